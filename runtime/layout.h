@@ -1,0 +1,73 @@
+// The numbers that compiled code and the runtime agree on. They are the same on every target: the
+// compiler reads them from here, and each build of the runtime asserts them of its own structures.
+#pragma once
+
+// Objects carry this number, and are refused by a runtime with another.
+#define MIR14_RUNTIME_VERSION 1
+
+typedef enum Tag {
+    TAG_NULL,   // The payload is 0.
+    TAG_BOOL,   // 0 or 1.
+    TAG_INT,    // Two's complement.
+    TAG_FLOAT,  // The bits of a double.
+    TAG_STRING, // A short string, or the address of a String.
+    TAG_BOX,    // The address of any other Object.
+} Tag;
+
+// How an array's elements or a field are stored. It is fixed when the holder is made.
+typedef enum Storage {
+    STORAGE_TAGGED, // A payload, and elsewhere a byte for its tag.
+    STORAGE_BOOL,   // These three are a payload alone, and equal its tag.
+    STORAGE_INT,
+    STORAGE_FLOAT,
+    STORAGE_REFERENCE, // A payload that tells its own tag: null, a string or a box.
+} Storage;
+
+typedef enum ClassId {
+    CLASS_FREE, // A cell on a free list.
+    CLASS_STRING,
+    CLASS_ARRAY,
+    CLASS_MAP,
+    CLASS_WEAK,
+    CLASS_ERROR,
+    CLASS_FOREIGN, // Any box of a plugin that was loaded by path.
+    CLASS_FIRST_OF_PROGRAM,
+    CLASS_LIMIT = 1 << 16,
+} ClassId;
+
+// A string of up to seven bytes is always `1 | length << 1 | byte[i] << 8 * (i + 1)`, never an
+// object. So it equals another string only if their payloads are equal.
+enum {
+    SHORT_STRING_LIMIT = 7
+};
+
+enum {
+    VALUE_SIZE = 16,
+    VALUE_PAYLOAD_OFFSET = 8,
+
+    OBJECT_COUNT_OFFSET = 0,
+    OBJECT_CLASS_OFFSET = 4,
+    OBJECT_FLAGS_OFFSET = 6,
+    OBJECT_HEADER_SIZE = 8,
+
+    // Cell sizes are multiples of 8. A free cell holds the next one after its header.
+    SMALLEST_CELL = 16,
+    LARGEST_CELL = 256,
+    CELL_NEXT_OFFSET = 8,
+
+    STRING_LENGTH_OFFSET = 8,
+    STRING_BYTES_OFFSET = 24,
+
+    ARRAY_LENGTH_OFFSET = 8,
+    ARRAY_CAPACITY_OFFSET = 16,
+    ARRAY_PAYLOADS_OFFSET = 24,
+    ARRAY_TAGS_OFFSET = 32,
+
+    PLUGIN_BOX_STATE_OFFSET = 8,
+
+    RUNTIME_ERROR_OFFSET = 0,
+    RUNTIME_STACK_LIMIT_OFFSET = 8,
+    RUNTIME_PLUGIN_FUNCTIONS_OFFSET = 16,
+    RUNTIME_FREE_CELLS_OFFSET = 24, // The list for `size` bytes is `size` bytes further on.
+    RUNTIME_GLOBALS_OFFSET = 2048,  // The program's literals, a word each, then its static boxes.
+};

@@ -1,0 +1,9 @@
+mir14_add_stage(support
+  SOURCES
+    arena.c
+    bitset.c
+    session.c
+    table.c
+    text.c
+    vector.c
+)

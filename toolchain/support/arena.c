@@ -1,0 +1,63 @@
+#include "support/arena.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CHUNK_SIZE = 64 * 1024,
+    ALIGNMENT = 8
+};
+
+typedef struct ArenaChunk {
+    struct ArenaChunk *previous;
+    char bytes[];
+} ArenaChunk;
+
+static _Noreturn void out_of_memory(void) {
+    fputs("error: out of memory\n", stderr);
+    exit(1);
+}
+
+static char *add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = calloc(1, sizeof(ArenaChunk) + size);
+    if (!chunk)
+        out_of_memory();
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) {
+    size_t total = 0;
+    if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
+        out_of_memory();
+    total = (total + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (total > CHUNK_SIZE / 4)
+        return add_chunk(arena, total);
+    if (total >= arena->remaining) {
+        arena->next = add_chunk(arena, CHUNK_SIZE);
+        arena->remaining = CHUNK_SIZE;
+    }
+    void *block = arena->next;
+    arena->next += total;
+    arena->remaining -= total;
+    return block;
+}
+
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    void *copy = arena_allocate(arena, count, size);
+    if (count > 0)
+        memcpy(copy, items, count * size);
+    return copy;
+}
+
+void arena_free(Arena *arena) {
+    while (arena->chunks) {
+        ArenaChunk *previous = arena->chunks->previous;
+        free(arena->chunks);
+        arena->chunks = previous;
+    }
+    *arena = (Arena){0};
+}

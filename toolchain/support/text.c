@@ -1,0 +1,42 @@
+#include "support/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+Text text_of(const char *string) {
+    return (Text){string, strlen(string)};
+}
+
+bool text_equal(Text left, Text right) {
+    return left.length == right.length &&
+           (left.length == 0 || memcmp(left.bytes, right.bytes, left.length) == 0);
+}
+
+bool string_equal(const char *left, const char *right) {
+    return strcmp(left, right) == 0;
+}
+
+char *string_copy(Arena *arena, const char *bytes, size_t length) {
+    char *copy = ARENA_ARRAY(arena, char, length + 1);
+    if (length > 0)
+        memcpy(copy, bytes, length);
+    return copy;
+}
+
+char *string_format_list(Arena *arena, const char *format, va_list arguments) {
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *string = ARENA_ARRAY(arena, char, size);
+    vsnprintf(string, size, format, arguments);
+    return string;
+}
+
+char *string_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *string = string_format_list(arena, format, arguments);
+    va_end(arguments);
+    return string;
+}

@@ -1,0 +1,21 @@
+// Counted bytes, for string constants, which may hold NUL. Names are plain C strings.
+#pragma once
+
+#include "support/arena.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+typedef struct Text {
+    const char *bytes;
+    size_t length;
+} Text;
+
+Text text_of(const char *string);
+bool text_equal(Text left, Text right);
+bool string_equal(const char *left, const char *right);
+
+// These give NUL-terminated strings that live as long as the arena.
+char *string_copy(Arena *arena, const char *bytes, size_t length);
+char *string_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *string_format_list(Arena *arena, const char *format, va_list arguments);
