@@ -1,10 +1,16 @@
 # Helpers for building Mir14 itself. Not installed.
 
+set(MIR14_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all)
+
 # The language level and warnings of all of Mir14's own C.
 function(mir14_own_code target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_EXTENSIONS ON)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${MIR14_WERROR}>:-Werror>)
+  if(MIR14_SANITIZE)
+    target_compile_options(${target} PRIVATE ${MIR14_SANITIZER_FLAGS} -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC ${MIR14_SANITIZER_FLAGS})
+  endif()
 endfunction()
 
 # mir14_add_stage(NAME SOURCES file... [USES library...]) makes the static library mir14_NAME.
@@ -24,5 +30,5 @@ function(mir14_add_tool name)
   add_executable(Mir14::${name} ALIAS ${name})
   mir14_own_code(${name})
   target_link_libraries(${name} PRIVATE ${tool_USES})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${Mir14_BINARY_DIR}/bin")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/bin")
 endfunction()

@@ -2,8 +2,10 @@ mir14_add_stage(support
   SOURCES
     arena.c
     bitset.c
+    installation.c
     session.c
     table.c
     text.c
     vector.c
 )
+mir14_define_layout(installation.c)
