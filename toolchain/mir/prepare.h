@@ -16,4 +16,7 @@ void mir_prepare(MirProgram *program);
 // other than by `ret` or by an instruction that assigns the same register. Drops on a branch's
 // edge go in a block of their own. A handler's registers are used by each instruction under it
 // for which mir_can_fail() holds. Both engines release in the order of these drops.
+//
+// The way into a handler has no drops. Instead its `survivors` are the registers that it still
+// needs, and an engine releases all others before it calls mir14_error_catch().
 void mir_end_lifetimes(MirProgram *program, MirFunction *function);

@@ -66,6 +66,7 @@ typedef enum MirTypeKind {
 typedef struct MirType {
     MirTypeKind kind;
     bool is_optional; // `T?` in a plugin's interface: null fits, and a last one may be left out.
+    uint32_t column;  // On its instruction's or function's line, for diagnostics; 0 if unknown.
     const char *name;
     MirBox *box; // Resolved.
 } MirType;
@@ -112,6 +113,7 @@ typedef struct MirInstruction {
     MirForm form;
     Operator operation;
     MirRegister result;
+    uint32_t name_column; // Where `name` is on the line, for diagnostics; 0 if unknown.
     MirOperands operands;
     const char *name;
     MirType type;            // Resolved too for `new` and `alloc`: what they make.
@@ -129,6 +131,7 @@ struct MirBlock {
     VECTOR(MirRegister) parameters; // A handler has one, the error.
     VECTOR(MirInstruction) instructions;
     MirBlock *handler;
+    VECTOR(MirRegister) survivors; // Of a handler, after mir_end_lifetimes(): see there.
     Location location;
 };
 
@@ -165,7 +168,10 @@ struct MirFunction {
     MirType result;
     VECTOR(MirRegisterInfo) registers;
     VECTOR(MirBlock *) blocks; // The first is the entry.
-    Location location;         // Its source is the file that `private` means.
+    Table register_names;      // The names that are taken.
+    Table labels;
+    MirFunction *next_overload; // Resolved: another birth of the same box.
+    Location location;          // Its source is the file that `private` means.
 };
 
 typedef VECTOR(const char *) MirNames;
@@ -179,8 +185,11 @@ struct MirBox {
     MirNames parent_names;
     MirNames own_fields;
     VECTOR(MirBox *) parents;      // Resolved.
+    VECTOR(MirBox *) lineage;      // Resolved: itself, then its ancestors, depth first, each once.
     MirNames fields;               // Resolved: inherited ones first, each name once.
     VECTOR(MirFunction *) methods; // Resolved: its own.
+    Table fields_by_name;          // Resolved: for the questions below.
+    Table methods_by_name;
     Location location;
 };
 
@@ -211,6 +220,13 @@ static inline Location mir_origin(const MirInstruction *instruction) {
     return instruction->origin.source ? instruction->origin : instruction->location;
 }
 
+// Another column of the same line, unless that is 0.
+Location mir_at_column(Location location, uint32_t column);
+
+const char *mir_opcode_name(MirOpcode opcode);
+const char *mir_operator_name(Operator operation);
+
+bool mir_is_terminator(const MirInstruction *instruction);
 size_t mir_edge_count(const MirInstruction *instruction);
 
 // Whether a handler counts as reachable from here: all but const, copy, phi, jump, ret and drop.
@@ -220,6 +236,11 @@ bool mir_can_fail(const MirInstruction *instruction);
 const char *mir_type_name(MirType type);
 
 // Questions about a resolved program.
+
+// How many arguments a call must give: fewer than the parameters only if the last are optional.
+size_t mir_required_arguments(const MirFunction *function);
+bool mir_accepts(const MirFunction *function, size_t argument_count);
+bool mir_is_plugin_birth(const MirFunction *function);
 
 bool mir_box_is_a(const MirBox *box, const MirBox *ancestor);
 // The position in `fields`, or -1.

@@ -4,6 +4,7 @@ mir14_add_stage(support
     bitset.c
     installation.c
     session.c
+    suggestion.c
     table.c
     text.c
     vector.c

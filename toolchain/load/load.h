@@ -1,0 +1,13 @@
+// From file names to a whole program: the first step of every tool.
+#pragma once
+
+#include "mir/program.h"
+
+enum {
+    LOAD_IMPORT_DEPTH_LIMIT = 1000
+};
+
+// Reads the sources, each by its extension, and the files that they import; each file once. An
+// import is looked for beside its importer, in `include_paths`, in the standard library, and
+// beside the plugins. The program is resolved and verified, but need not have a `main`.
+MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths);

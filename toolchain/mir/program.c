@@ -1,0 +1,107 @@
+#include "mir/program.h"
+
+Location mir_at_column(Location location, uint32_t column) {
+    if (column > 0)
+        location.column = column;
+    return location;
+}
+
+const char *mir_opcode_name(MirOpcode opcode) {
+    static const char *const names[] = {
+#define OPCODE(name, spelling) spelling,
+#include "mir/opcodes.def"
+#undef OPCODE
+    };
+    return names[opcode];
+}
+
+const char *mir_operator_name(Operator operation) {
+    static const char *const names[] = {
+#define OPERATOR(name, spelling, symbol) spelling,
+#include "runtime/operators.def"
+#undef OPERATOR
+    };
+    return names[operation];
+}
+
+bool mir_is_terminator(const MirInstruction *instruction) {
+    return instruction->opcode == MIR_RET || mir_edge_count(instruction) > 0;
+}
+
+size_t mir_edge_count(const MirInstruction *instruction) {
+    if (instruction->opcode == MIR_BRANCH)
+        return 2;
+    return instruction->opcode == MIR_JUMP ? 1 : 0;
+}
+
+bool mir_can_fail(const MirInstruction *instruction) {
+    switch (instruction->opcode) {
+    case MIR_CONST:
+    case MIR_COPY:
+    case MIR_PHI:
+    case MIR_JUMP:
+    case MIR_RET:
+        return false;
+    default:
+        return instruction->form != MIR_CALL_DROP;
+    }
+}
+
+const char *mir_type_name(MirType type) {
+    static const char *const names[] = {
+        [MIR_TYPE_ANY] = "any",         [MIR_TYPE_NULL] = "null",    [MIR_TYPE_BOOL] = "bool",
+        [MIR_TYPE_INT] = "int",         [MIR_TYPE_FLOAT] = "float",  [MIR_TYPE_STRING] = "string",
+        [MIR_TYPE_FUNC] = "func",       [MIR_TYPE_BOX] = "box",      [MIR_TYPE_ARRAY] = "ArrayBox",
+        [MIR_TYPE_MAP] = "MapBox",      [MIR_TYPE_WEAK] = "WeakRef", [MIR_TYPE_ERROR] = "ErrorBox",
+        [MIR_TYPE_BYTES] = "bytes",     [MIR_TYPE_I8] = "i8",        [MIR_TYPE_I16] = "i16",
+        [MIR_TYPE_I32] = "i32",         [MIR_TYPE_I64] = "i64",      [MIR_TYPE_U8] = "u8",
+        [MIR_TYPE_U16] = "u16",         [MIR_TYPE_U32] = "u32",      [MIR_TYPE_U64] = "u64",
+        [MIR_TYPE_F32] = "f32",         [MIR_TYPE_F64] = "f64",      [MIR_TYPE_PTR] = "ptr",
+        [MIR_TYPE_CSTRING] = "cstring",
+    };
+    return type.kind == MIR_TYPE_NAMED ? type.name : names[type.kind];
+}
+
+size_t mir_required_arguments(const MirFunction *function) {
+    size_t count = function->parameters.count;
+    while (count > 0 && function->parameters.items[count - 1].type.is_optional)
+        count--;
+    return count;
+}
+
+bool mir_accepts(const MirFunction *function, size_t argument_count) {
+    return argument_count >= mir_required_arguments(function) &&
+           argument_count <= function->parameters.count;
+}
+
+bool mir_is_plugin_birth(const MirFunction *function) {
+    return function->plugin && function->method_name &&
+           string_equal(function->method_name, "birth");
+}
+
+bool mir_box_is_a(const MirBox *box, const MirBox *ancestor) {
+    VECTOR_EACH (member, &box->lineage)
+        if (*member == ancestor)
+            return true;
+    return false;
+}
+
+ptrdiff_t mir_find_field(const MirBox *box, const char *name) {
+    const char **field = (const char **)table_get(&box->fields_by_name, text_of(name));
+    return field ? field - box->fields.items : -1;
+}
+
+MirFunction *mir_find_method(const MirBox *box, const char *name, size_t argument_count) {
+    VECTOR_EACH (member, &box->lineage) {
+        MirFunction *method = table_get(&(*member)->methods_by_name, text_of(name));
+        for (; method; method = method->next_overload)
+            if (mir_accepts(method, argument_count + 1) && !mir_is_plugin_birth(method))
+                return method;
+    }
+    return NULL;
+}
+
+MirFunction *mir_find_text_method(const MirBox *box) {
+    MirFunction *method = mir_find_method(box, "toString", 0);
+    return method ? method : mir_find_method(box, "str", 0);
+}
