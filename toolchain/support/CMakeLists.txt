@@ -2,6 +2,7 @@ mir14_add_stage(support
   SOURCES
     arena.c
     bitset.c
+    graph.c
     installation.c
     session.c
     suggestion.c
