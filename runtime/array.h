@@ -1,0 +1,35 @@
+// Arrays: a plane of payloads and, with STORAGE_TAGGED, a plane of tags.
+#pragma once
+
+#include "object.h"
+
+struct Array {
+    Object header;
+    uint64_t length;
+    uint64_t capacity;
+    uint64_t *payloads; // A block, which holds the tags too.
+    uint8_t *tags;      // NULL with another storage, or no capacity.
+};
+
+static inline Array *value_as_array(Value value) {
+    return (Array *)value_as_object(value);
+}
+
+static inline Storage array_storage(const Array *array) {
+    return (Storage)(array->header.flags >> OBJECT_STORAGE_SHIFT);
+}
+
+// Borrows the element at an index below the length.
+static inline Value array_at(const Array *array, uint64_t index) {
+    uint64_t payload = array->payloads[index];
+    Storage storage = array_storage(array);
+    if (storage == STORAGE_TAGGED) {
+        return (Value){array->tags[index], payload};
+    }
+    return storage == STORAGE_REFERENCE ? value_from_reference(payload) : (Value){storage, payload};
+}
+
+// Makes room for `capacity` elements in all.
+void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity);
+// As push(), but consumes `element`.
+void mir14_array_adopt(Runtime *runtime, Array *array, Value element);
