@@ -1,0 +1,5 @@
+mir14_add_stage(lir
+  SOURCES
+    module.c
+  USES mir14_support
+)

@@ -175,3 +175,33 @@ static inline LirType lir_value_type(LirType type) {
         return type;
     return type == LIR_F32 ? LIR_F64 : LIR_I64;
 }
+
+static inline bool lir_is_defined(const LirSymbol *symbol) {
+    return symbol->linkage == LIR_INTERNAL || symbol->linkage == LIR_EXPORTED;
+}
+
+static inline bool lir_is_terminator(LirOpcode opcode) {
+    return opcode >= LIR_JUMP;
+}
+
+// A direct call may leave its signature to the callee.
+static inline const LirSignature *lir_call_signature(const LirInstruction *call) {
+    return call->signature ? call->signature : &call->symbol->signature;
+}
+
+LirModule *lir_module_new(Arena *arena);
+
+// Gives NULL if there is none.
+LirSymbol *lir_find_symbol(const LirModule *module, const char *name);
+
+// The name must be new, and must live as long as the module.
+LirSymbol *lir_add_symbol(LirModule *module, LirSymbolKind kind, LirLinkage linkage,
+                          const char *name);
+LirBlock *lir_add_block(LirModule *module, LirSymbol *function);
+LirValue lir_add_value(LirModule *module, LirSymbol *function, LirType type);
+
+bool lir_signature_equal(const LirSignature *left, const LirSignature *right);
+
+// For each symbol, by index, whether it is a function that keeps to C's calling convention: one
+// that is not internal, or whose address is taken.
+bool *lir_find_c_functions(Arena *arena, const LirModule *module);

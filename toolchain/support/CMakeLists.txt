@@ -4,9 +4,12 @@ mir14_add_stage(support
     bitset.c
     graph.c
     installation.c
+    output.c
+    process.c
     session.c
     suggestion.c
     table.c
+    temporary.c
     text.c
     vector.c
 )
