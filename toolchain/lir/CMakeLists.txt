@@ -1,5 +1,11 @@
 mir14_add_stage(lir
   SOURCES
+    flow.c
     module.c
+    parse.c
+    print.c
+    scan.c
+    spelling.c
+    verify.c
   USES mir14_support
 )

@@ -37,7 +37,8 @@ typedef VECTOR(LirValue) LirValues;
 typedef VECTOR(LirType) LirTypes;
 
 enum {
-    LIR_RESULT_LIMIT = 8
+    LIR_RESULT_LIMIT = 8,
+    LIR_SIZE_LIMIT = 1 << 30, // Of a frame or a variable, in bytes.
 };
 
 // A C function has at most one result, or two i64 that it returns as a structure. A function that

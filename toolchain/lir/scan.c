@@ -1,0 +1,182 @@
+#include "lir/scan.h"
+
+#include "lir/spelling.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void advance_to(LirScanner *scanner, const char *next) {
+    next += strspn(next, " \t\r");
+    if (next[0] == '/' && next[1] == '/')
+        next += strcspn(next, "\n");
+    scanner->next = next;
+}
+
+static void skip_blank_lines(LirScanner *scanner) {
+    while (*scanner->next == '\n') {
+        scanner->line++;
+        scanner->line_start = scanner->next + 1;
+        advance_to(scanner, scanner->line_start);
+    }
+}
+
+LirScanner lir_scanner_new(Session *session, const Source *source) {
+    LirScanner scanner = {session, source, NULL, source->text.bytes, 1};
+    advance_to(&scanner, source->text.bytes);
+    skip_blank_lines(&scanner);
+    return scanner;
+}
+
+Location lir_scanner_location(const LirScanner *scanner) {
+    uint32_t column = (uint32_t)(scanner->next - scanner->line_start) + 1;
+    return (Location){scanner->source, scanner->line, column};
+}
+
+bool lir_scanner_at_end(const LirScanner *scanner) {
+    return scanner->next == scanner->source->text.bytes + scanner->source->text.length;
+}
+
+void lir_scanner_expected(const LirScanner *scanner, const char *what) {
+    Location location = lir_scanner_location(scanner);
+    unsigned char byte = (unsigned char)*scanner->next;
+    if (lir_scanner_at_end(scanner))
+        fail_at(scanner->session, location, "expected %s, but the file ends", what);
+    if (!isprint(byte) && byte != '\n')
+        fail_at(scanner->session, location, "expected %s, not the byte 0x%02x", what, byte);
+    fail_at(scanner->session, location, "expected %s", what);
+}
+
+bool lir_skip(LirScanner *scanner, const char *token) {
+    size_t length = strlen(token);
+    if (strncmp(scanner->next, token, length) != 0)
+        return false;
+    if (lir_is_name_byte(token[0]) && lir_is_name_byte(scanner->next[length]))
+        return false;
+    advance_to(scanner, scanner->next + length);
+    return true;
+}
+
+void lir_scan(LirScanner *scanner, const char *token) {
+    if (!lir_skip(scanner, token))
+        lir_scanner_expected(scanner, string_format(scanner->session->arena, "'%s'", token));
+}
+
+int lir_skip_choice(LirScanner *scanner, const char *const *choices) {
+    for (int i = 0; choices[i]; i++) {
+        if (lir_skip(scanner, choices[i]))
+            return i;
+    }
+    return -1;
+}
+
+int lir_scan_choice(LirScanner *scanner, const char *const *choices, const char *what) {
+    int choice = lir_skip_choice(scanner, choices);
+    if (choice < 0)
+        lir_scanner_expected(scanner, what);
+    return choice;
+}
+
+void lir_scan_line_end(LirScanner *scanner) {
+    if (*scanner->next != '\n' && !lir_scanner_at_end(scanner))
+        lir_scanner_expected(scanner, "the end of the line");
+    skip_blank_lines(scanner);
+}
+
+static char scan_escape(LirScanner *scanner) {
+    const char *escape = scanner->next;
+    if (escape[1] != 'x' || !isxdigit((unsigned char)escape[2]) ||
+        !isxdigit((unsigned char)escape[3]))
+        lir_scanner_expected(scanner, "an escape of the form \\xNN");
+    scanner->next += 4;
+    return (char)strtol((char[]){escape[2], escape[3], '\0'}, NULL, 16);
+}
+
+Text lir_scan_bytes(LirScanner *scanner) {
+    if (*scanner->next != '"')
+        lir_scanner_expected(scanner, "a string");
+    scanner->next++;
+    const char *end = scanner->next + strcspn(scanner->next, "\"\n");
+    char *bytes = ARENA_ARRAY(scanner->session->arena, char, (size_t)(end - scanner->next) + 1);
+    size_t length = 0;
+    while (scanner->next < end) {
+        if (*scanner->next == '\\')
+            bytes[length++] = scan_escape(scanner);
+        else
+            bytes[length++] = *scanner->next++;
+    }
+    lir_scan(scanner, "\"");
+    return (Text){bytes, length};
+}
+
+const char *lir_scan_string(LirScanner *scanner) {
+    Location location = lir_scanner_location(scanner);
+    Text text = lir_scan_bytes(scanner);
+    if (strlen(text.bytes) != text.length)
+        fail_at(scanner->session, location, "only data may hold a zero byte");
+    return text.bytes;
+}
+
+const char *lir_scan_name(LirScanner *scanner, char sigil, const char *what) {
+    const char *start = scanner->next + 1;
+    if (*scanner->next != sigil || (*start != '"' && !lir_is_name_byte(*start)))
+        lir_scanner_expected(scanner, what);
+    scanner->next = start;
+    if (*start == '"')
+        return lir_scan_string(scanner);
+    const char *end = start;
+    while (lir_is_name_byte(*end))
+        end++;
+    advance_to(scanner, end);
+    return string_copy(scanner->session->arena, start, (size_t)(end - start));
+}
+
+static bool at_hexadecimal(const LirScanner *scanner) {
+    return strncmp(scanner->next, "0x", 2) == 0;
+}
+
+static void start_number(const LirScanner *scanner) {
+    if (!isdigit((unsigned char)scanner->next[*scanner->next == '-']))
+        lir_scanner_expected(scanner, "a number");
+    errno = 0;
+}
+
+static void finish_number(LirScanner *scanner, const char *end, bool in_range) {
+    if (lir_is_name_byte(*end))
+        fail_at(scanner->session, lir_scanner_location(scanner), "malformed number");
+    if (!in_range)
+        fail_at(scanner->session, lir_scanner_location(scanner), "the number is out of range");
+    advance_to(scanner, end);
+}
+
+int64_t lir_scan_integer(LirScanner *scanner) {
+    start_number(scanner);
+    char *end;
+    int64_t integer = at_hexadecimal(scanner) ? (int64_t)strtoull(scanner->next, &end, 16)
+                                              : strtoll(scanner->next, &end, 10);
+    finish_number(scanner, end, errno == 0);
+    return integer;
+}
+
+uint64_t lir_scan_count(LirScanner *scanner, uint64_t limit) {
+    Location location = lir_scanner_location(scanner);
+    uint64_t count = (uint64_t)lir_scan_integer(scanner);
+    if (count > limit)
+        fail_at(scanner->session, location, "expected a number from 0 to %" PRIu64, limit);
+    return count;
+}
+
+int64_t lir_scan_number(LirScanner *scanner, LirType type) {
+    if (type != LIR_F64 || at_hexadecimal(scanner))
+        return lir_scan_integer(scanner);
+    start_number(scanner);
+    char *end;
+    double number = strtod(scanner->next, &end);
+    finish_number(scanner, end, isfinite(number));
+    int64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
