@@ -27,7 +27,7 @@
 
 // Declares `item` as a pointer to each item in turn. The body must not push onto the vector.
 #define VECTOR_EACH(item, vector)                                                                  \
-    for (__typeof__(*(vector)->items) *(item) = (vector)->items;                                    \
+    for (__typeof__(*(vector)->items) *(item) = (vector)->items;                                   \
          (item) && (item) != (vector)->items + (vector)->count; (item)++)
 
 void *vector_grow(Arena *arena, const void *items, size_t *capacity, size_t item_size);
