@@ -1,6 +1,5 @@
 mir14_add_stage(lir
   SOURCES
-    flow.c
     module.c
     parse.c
     print.c

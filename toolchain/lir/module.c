@@ -71,3 +71,12 @@ bool *lir_find_c_functions(Arena *arena, const LirModule *module) {
     }
     return is_c;
 }
+
+Dominance lir_dominance(Arena *arena, const LirSymbol *function) {
+    Graph graph = graph_new(arena, function->blocks.count);
+    VECTOR_EACH (block, &function->blocks) {
+        VECTOR_EACH (edge, &VECTOR_LAST(&(*block)->instructions).edges)
+            graph_add_edge(&graph, (*block)->index, edge->target->index);
+    }
+    return graph_dominance(&graph);
+}

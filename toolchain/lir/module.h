@@ -5,6 +5,7 @@
 // uses, but blocks after the entry come in any order. Nothing jumps to the entry.
 #pragma once
 
+#include "support/graph.h"
 #include "support/session.h"
 #include "support/table.h"
 
@@ -206,3 +207,6 @@ bool lir_signature_equal(const LirSignature *left, const LirSignature *right);
 // For each symbol, by index, whether it is a function that keeps to C's calling convention: one
 // that is not internal, or whose address is taken.
 bool *lir_find_c_functions(Arena *arena, const LirModule *module);
+
+// Of a function's blocks, by index. Each must end in an instruction.
+Dominance lir_dominance(Arena *arena, const LirSymbol *function);

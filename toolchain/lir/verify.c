@@ -1,6 +1,5 @@
 #include "lir/verify.h"
 
-#include "lir/flow.h"
 #include "lir/spelling.h"
 
 #include <inttypes.h>
@@ -18,7 +17,7 @@ typedef struct Verifier {
     const LirBlock *block;
     const LirInstruction *instruction;
     Definition *definitions;
-    LirFlow flow;
+    Dominance dominance;
 } Verifier;
 
 typedef unsigned TypeSet;
@@ -268,13 +267,17 @@ static void check_types(Verifier *verifier, const LirInstruction *instruction) {
     }
 }
 
+static bool is_available(const Verifier *verifier, Definition definition) {
+    const LirBlock *block = verifier->block;
+    if (definition.block == block)
+        return block->instructions.items + definition.position <= verifier->instruction;
+    return definition.block && verifier->dominance.rank[definition.block->index] != GRAPH_NO_NODE &&
+           dominates(&verifier->dominance, definition.block->index, block->index);
+}
+
 static void check_uses(Verifier *verifier, const char *what, const LirValues *uses) {
-    size_t position = (size_t)(verifier->instruction - verifier->block->instructions.items) + 1;
     for (size_t i = 0; i < uses->count; i++) {
-        Definition definition = verifier->definitions[uses->items[i]];
-        if (!definition.block ||
-            !lir_dominates(&verifier->flow, definition.block, verifier->block) ||
-            (definition.block == verifier->block && definition.position >= position))
+        if (!is_available(verifier, verifier->definitions[uses->items[i]]))
             reject(verifier, "%s %zu is not defined on every path that leads here", what, i + 1);
     }
 }
@@ -358,10 +361,10 @@ static void check_body(Verifier *verifier, const LirSymbol *function) {
     verifier->definitions = ARENA_ARRAY(&verifier->scratch, Definition, function->values.count);
     VECTOR_EACH (block, &function->blocks)
         check_structure(verifier, *block);
-    verifier->flow = lir_flow(&verifier->scratch, function);
-    VECTOR_EACH (block, &verifier->flow.order) {
-        verifier->block = *block;
-        VECTOR_EACH (instruction, &(*block)->instructions)
+    verifier->dominance = lir_dominance(&verifier->scratch, function);
+    VECTOR_EACH (index, &verifier->dominance.order) {
+        verifier->block = function->blocks.items[*index];
+        VECTOR_EACH (instruction, &verifier->block->instructions)
             check_instruction(verifier, instruction);
     }
 }

@@ -9,6 +9,7 @@ mir14_add_stage(support
     session.c
     suggestion.c
     table.c
+    target.c
     temporary.c
     text.c
     vector.c
