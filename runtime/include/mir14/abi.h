@@ -187,6 +187,7 @@ typedef struct mir14_function_descriptor {
 
 typedef struct mir14_box_descriptor {
     const char *name;
+    const char *signature;
     size_t field_count;
     mir14_status (*fini)(mir14_context *, void *state);
 } mir14_box_descriptor;

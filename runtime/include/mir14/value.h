@@ -185,8 +185,10 @@ static inline mir14_status mir14_show(mir14_context *context, mir14_value value,
 // Errors.
 
 // `return mir14_fail(context, "IOError", "cannot open %s", path.chars);`
-MIR14_MUST_USE MIR14_PRINTF(3) static inline mir14_status
-    mir14_fail(mir14_context *context, const char *kind, const char *format, ...) {
+MIR14_PRINTF(3)
+MIR14_MUST_USE
+static inline mir14_status mir14_fail(mir14_context *context, const char *kind, const char *format,
+                                      ...) {
     va_list arguments;
     va_start(arguments, format);
     mir14_status status = context->host->fail(context, kind, format, arguments);
