@@ -29,6 +29,14 @@ static inline Value array_at(const Array *array, uint64_t index) {
     return storage == STORAGE_REFERENCE ? value_from_reference(payload) : (Value){storage, payload};
 }
 
+// Writes over a slot without counting. The element must fit the storage, as in every function here.
+static inline void array_store(Array *array, uint64_t index, Value element) {
+    array->payloads[index] = element.payload;
+    if (array->tags) {
+        array->tags[index] = (uint8_t)element.tag;
+    }
+}
+
 // Makes room for `capacity` elements in all.
 void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity);
 // As push(), but consumes `element`.

@@ -3,6 +3,9 @@
 
 #include "value.h"
 
+// Every built-in takes the Runtime, whether or not it needs it.
+#define UNUSED __attribute__((unused))
+
 #define C_PARAMETER_NONE
 #define C_PARAMETER_BOOL , uint64_t
 #define C_PARAMETER_INT , int64_t

@@ -16,6 +16,7 @@ struct PluginBox {
     const void *descriptor; // The plugin loader's own.
     PluginBox *older;
     PluginBox *newer;
+    PluginBox *next_doomed;
     uint64_t serial;
     uint64_t held_count;
     Value held[]; // Its fields, where the collector sees them.

@@ -31,7 +31,7 @@ typedef struct Heap {
     LargeCell *large_cells;
     int64_t budget;  // The bytes by which the heap may still grow before it is collected.
     uint64_t pauses; // No collection starts while this is above zero.
-    uint64_t collections;
+    bool is_collecting;
 } Heap;
 
 struct Runtime {
@@ -47,8 +47,8 @@ struct Runtime {
 
     PluginBox *newest_plugin_box;
     uint64_t plugin_boxes_made;
-    Array *doomed_plugin_boxes; // Waiting for the end of a collection, or for a catch.
-    void *plugins;              // The plugin loader's own.
+    PluginBox *doomed_plugin_boxes; // Waiting for the end of a collection, or for a catch.
+    void *plugins;                  // The plugin loader's own.
 
     Boundary *boundary;
     Ending ending;

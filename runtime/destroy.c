@@ -1,0 +1,138 @@
+// Destruction. An object releases what it holds in order, and whatever dies of that goes entirely
+// before the next is released. Shallow structures recurse, which is fastest; below a fixed depth a
+// loop takes over, and keeps its way back in the dead objects themselves.
+#include "draft.h"
+#include "holdings.h"
+
+enum {
+    RECURSION_LIMIT = 48
+};
+
+void mir14_dispose(Runtime *runtime, Object *object) {
+    if (object->flags & OBJECT_HAS_WEAK) {
+        mir14_weak_detach(runtime, object);
+    }
+    if (object->flags & OBJECT_IS_PLUGIN) {
+        PluginBox *box = (PluginBox *)object;
+        mir14_foreign_unlink(runtime, box);
+        cell_free(runtime, object, sizeof *box + box->held_count * sizeof(Value));
+        return;
+    }
+    switch (object->class_id) {
+    case CLASS_STRING:
+        cell_free(runtime, object, long_string_size((LongString *)object));
+        break;
+    case CLASS_ARRAY:
+        mir14_block_free(runtime, ((Array *)object)->payloads);
+        cell_free(runtime, object, sizeof(Array));
+        break;
+    case CLASS_MAP:
+        mir14_block_free(runtime, ((Map *)object)->entries);
+        cell_free(runtime, object, sizeof(Map));
+        break;
+    case CLASS_WEAK:
+        if (((WeakReference *)object)->target) {
+            mir14_weak_detach(runtime, ((WeakReference *)object)->target);
+        }
+        cell_free(runtime, object, sizeof(WeakReference));
+        break;
+    case CLASS_ERROR:
+        mir14_block_free(runtime, ((ErrorBox *)object)->trace);
+        cell_free(runtime, object, sizeof(ErrorBox));
+        break;
+    default:
+        cell_free(runtime, object, runtime_class(runtime, object->class_id)->size);
+    }
+}
+
+// What comes before an object releases anything. Gives false for a plugin box that has to wait.
+static bool begin_destruction(Runtime *runtime, Object *object) {
+    if (object->flags & OBJECT_HAS_WEAK) {
+        mir14_weak_detach(runtime, object);
+    }
+    PluginBox *box = (PluginBox *)object;
+    if (!(object->flags & OBJECT_IS_PLUGIN) || !box->finaliser) {
+        return true;
+    }
+    if (runtime->error || runtime->heap.is_collecting) {
+        mir14_foreign_doom(runtime, box);
+        return false;
+    }
+    // The finaliser may hold the box for a moment.
+    object->count = 1;
+    mir14_foreign_finalise(runtime, box);
+    return --object->count == 0;
+}
+
+// A dead object's count says how many of its slots are done. The slot that led to the object being
+// worked on holds the way further back.
+static OUT_OF_LINE void destroy_without_stack(Runtime *runtime, Object *object) {
+    Object *holder = NULL;
+    while (object) {
+        if (object->count < holding_count(runtime, object)) {
+            Holding holding = holding_at(runtime, object, object->count++);
+            Object *held = holding.object;
+            if (held && --held->count == 0 && begin_destruction(runtime, held)) {
+                *holding.slot = (uintptr_t)holder;
+                holder = object;
+                object = held;
+            }
+            continue;
+        }
+        mir14_dispose(runtime, object);
+        object = holder;
+        if (object) {
+            holder = (Object *)(uintptr_t)*holding_at(runtime, object, object->count - 1).slot;
+        }
+    }
+}
+
+static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth);
+static void destroy_other(Runtime *runtime, Object *object, unsigned depth);
+
+static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned depth) {
+    if (LIKELY(object->class_id >= CLASS_FIRST_OF_PROGRAM && !object->flags &&
+               depth < RECURSION_LIMIT)) {
+        destroy_plain_box(runtime, object, depth);
+    } else if (object->class_id == CLASS_STRING) {
+        cell_free(runtime, object, long_string_size((LongString *)object));
+    } else {
+        destroy_other(runtime, object, depth);
+    }
+}
+
+// A box is freed after its fields, as it was most likely made after them. Rebuilding the same shape
+// then takes the same cells in reverse, and so keeps them together.
+static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
+    const Class *class = runtime_class(runtime, box->class_id);
+    const CountedField *field = class->counted_fields;
+    for (uint64_t left = class->counted_field_count; left; left--) {
+        Object *held = field_holding(box, field++).object;
+        if (held && --held->count == 0) {
+            destroy(runtime, held, depth + 1);
+        }
+    }
+    cell_free(runtime, box, class->size);
+}
+
+static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned depth) {
+    if (!begin_destruction(runtime, object)) {
+        return;
+    }
+    if (depth >= RECURSION_LIMIT) {
+        destroy_without_stack(runtime, object);
+        return;
+    }
+    uint64_t count = holding_count(runtime, object);
+    for (uint64_t index = 0; index < count; index++) {
+        Object *held = holding_at(runtime, object, index).object;
+        if (held && --held->count == 0) {
+            destroy(runtime, held, depth + 1);
+        }
+    }
+    mir14_dispose(runtime, object);
+}
+
+void mir14_destroy(Runtime *runtime, Object *object) {
+    destroy(runtime, object, 0);
+}
