@@ -1,0 +1,151 @@
+#include "llvm/unit.h"
+
+#include "lir/spelling.h"
+#include "support/output.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <string.h>
+
+static void dispose(void *resource) {
+    Unit *unit = resource;
+    LLVMDisposeBuilder(unit->builder);
+    LLVMDisposeModule(unit->module);
+    LLVMContextDispose(unit->context);
+}
+
+void unit_set_flag(Unit *unit, const char *name, uint32_t value) {
+    LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorWarning, name, strlen(name),
+                      LLVMValueAsMetadata(unit_constant(unit, LIR_I32, value)));
+}
+
+static Unit *unit_new(Session *session, const LirModule *module, const LlvmOptions *options) {
+    const uint32_t any_size_of_offset_table = 2;
+    Unit *unit = ARENA_NEW(session->arena, Unit);
+    *unit = (Unit){session, module, options, .machine = machine_create(session, options)};
+    unit->context = LLVMContextCreate();
+    unit->module = LLVMModuleCreateWithNameInContext("mir14", unit->context);
+    unit->builder = LLVMCreateBuilderInContext(unit->context);
+    session_defer(session, dispose, unit);
+    LLVMContextSetDiscardValueNames(unit->context, !options->keep_names && !options->phi_trace &&
+                                                       !options->dump_path);
+    LLVMSetTarget(unit->module, unit->machine.triple);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->machine.handle);
+    LLVMSetModuleDataLayout(unit->module, layout);
+    LLVMDisposeTargetData(layout);
+    unit_set_flag(unit, "PIC Level", any_size_of_offset_table);
+    const char *abi = unit->machine.abi;
+    if (abi)
+        LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorError, "target-abi",
+                          strlen("target-abi"),
+                          LLVMMDStringInContext2(unit->context, abi, strlen(abi)));
+    return unit;
+}
+
+static void add_assembly(Unit *unit, const char *line) {
+    LLVMAppendModuleInlineAsm(unit->module, line, strlen(line));
+}
+
+static void add_note(Unit *unit, const char *note) {
+    char *quoted = ARENA_ARRAY(unit->session->arena, char, strlen(note) * strlen("\\000") + 1);
+    for (char *end = quoted; *note; note++) {
+        bool is_plain = *note == ' ' || lir_is_name_byte(*note);
+        end += sprintf(end, is_plain ? "%c" : "\\%03o", (unsigned char)*note);
+    }
+    add_assembly(unit, string_format(unit->session->arena, ".asciz \"%s\"", quoted));
+}
+
+// IR cannot ask for a section that is not loaded, but assembly can.
+static void add_notes(Unit *unit) {
+    add_assembly(unit, ".pushsection .mir14,\"\"");
+    VECTOR_EACH (note, &unit->lir->notes)
+        add_note(unit, *note);
+    if (unit->options->sanitize)
+        add_note(unit, "sanitize address");
+    add_assembly(unit, ".popsection");
+}
+
+static void print(const Unit *unit, FILE *stream) {
+    char *text = LLVMPrintModuleToString(unit->module);
+    fputs(text, stream);
+    LLVMDisposeMessage(text);
+}
+
+static void verify(const Unit *unit) {
+    char *message = NULL;
+    if (LLVMVerifyModule(unit->module, LLVMReturnStatusAction, &message))
+        fail_internally("LLVM's verifier refuses the module:\n%s", message);
+    LLVMDisposeMessage(message);
+}
+
+Unit *unit_translate(Session *session, const LirModule *module, const LlvmOptions *options) {
+    Unit *unit = unit_new(session, module, options);
+    add_notes(unit);
+    unit_declare_symbols(unit);
+    debug_start(unit);
+    VECTOR_EACH (symbol, &module->symbols) {
+        if ((*symbol)->kind == LIR_FUNCTION && lir_is_defined(*symbol))
+            unit_define_function(unit, *symbol);
+    }
+    debug_finish(unit);
+    if (options->dump_path) {
+        Output *dump = output_open(session, options->dump_path);
+        print(unit, dump->stream);
+        output_commit(session, dump);
+    }
+    verify(unit);
+    return unit;
+}
+
+void unit_optimise(Unit *unit) {
+    int level = unit->options->level;
+    const char *passes = string_format(unit->session->arena, "default<O%d>%s", level,
+                                       unit->options->sanitize ? ",asan" : "");
+    LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+    LLVMPassBuilderOptionsSetLoopVectorization(settings, level >= 2);
+    LLVMPassBuilderOptionsSetSLPVectorization(settings, level >= 2);
+    LLVMErrorRef error = LLVMRunPasses(unit->module, passes, unit->machine.handle, settings);
+    if (error)
+        fail_internally("LLVM cannot optimise: %s", LLVMGetErrorMessage(error));
+    LLVMDisposePassBuilderOptions(settings);
+}
+
+// A section for each function lets the linker drop those that a host never calls. The C interface
+// has no switch for it.
+static void separate_functions(const Unit *unit) {
+    unsigned cold = LLVMGetEnumAttributeKindForName("cold", strlen("cold"));
+    unsigned number = 0;
+    for (LLVMValueRef function = LLVMGetFirstFunction(unit->module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        bool is_cold = LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, cold);
+        LLVMSetSection(function, string_format(unit->session->arena, ".text.%smir.%u",
+                                               is_cold ? "unlikely." : "", number++));
+    }
+}
+
+LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type) {
+    LLVMMemoryBufferRef code;
+    char *message;
+    LLVMSetTargetMachineAsmVerbosity(unit->machine.handle, type == LLVMAssemblyFile);
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine.handle, unit->module, type, &message,
+                                            &code))
+        fail_internally("LLVM cannot generate code: %s", message);
+    return code;
+}
+
+void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *options,
+               LlvmFormat format, FILE *stream) {
+    Unit *unit = unit_translate(session, module, options);
+    unit_optimise(unit);
+    if (format == LLVM_FORMAT_IR) {
+        print(unit, stream);
+        return;
+    }
+    separate_functions(unit);
+    LLVMMemoryBufferRef code =
+        unit_generate(unit, format == LLVM_FORMAT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile);
+    fwrite(LLVMGetBufferStart(code), 1, LLVMGetBufferSize(code), stream);
+    LLVMDisposeMemoryBuffer(code);
+}

@@ -1,0 +1,119 @@
+// DWARF for -g: a subprogram for each function that has a source, its variables, and lines.
+#include "llvm/unit.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+#include <unistd.h>
+
+#if LLVM_VERSION_MAJOR < 19
+#define LLVMDIBuilderInsertDeclareRecordAtEnd LLVMDIBuilderInsertDeclareAtEnd
+#endif
+
+struct DebugInfo {
+    LLVMDIBuilderRef builder;
+    char *folder;
+    Table files;
+    LLVMMetadataRef types[LIR_DISPLAY_TAGGED + 1];
+};
+
+static LLVMMetadataRef describe_file(const Unit *unit, const char *path) {
+    DebugInfo *debug = unit->debug;
+    LLVMMetadataRef file = table_get(&debug->files, text_of(path));
+    if (!file) {
+        file = LLVMDIBuilderCreateFile(debug->builder, path, strlen(path), debug->folder,
+                                       strlen(debug->folder));
+        table_set(unit->session->arena, &debug->files, text_of(path), file);
+    }
+    return file;
+}
+
+static bool has_source(const LirSymbol *symbol) {
+    return symbol->kind == LIR_FUNCTION && symbol->source_name && symbol->location.source;
+}
+
+static const char *first_source(const LirModule *module) {
+    VECTOR_EACH (symbol, &module->symbols) {
+        if (has_source(*symbol))
+            return (*symbol)->location.source->path;
+    }
+    return NULL;
+}
+
+void debug_start(Unit *unit) {
+    const char *path = first_source(unit->lir);
+    if (!unit->options->debug || !path)
+        return;
+    DebugInfo *debug = ARENA_NEW(unit->session->arena, DebugInfo);
+    debug->folder = getcwd(ARENA_ARRAY(unit->session->arena, char, PATH_MAX), PATH_MAX);
+    if (!debug->folder)
+        fail_at(unit->session, (Location){0}, "cannot name the working folder: %s",
+                strerror(errno));
+    debug->builder = LLVMCreateDIBuilder(unit->module);
+    unit->debug = debug;
+    // Debuggers know no language of ours. As C, values print and expressions read as users expect.
+    LLVMDIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageC11,
+                                   describe_file(unit, path), "Mir14", strlen("Mir14"),
+                                   unit->options->level > 0, "", 0, 0, "", 0, LLVMDWARFEmissionFull,
+                                   0, false, false, "", 0, "", 0);
+    unit_set_flag(unit, "Debug Info Version", LLVMDebugMetadataVersion());
+    unit_set_flag(unit, "Dwarf Version", 4);
+    debug_make_types(unit, debug->types);
+}
+
+void debug_finish(Unit *unit) {
+    if (!unit->debug)
+        return;
+    LLVMDIBuilderFinalize(unit->debug->builder);
+    LLVMDisposeDIBuilder(unit->debug->builder);
+}
+
+static void describe_variable(const Body *body, const LirSlot *slot, LLVMValueRef address) {
+    const Unit *unit = body->unit;
+    LLVMDIBuilderRef builder = unit->debug->builder;
+    uint32_t line = body->lir->location.line;
+    LLVMMetadataRef variable = LLVMDIBuilderCreateAutoVariable(
+        builder, body->subprogram, slot->variable, strlen(slot->variable),
+        LLVMDIScopeGetFile(body->subprogram), line, unit->debug->types[slot->display], true,
+        LLVMDIFlagZero, 0);
+    LLVMDIBuilderInsertDeclareRecordAtEnd(
+        builder, address, variable, LLVMDIBuilderCreateExpression(builder, NULL, 0),
+        LLVMDIBuilderCreateDebugLocation(unit->context, line, 0, body->subprogram, NULL),
+        body->blocks[0]);
+    // Until it is assigned, a variable shows as null or zero rather than as what the stack held.
+    LLVMBuildStore(unit->builder, unit_constant(unit, LIR_I64, 0), address);
+}
+
+void debug_describe_function(Body *body) {
+    const Unit *unit = body->unit;
+    const LirSymbol *function = body->lir;
+    if (!unit->debug || !has_source(function))
+        return;
+    LLVMDIBuilderRef builder = unit->debug->builder;
+    LLVMMetadataRef file = describe_file(unit, function->location.source->path);
+    uint32_t line = function->location.line;
+    body->subprogram = LLVMDIBuilderCreateFunction(
+        builder, file, function->source_name, strlen(function->source_name), "", 0, file, line,
+        LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero),
+        function->linkage == LIR_INTERNAL, true, line, LLVMDIFlagZero, unit->options->level > 0);
+    LLVMSetSubprogram(body->function, body->subprogram);
+    for (size_t i = 0; i < function->slots.count; i++) {
+        const LirSlot *slot = &function->slots.items[i];
+        if (slot->variable && slot->display != LIR_DISPLAY_NONE)
+            describe_variable(body, slot, body->slots[i]);
+    }
+}
+
+void debug_move_to(const Body *body, Location location) {
+    if (!body->subprogram)
+        return;
+    const Unit *unit = body->unit;
+    LLVMMetadataRef scope = body->subprogram;
+    if (location.source && location.source != body->lir->location.source)
+        scope = LLVMDIBuilderCreateLexicalBlockFile(unit->debug->builder, scope,
+                                                    describe_file(unit, location.source->path), 0);
+    LLVMSetCurrentDebugLocation2(unit->builder,
+                                 LLVMDIBuilderCreateDebugLocation(unit->context, location.line,
+                                                                  location.column, scope, NULL));
+}

@@ -1,0 +1,56 @@
+// Loads a module into this process with ORC. The object is the one a binary would be linked from,
+// so the two cannot differ in speed or meaning.
+#include "llvm/unit.h"
+
+#include <llvm-c/LLJIT.h>
+#include <string.h>
+
+static void check(Session *session, LLVMErrorRef error) {
+    if (!error)
+        return;
+    char *message = LLVMGetErrorMessage(error);
+    const char *copy = string_copy(session->arena, message, strlen(message));
+    LLVMDisposeErrorMessage(message);
+    fail_at(session, (Location){0}, "cannot load the program into memory: %s", copy);
+}
+
+static void dispose(void *jit) {
+    LLVMConsumeError(LLVMOrcDisposeLLJIT(jit));
+}
+
+static void define_imports(const Unit *unit, LLVMOrcLLJITRef jit, void *const *imports) {
+    const LirModule *module = unit->lir;
+    VECTOR(LLVMOrcCSymbolMapPair) pairs = {0};
+    for (size_t i = 0; i < module->symbols.count; i++) {
+        const LirSymbol *symbol = module->symbols.items[i];
+        if (lir_is_defined(symbol))
+            continue;
+        if (!imports[i]) {
+            LLVMReplaceAllUsesWith(unit->symbols[i], unit_constant(unit, LIR_PTR, 0));
+            continue;
+        }
+        LLVMOrcCSymbolMapPair pair = {
+            LLVMOrcLLJITMangleAndIntern(jit, symbol->name),
+            {(uintptr_t)imports[i], {LLVMJITSymbolGenericFlagsExported, 0}},
+        };
+        VECTOR_PUSH(unit->session->arena, &pairs, pair);
+    }
+    check(unit->session, LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit),
+                                               LLVMOrcAbsoluteSymbols(pairs.items, pairs.count)));
+}
+
+void *llvm_load(Session *session, const LirModule *module, const LlvmOptions *options,
+                void *const *imports, const LirSymbol *entry) {
+    Unit *unit = unit_translate(session, module, options);
+    // By default ORC looks in this process too, and there finds what LLVM adds calls to: memset.
+    LLVMOrcLLJITRef jit;
+    check(session, LLVMOrcCreateLLJIT(&jit, NULL));
+    session_defer(session, dispose, jit);
+    define_imports(unit, jit, imports);
+    unit_optimise(unit);
+    check(session, LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit),
+                                             unit_generate(unit, LLVMObjectFile)));
+    LLVMOrcExecutorAddress address;
+    check(session, LLVMOrcLLJITLookup(jit, &address, entry->name));
+    return (void *)(uintptr_t)address;
+}

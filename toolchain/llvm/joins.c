@@ -1,0 +1,92 @@
+// Where LIR's join arguments become PHIs. Each block parameter is a PHI at the head of its block,
+// and each edge adds one input to it. Only reachable blocks are translated, so no PHI is empty.
+#include "llvm/unit.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+void body_form_phis(Body *body, const LirBlock *block) {
+    LLVMBuilderRef builder = body->unit->builder;
+    LLVMPositionBuilderAtEnd(builder, body->blocks[block->index]);
+    VECTOR_EACH (parameter, &block->parameters) {
+        LirType type = body->lir->values.items[*parameter].type;
+        body->values[*parameter] = LLVMBuildPhi(builder, unit_type(body->unit, type), "");
+    }
+}
+
+static LLVMBasicBlockRef add_detour(const Body *body, LLVMBasicBlockRef target) {
+    LLVMBuilderRef builder = body->unit->builder;
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(builder);
+    LLVMBasicBlockRef detour = LLVMInsertBasicBlockInContext(body->unit->context, target, "edge");
+    LLVMPositionBuilderAtEnd(builder, detour);
+    LLVMBuildBr(builder, target);
+    LLVMPositionBuilderAtEnd(builder, current);
+    return detour;
+}
+
+LLVMBasicBlockRef body_follow_edge(Body *body, const LirBlock *from, const LirEdge *edge) {
+    uint32_t index = edge->target->index;
+    LLVMBasicBlockRef predecessor = body->blocks[from->index];
+    LLVMBasicBlockRef successor = body->blocks[index];
+    // A PHI tells its inputs apart by block, so a second edge to it needs a block of its own.
+    if (body->latest_predecessors[index] == from && edge->arguments.count > 0) {
+        successor = add_detour(body, successor);
+        predecessor = successor;
+    }
+    body->latest_predecessors[index] = from;
+    for (size_t i = 0; i < edge->arguments.count; i++)
+        LLVMAddIncoming(body->values[edge->target->parameters.items[i]],
+                        &body->values[edge->arguments.items[i]], &predecessor, 1);
+    return successor;
+}
+
+static void add_message(cJSON *object, const char *key, char *message) {
+    cJSON_AddStringToObject(object, key, message);
+    LLVMDisposeMessage(message);
+}
+
+static const char *name_of(LLVMValueRef value) {
+    size_t length;
+    return LLVMGetValueName2(value, &length);
+}
+
+static cJSON *describe_input(const Body *body, LLVMValueRef phi, unsigned index) {
+    cJSON *input = cJSON_CreateObject();
+    LLVMValueRef value = LLVMGetIncomingValue(phi, index);
+    cJSON_AddStringToObject(input, "block",
+                            LLVMGetBasicBlockName(LLVMGetIncomingBlock(phi, index)));
+    if (LLVMIsConstant(value) && !LLVMIsAGlobalValue(value)) {
+        char *typed = LLVMPrintValueToString(value);
+        cJSON_AddStringToObject(input, "value", strchr(typed, ' ') + 1);
+        LLVMDisposeMessage(typed);
+    } else {
+        char sigil = LLVMIsAGlobalValue(value) ? '@' : '%';
+        cJSON_AddStringToObject(input, "value",
+                                string_format(body->arena, "%c%s", sigil, name_of(value)));
+    }
+    return input;
+}
+
+static void trace_phi(const Body *body, LirValue parameter) {
+    LLVMValueRef phi = body->values[parameter];
+    const LirSymbol *function = body->lir;
+    const char *name = function->values.items[parameter].name;
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "function",
+                            function->source_name ? function->source_name : function->name);
+    cJSON_AddStringToObject(line, "block", LLVMGetBasicBlockName(LLVMGetInstructionParent(phi)));
+    cJSON_AddStringToObject(line, "register", name ? name : name_of(phi));
+    add_message(line, "type", LLVMPrintTypeToString(LLVMTypeOf(phi)));
+    cJSON *inputs = cJSON_AddArrayToObject(line, "inputs");
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        cJSON_AddItemToArray(inputs, describe_input(body, phi, i));
+    char *text = cJSON_PrintUnformatted(line);
+    fprintf(body->unit->options->phi_trace, "%s\n", text);
+    cJSON_free(text);
+    cJSON_Delete(line);
+}
+
+void body_trace_phis(const Body *body, const LirBlock *block) {
+    VECTOR_EACH (parameter, &block->parameters)
+        trace_phi(body, *parameter);
+}

@@ -1,0 +1,81 @@
+// What the files of the LLVM back end share while they translate one module.
+#pragma once
+
+#include "llvm/backend.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm/Config/llvm-config.h>
+
+typedef struct Machine {
+    LLVMTargetMachineRef handle;
+    const char *triple;
+    const char *cpu;
+    const char *tuning;
+    const char *features;
+    const char *abi;
+    const char *stack_pointer;
+} Machine;
+
+typedef struct DebugInfo DebugInfo;
+
+typedef struct Unit {
+    Session *session;
+    const LirModule *lir;
+    const LlvmOptions *options;
+    Machine machine;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    LLVMValueRef *symbols; // By index.
+    Table regions;
+    DebugInfo *debug; // NULL without -g.
+} Unit;
+
+// The translation of one function. Its arrays are indexed as those of LIR are.
+typedef struct Body {
+    Unit *unit;
+    Arena *arena;
+    const LirSymbol *lir;
+    LLVMValueRef function;
+    LLVMValueRef *values;
+    LLVMValueRef *slots;
+    LLVMBasicBlockRef *blocks;
+    const LirBlock **latest_predecessors;
+    LLVMMetadataRef subprogram; // NULL if it has no debug information.
+} Body;
+
+// backend.c. LLVM's objects are disposed of when the session ends.
+Unit *unit_translate(Session *session, const LirModule *module, const LlvmOptions *options);
+void unit_set_flag(Unit *unit, const char *name, uint32_t value);
+void unit_optimise(Unit *unit);
+LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type);
+
+// machine.c
+Machine machine_create(Session *session, const LlvmOptions *options);
+
+// symbols.c
+LLVMTypeRef unit_type(const Unit *unit, LirType type);
+LLVMTypeRef unit_function_type(const Unit *unit, const LirSignature *signature);
+LLVMValueRef unit_constant(const Unit *unit, LirType type, int64_t bits);
+// How a value of this type fills its register on the way to C, or NULL if it needs no help.
+LLVMAttributeRef unit_extension(const Unit *unit, LirType type);
+LLVMAttributeRef unit_attribute(const Unit *unit, const char *name, uint64_t value);
+void unit_declare_symbols(Unit *unit);
+
+// function.c
+void unit_define_function(Unit *unit, const LirSymbol *function);
+
+// joins.c
+void body_form_phis(Body *body, const LirBlock *block);
+// Passes the edge's arguments, and gives the block that the terminator of `from` must name.
+LLVMBasicBlockRef body_follow_edge(Body *body, const LirBlock *from, const LirEdge *edge);
+void body_trace_phis(const Body *body, const LirBlock *block);
+
+// debug.c and debug_types.c
+void debug_start(Unit *unit);
+void debug_finish(Unit *unit);
+void debug_describe_function(Body *body);
+void debug_move_to(const Body *body, Location location);
+// Fills `types`, by LirDisplay.
+void debug_make_types(Unit *unit, LLVMMetadataRef *types);
