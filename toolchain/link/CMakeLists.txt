@@ -1,0 +1,8 @@
+mir14_add_stage(link
+  SOURCES
+    link.c
+    object.c
+    runtime.c
+  USES mir14_lir
+)
+target_compile_definitions(mir14_link PRIVATE MIR14_SANITIZED=$<BOOL:${MIR14_SANITIZE}>)
