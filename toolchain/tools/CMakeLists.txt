@@ -1,0 +1,12 @@
+
+mir14_add_stage(link_flags SOURCES link_flags.c USES mir14_link)
+target_compile_definitions(mir14_link_flags PRIVATE MIR14_VERSION="${Mir14_VERSION}")
+
+mir14_add_tool(mirld SOURCES mirld.c USES mir14_link_flags)
+mir14_add_tool(mirc
+  SOURCES
+    depfile.c
+    mirc.c
+    mirc_options.c
+  USES mir14_link_flags mir14_llvm
+)

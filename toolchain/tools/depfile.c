@@ -1,0 +1,28 @@
+#include "tools/depfile.h"
+
+#include <string.h>
+
+static void print_path(Session *session, const char *path, FILE *stream) {
+    if (strpbrk(path, "\n\r"))
+        fail_at(session, (Location){0}, "a depfile cannot hold a name with a line break: '%s'",
+                path);
+    for (const char *next = path; *next; next++) {
+        // A backslash stands for itself, unless a run of them ends in a space.
+        bool doubles = *next == '\\' && next[strspn(next, "\\")] == ' ';
+        if (doubles || strchr(" \t#:", *next))
+            fputc('\\', stream);
+        if (*next == '$')
+            fputc('$', stream);
+        fputc(*next, stream);
+    }
+}
+
+void depfile_print(Session *session, const char *target, FILE *stream) {
+    print_path(session, target, stream);
+    fputc(':', stream);
+    VECTOR_EACH (source, &session->sources) {
+        fputs(" \\\n  ", stream);
+        print_path(session, (*source)->path, stream);
+    }
+    fputc('\n', stream);
+}

@@ -1,0 +1,68 @@
+#include "tools/link_flags.h"
+
+#include "support/output.h"
+
+int flag_choice(Session *session, const char *flag, const char *value, const char *const *choices) {
+    const char *listed = "";
+    for (int i = 0; choices[i]; i++) {
+        if (string_equal(value, choices[i]))
+            return i;
+        const char *separator = choices[i + 1] ? ", " : " or ";
+        listed =
+            string_format(session->arena, "%s%s%s", listed, i > 0 ? separator : "", choices[i]);
+    }
+    fail_usage(session, "%s takes %s, not '%s'", flag, listed, value);
+}
+
+static void answer(Session *session, const char *text) {
+    Output *output = output_open(session, "-");
+    fputs(text, output->stream);
+    output_commit(session, output);
+}
+
+bool take_link_flag(Session *session, LinkOptions *options, int flag, char **arguments,
+                    const char *help) {
+    static const char *const sanitizers[] = {"none", "address", NULL};
+    if ((flag == 'o' || flag == 'l') && !*optarg)
+        fail_usage(session, "-%c needs a name", flag);
+    switch (flag) {
+    case 'o':
+        options->output = optarg;
+        return true;
+    case 'l':
+        VECTOR_PUSH(session->arena, &options->libraries, optarg);
+        return true;
+    case 'L':
+        VECTOR_PUSH(session->arena, &options->library_paths, optarg);
+        return true;
+    case 'v':
+        options->verbose = true;
+        return true;
+    case FLAG_STATIC:
+        options->is_static = true;
+        return true;
+    case FLAG_TARGET:
+        options->triple = target_named(session, optarg).triple;
+        return true;
+    case FLAG_CC:
+        options->compiler = optarg;
+        return true;
+    case FLAG_SANITIZE:
+        options->sanitizer =
+            LINK_SANITIZE_NONE + flag_choice(session, "--sanitize", optarg, sanitizers);
+        return true;
+    case 'h':
+    case FLAG_HELP:
+        answer(session, help);
+        return false;
+    case FLAG_VERSION:
+        answer(session, string_format(session->arena, "%s " MIR14_VERSION "\n", session->tool));
+        return false;
+    case ':':
+        fail_usage(session, "%s needs a value", arguments[optind - 1]);
+    default:
+        if (optopt > 0 && optopt < FLAG_HELP)
+            fail_usage(session, "unknown option '-%c'", optopt);
+        fail_usage(session, "unknown option '%s'", arguments[optind - 1]);
+    }
+}

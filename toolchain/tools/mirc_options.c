@@ -1,0 +1,257 @@
+#include "tools/mirc_options.h"
+
+#include "tools/link_flags.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "usage: mirc [OPTION]... SOURCE... [-o FILE]\n"
+    "       mirc --run [OPTION]... SOURCE... [-- ARGUMENT...]\n"
+    "Compiles .mir, .json, .hako and .nyash sources, or one .lir file, into a program.\n"
+    "Objects and libraries (.o, .a, .so) among the sources are linked with it.\n"
+    "\n"
+    "  -o FILE            write the result to FILE; - is standard output\n"
+    "  -c                 make an object, as --emit=obj does\n"
+    "  --emit=KIND        mir, json, dot, ssa, lir, llvm, asm, obj or exe (the default)\n"
+    "  --check            only look for errors\n"
+    "  --run              compile in memory and run\n"
+    "  -O0 ... -O3        how much to optimise (default -O2)\n"
+    "  -g                 add information for debuggers\n"
+    "  -I FOLDER          look for imports in FOLDER\n"
+    "  -MF FILE           write the files that were read to FILE, for make or ninja\n"
+    "  --phi=off|on       print merges as copies (the default) or as phis\n"
+    "  --trace-phi        describe each PHI that is formed, as a line of JSON\n"
+    "  --explain          say which values in loops stay dynamic, and why\n"
+    "  --cpu=NAME         use this processor's instructions; native is this machine's\n"
+    "  --features=LIST    turn features of the processor on or off, as in +avx2,-bmi\n"
+    "  --backend=NAME     generate code with llvm\n" LINK_FLAGS_HELP;
+
+enum {
+    FLAG_OPERAND = 1,
+    FLAG_EMIT = FLAG_FIRST_OF_TOOL,
+    FLAG_CHECK,
+    FLAG_RUN,
+    FLAG_PHI,
+    FLAG_TRACE_PHI,
+    FLAG_EXPLAIN,
+    FLAG_CPU,
+    FLAG_FEATURES,
+    FLAG_BACKEND,
+};
+
+static const char short_flags[] = "-" LINK_SHORT_FLAGS "cgO::I:M:";
+
+static const struct option long_flags[] = {
+    LINK_LONG_FLAGS,
+    {"emit", required_argument, NULL, FLAG_EMIT},
+    {"check", no_argument, NULL, FLAG_CHECK},
+    {"run", no_argument, NULL, FLAG_RUN},
+    {"phi", required_argument, NULL, FLAG_PHI},
+    {"trace-phi", no_argument, NULL, FLAG_TRACE_PHI},
+    {"explain", no_argument, NULL, FLAG_EXPLAIN},
+    {"cpu", required_argument, NULL, FLAG_CPU},
+    {"features", required_argument, NULL, FLAG_FEATURES},
+    {"backend", required_argument, NULL, FLAG_BACKEND},
+    {0},
+};
+
+// By Goal.
+static const char *const emit_names[] = {
+    "mir", "json", "dot", "ssa", "lir", "llvm", "asm", "obj", "exe", NULL,
+};
+
+typedef struct Reader {
+    Session *session;
+    Options *options;
+    char **arguments;
+    const char *goal_flag;
+    bool at_script;
+} Reader;
+
+static const char *environment(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool environment_switch(Session *session, const char *name, bool otherwise) {
+    static const char *const values[] = {"0", "1", "false", "true", "off", "on", NULL};
+    const char *value = environment(name);
+    return value ? flag_choice(session, name, value, values) % 2 : otherwise;
+}
+
+static Options defaults(Session *session) {
+    bool traces = environment_switch(session, "NYASH_LLVM_TRACE_PHI", false);
+    return (Options){
+        .goal = GOAL_EXECUTABLE,
+        .phis = !environment_switch(session, "NYASH_MIR_NO_PHI", true),
+        .code = {.level = 2,
+                 .phi_trace = traces ? session->diagnostics : NULL,
+                 .dump_path = environment("NYASH_LLVM_DUMP_IR")},
+    };
+}
+
+static void set_goal(Reader *reader, Goal goal, const char *flag) {
+    if (reader->goal_flag && goal != reader->options->goal)
+        fail_usage(reader->session, "%s and %s ask for different results", reader->goal_flag, flag);
+    reader->options->goal = goal;
+    reader->goal_flag = flag;
+}
+
+static bool is_script(const char *path) {
+    FILE *file = access(path, X_OK) == 0 ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    char start[2];
+    bool found = fread(start, sizeof start, 1, file) == 1 && memcmp(start, "#!", 2) == 0;
+    fclose(file);
+    return found;
+}
+
+static void add_operand(Reader *reader, const char *path) {
+    Options *options = reader->options;
+    if (fnmatch("*.@(o|a|so*(.+([0-9])))", path, FNM_EXTMATCH) == 0) {
+        VECTOR_PUSH(reader->session->arena, &options->link.inputs, path);
+        return;
+    }
+    VECTOR_PUSH(reader->session->arena, &options->sources, path);
+    options->source_is_lir |= fnmatch("*.lir", path, 0) == 0;
+    reader->at_script = options->goal == GOAL_RUN && is_script(path);
+}
+
+// To getopt_long(), -MF is -M with a value that begins with F.
+static const char *take_depfile(const Reader *reader) {
+    if (optarg[0] != 'F')
+        fail_usage(reader->session, "unknown option '-M%s'", optarg);
+    const char *path = optarg[1] ? optarg + 1 : reader->arguments[optind++];
+    if (!path || !*path)
+        fail_usage(reader->session, "-MF needs a value");
+    return path;
+}
+
+static bool take_flag(Reader *reader, int flag) {
+    static const char *const levels[] = {"0", "1", "2", "3", NULL};
+    static const char *const phi_names[] = {"off", "on", NULL};
+    static const char *const backends[] = {"llvm", NULL};
+    Session *session = reader->session;
+    Options *options = reader->options;
+    switch (flag) {
+    case FLAG_OPERAND:
+        add_operand(reader, optarg);
+        break;
+    case 'c':
+        set_goal(reader, GOAL_OBJECT, "-c");
+        break;
+    case FLAG_EMIT:
+        set_goal(reader, (Goal)flag_choice(session, "--emit", optarg, emit_names),
+                 string_format(session->arena, "--emit=%s", optarg));
+        break;
+    case FLAG_CHECK:
+        set_goal(reader, GOAL_CHECK, "--check");
+        break;
+    case FLAG_RUN:
+        set_goal(reader, GOAL_RUN, "--run");
+        break;
+    case 'O':
+        options->code.level = flag_choice(session, "-O", optarg ? optarg : "", levels);
+        break;
+    case 'g':
+        options->code.debug = true;
+        break;
+    case 'I':
+        VECTOR_PUSH(session->arena, &options->include_paths, optarg);
+        break;
+    case 'M':
+        options->depfile = take_depfile(reader);
+        break;
+    case FLAG_PHI:
+        options->phis = flag_choice(session, "--phi", optarg, phi_names);
+        break;
+    case FLAG_TRACE_PHI:
+        options->code.phi_trace = session->diagnostics;
+        break;
+    case FLAG_EXPLAIN:
+        options->explain = true;
+        break;
+    case FLAG_CPU:
+        options->code.cpu = *optarg ? optarg : NULL;
+        break;
+    case FLAG_FEATURES:
+        options->code.features = *optarg ? optarg : NULL;
+        break;
+    case FLAG_BACKEND:
+        flag_choice(session, "--backend", optarg, backends);
+        break;
+    default:
+        return take_link_flag(session, &options->link, flag, reader->arguments, help);
+    }
+    return true;
+}
+
+// After `--`, or after a script that was started by its #! line.
+static void take_remaining(Reader *reader) {
+    Options *options = reader->options;
+    Arena *arena = reader->session->arena;
+    char **next = reader->arguments + optind;
+    if (reader->at_script && *next && string_equal(*next, "--"))
+        next++;
+    for (; *next && options->goal != GOAL_RUN; next++)
+        add_operand(reader, *next);
+    if (options->sources.count == 0)
+        fail_usage(reader->session, "no source to compile");
+    VECTOR_PUSH(arena, &options->program_arguments, options->sources.items[0]);
+    for (; *next; next++)
+        VECTOR_PUSH(arena, &options->program_arguments, *next);
+}
+
+static void check_combination(const Reader *reader) {
+    Session *session = reader->session;
+    const Options *options = reader->options;
+    const LinkOptions *link = &options->link;
+    if (options->source_is_lir && options->sources.count > 1)
+        fail_usage(session, "a .lir file is a whole program, and must be the only source");
+    if (options->source_is_lir && options->goal < GOAL_LIR)
+        fail_usage(session, "%s cannot be made from LIR", reader->goal_flag);
+    if (options->goal > GOAL_EXECUTABLE && (link->output || options->depfile))
+        fail_usage(session, "%s writes no file", reader->goal_flag);
+    if (options->goal != GOAL_EXECUTABLE && link->inputs.count > 0)
+        fail_usage(session, "%s does not link, so it cannot use '%s'", reader->goal_flag,
+                   link->inputs.items[0]);
+    if (options->goal == GOAL_RUN && !options->code.target.is_host)
+        fail_usage(session, "--run cannot run code for %s here", options->code.target.triple);
+    if (options->goal == GOAL_RUN && link->sanitizer == LINK_SANITIZE_ADDRESS)
+        fail_usage(session, "--sanitize=address needs an executable, not --run");
+    if (options->depfile && string_equal(options->depfile, link->output))
+        fail_usage(session, "the output and the depfile are both '%s'", link->output);
+}
+
+static const char *default_output(Arena *arena, const Options *options) {
+    const char *name = basename(options->sources.items[0]);
+    const char *extension = strrchr(name, '.');
+    int length = (int)(extension ? (size_t)(extension - name) : strlen(name));
+    if (options->goal == GOAL_OBJECT)
+        return string_format(arena, "%.*s.o", length, name);
+    return options->goal == GOAL_EXECUTABLE ? "a.out" : "-";
+}
+
+bool options_read(Session *session, int count, char **arguments, Options *options) {
+    *options = defaults(session);
+    Reader reader = {.session = session, .options = options, .arguments = arguments};
+    for (int flag; !reader.at_script &&
+                   (flag = getopt_long(count, arguments, short_flags, long_flags, NULL)) != -1;) {
+        if (!take_flag(&reader, flag))
+            return false;
+    }
+    take_remaining(&reader);
+    LlvmOptions *code = &options->code;
+    code->target = target_named(session, options->link.triple);
+    code->sanitize = options->goal != GOAL_RUN && link_sanitizes(&options->link, code->target);
+    code->keep_names = options->goal == GOAL_LLVM;
+    options->link.triple = code->target.triple;
+    if (!options->link.output && options->goal <= GOAL_EXECUTABLE)
+        options->link.output = default_output(session->arena, options);
+    check_combination(&reader);
+    return true;
+}

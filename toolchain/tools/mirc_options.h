@@ -1,0 +1,37 @@
+// What mirc was asked to do, from its arguments and the environment.
+#pragma once
+
+#include "link/link.h"
+#include "mir/program.h"
+#include "llvm/backend.h"
+
+// Where the pipeline stops, in its order.
+typedef enum Goal {
+    GOAL_MIR,
+    GOAL_JSON,
+    GOAL_DOT,
+    GOAL_SSA,
+    GOAL_LIR,
+    GOAL_LLVM,
+    GOAL_ASSEMBLY,
+    GOAL_OBJECT,
+    GOAL_EXECUTABLE,
+    GOAL_RUN,
+    GOAL_CHECK,
+} Goal;
+
+typedef struct Options {
+    Goal goal;
+    MirNames sources;
+    MirNames include_paths;
+    bool source_is_lir;
+    const char *depfile;
+    bool phis;
+    bool explain;
+    LlvmOptions code;
+    LinkOptions link;           // Its output is mirc's, whatever the goal.
+    MirNames program_arguments; // For --run, from the program's name on.
+} Options;
+
+// Gives false if there is nothing more to do, as after --help.
+bool options_read(Session *session, int count, char **arguments, Options *options);
