@@ -1,0 +1,143 @@
+// What the heap frees, what it keeps, and how large it grows.
+#include "fixture.h"
+
+#include <pthread.h>
+
+static void count_object(Object *object, void *count) {
+    *(uint64_t *)count += object->class_id != CLASS_FREE;
+}
+
+static uint64_t object_count(Runtime *runtime) {
+    uint64_t count = 0;
+    mir14_heap_each(runtime, count_object, &count);
+    return count;
+}
+
+static void test_long_list(Runtime *runtime) {
+    Value list = value_null();
+    for (int count = HEAP_IS_CHECKED ? 500000 : 10000000; count; count--) {
+        list = count % 2 ? pair_of_class(runtime, CLASS_ACYCLIC_PAIR, list, value_int(count))
+                         : pair_of_class(runtime, CLASS_ACYCLIC_PAIR, value_null(), list);
+    }
+    value_release(runtime, list);
+    CHECK(object_count(runtime) == 0);
+    mir14_heap_renew(runtime);
+    CHECK(mir14_heap_cell_count(runtime) == 0);
+}
+
+static void test_endless_cycles_with_scattered_survivors(Runtime *runtime) {
+    Value survivors = value_null();
+    for (int round = 0; round < 3000000; round++) {
+        abandon_in_cycle(runtime, value_null());
+        if (round % 200 == 0) {
+            survivors = pair_new(runtime, survivors, value_null());
+        }
+        if (round % 50000 == 0) {
+            CHECK(mir14_heap_cell_count(runtime) < 200000);
+        }
+    }
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == 15000);
+    value_release(runtime, survivors);
+}
+
+static void test_large_garbage_counts_as_growth(Runtime *runtime) {
+    for (int round = 0; round < 100; round++) {
+        Array *array = mir14_array_new(runtime, STORAGE_INT);
+        mir14_array_reserve(runtime, array, 1 << 17);
+        abandon_in_cycle(runtime, value_box(array));
+        CHECK(object_count(runtime) < 20);
+    }
+    for (int round = 0; round < 100; round++) {
+        abandon_in_cycle(runtime, value_string(mir14_string_format(runtime, "%1000000d", round)));
+        CHECK(object_count(runtime) < 20);
+    }
+}
+
+static void test_cycle_through_every_kind(Runtime *runtime) {
+    Array *array = mir14_array_new(runtime, STORAGE_REFERENCE);
+    Map *map = mir14_map_new(runtime);
+    Value large = pair_of_class(runtime, CLASS_LARGE_PAIR, value_box(map), value_null());
+    PluginBox *box = mir14_foreign_new(runtime, CLASS_FOREIGN, "Holder", 1);
+    box->held[0] = large;
+    mir14_raise_value(runtime, value_box(box));
+    object_release(runtime, &box->header);
+    mir14_array_adopt(runtime, array, value_box(mir14_error_catch(runtime)));
+    mir14_map_set(runtime, map, value_box(array), value_null());
+
+    uint64_t count = object_count(runtime);
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == count && array->header.count == 2);
+    object_release(runtime, &array->header);
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == 0);
+}
+
+static Value new_cycle(Runtime *runtime) {
+    Value pair = pair_new(runtime, value_null(), value_null());
+    pair_set_second(pair, value_retain(pair));
+    return pair;
+}
+
+static void test_collect_repeats(Runtime *runtime) {
+    Value between = pair_of_class(runtime, CLASS_ACYCLIC_PAIR, new_cycle(runtime), value_null());
+    abandon_in_cycle(runtime, between);
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == 0);
+}
+
+static void test_boxes_outside_the_heap_are_roots(Runtime *runtime) {
+    Pair *global = (Pair *)((char *)runtime + RUNTIME_GLOBALS_OFFSET);
+    CHECK(global->header.class_id == CLASS_STATIC_PAIR);
+    global->first = new_cycle(runtime).payload;
+    abandon_in_cycle(runtime, value_retain(value_box(global)));
+    Pair local = {{.count = 1, .class_id = CLASS_PAIR}, .first = new_cycle(runtime).payload};
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == 2 && local.header.count == 1);
+    value_release(runtime, value_from_reference(local.first));
+}
+
+static void test_weak_references(Runtime *runtime) {
+    Value cycle = new_cycle(runtime);
+    object_release(runtime, mir14_weak(runtime, cycle));
+    CHECK(value_as_object(cycle)->flags == 0);
+    Object *reference = mir14_weak(runtime, cycle);
+    value_release(runtime, cycle);
+    CHECK(mir14_weak_upgrade(runtime, reference).payload == cycle.payload);
+    value_release(runtime, cycle);
+    mir14_collect(runtime);
+    CHECK(mir14_weak_upgrade(runtime, reference).tag == TAG_NULL);
+    CHECK(runtime->weak_references->size == 0);
+    object_release(runtime, reference);
+}
+
+static void churn(Runtime *runtime) {
+    for (int round = 0; round < 200000; round++) {
+        abandon_in_cycle(runtime, value_string(mir14_string_from_int(runtime, -round)));
+    }
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == 0);
+}
+
+static void *run_churn(void *result) {
+    run_test(churn);
+    return result;
+}
+
+static void test_instances_on_threads(void) {
+    pthread_t other;
+    CHECK(pthread_create(&other, NULL, run_churn, NULL) == 0);
+    run_churn(NULL);
+    CHECK(pthread_join(other, NULL) == 0);
+}
+
+int main(void) {
+    run_test(test_long_list);
+    run_test(test_endless_cycles_with_scattered_survivors);
+    run_test(test_large_garbage_counts_as_growth);
+    run_test(test_cycle_through_every_kind);
+    run_test(test_collect_repeats);
+    run_test(test_boxes_outside_the_heap_are_roots);
+    run_test(test_weak_references);
+    test_instances_on_threads();
+}
