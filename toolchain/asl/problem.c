@@ -26,7 +26,7 @@ void asl_add_dependence(AslProblem *problem, size_t before, size_t after, AslTim
 
 void asl_add_use(AslProblem *problem, size_t operation, size_t unit, int64_t amount) {
     AslOperation *user = &problem->operations.items[operation];
-    VECTOR_EACH(use, &user->uses) {
+    VECTOR_EACH (use, &user->uses) {
         if (use->unit == unit) {
             use->amount += amount;
             return;

@@ -12,3 +12,6 @@ mir14_add_tool(mirc
   USES mir14_link_flags mir14_llvm
 )
 add_dependencies(mirc mir14_runtime)
+
+mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl)
+target_compile_definitions(mirsched PRIVATE "MIR14_VERSION=\"${Mir14_VERSION}\"")

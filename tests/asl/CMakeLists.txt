@@ -1,0 +1,11 @@
+foreach(driver checker exhaustive)
+  add_executable(asl_${driver} ${driver}.c)
+  mir14_own_code(asl_${driver})
+  target_link_libraries(asl_${driver} PRIVATE mir14_asl)
+endforeach()
+
+add_test(NAME asl/checker COMMAND asl_checker)
+add_test(NAME asl/exhaustive:list COMMAND asl_exhaustive list 400)
+add_test(NAME asl/exhaustive:branch COMMAND asl_exhaustive branch 1000)
+add_test(NAME asl/exhaustive:ilp COMMAND asl_exhaustive ilp 200)
+set_tests_properties(asl/exhaustive:ilp PROPERTIES SKIP_RETURN_CODE 77)
