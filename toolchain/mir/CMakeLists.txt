@@ -1,7 +1,26 @@
 mir14_add_stage(mir
   SOURCES
+    assignment.c
     build.c
     builtin.c
+    flow.c
+    lexer.c
+    lifetimes.c
+    liveness.c
+    names.c
+    parse.c
+    parse_body.c
+    parse_plugin.c
+    parser.c
+    phi_off.c
+    phi_on.c
+    prepare.c
+    print.c
+    print_dot.c
     program.c
+    resolve.c
+    resolve_boxes.c
+    spelling.c
+    verify.c
   USES mir14_support
 )

@@ -6,6 +6,7 @@
 // Afterwards, with the same meaning:
 //  - there is no phi and no join argument, and only handlers have a block parameter;
 //  - every block is reachable, and none jumps to the entry block;
+//  - a block has a handler only if one of its instructions can fail;
 //  - type annotations of defined functions are also checked by `typeop as` instructions;
 //  - `new` of a user box is `alloc` and a call of its birth; `new` of an ArrayBox or MapBox is
 //    `alloc`; `new` of a plugin's box is a call of its birth;

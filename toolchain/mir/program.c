@@ -62,6 +62,13 @@ const char *mir_type_name(MirType type) {
     return type.kind == MIR_TYPE_NAMED ? type.name : names[type.kind];
 }
 
+MirTypeKind mir_builtin_box(const char *name) {
+    for (MirType type = {.kind = MIR_TYPE_ARRAY}; type.kind <= MIR_TYPE_ERROR; type.kind++)
+        if (string_equal(mir_type_name(type), name))
+            return type.kind;
+    return MIR_TYPE_NAMED;
+}
+
 size_t mir_required_arguments(const MirFunction *function) {
     size_t count = function->parameters.count;
     while (count > 0 && function->parameters.items[count - 1].type.is_optional)

@@ -229,11 +229,17 @@ const char *mir_operator_name(Operator operation);
 bool mir_is_terminator(const MirInstruction *instruction);
 size_t mir_edge_count(const MirInstruction *instruction);
 
+static inline MirInstruction *mir_terminator(const MirBlock *block) {
+    return &VECTOR_LAST(&block->instructions);
+}
+
 // Whether a handler counts as reachable from here: all but const, copy, phi, jump, ret and drop.
 bool mir_can_fail(const MirInstruction *instruction);
 
 // How mir14_raise_type() and the printer spell a type.
 const char *mir_type_name(MirType type);
+// The kind of the built-in box of that name, or MIR_TYPE_NAMED if there is none.
+MirTypeKind mir_builtin_box(const char *name);
 
 // Questions about a resolved program.
 

@@ -2,6 +2,7 @@ mir14_add_stage(support
   SOURCES
     arena.c
     bitset.c
+    capture.c
     graph.c
     installation.c
     output.c
@@ -12,6 +13,7 @@ mir14_add_stage(support
     target.c
     temporary.c
     text.c
+    utf8.c
     vector.c
 )
 mir14_define_layout(installation.c)

@@ -15,7 +15,7 @@ typedef struct ArenaChunk {
     char bytes[];
 } ArenaChunk;
 
-static _Noreturn void out_of_memory(void) {
+void out_of_memory(void) {
     fputs("error: out of memory\n", stderr);
     exit(1);
 }

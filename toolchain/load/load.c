@@ -1,0 +1,135 @@
+#include "load/load.h"
+
+#include "mir/build.h"
+#include "mir/parse.h"
+#include "mir/resolve.h"
+#include "mir/verify.h"
+#include "support/installation.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct Loader {
+    Session *session;
+    MirProgram *program;
+    MirNames include_paths;
+    Table files; // Real path -> Source.
+    size_t depth;
+} Loader;
+
+typedef struct Language {
+    const char *extension;
+    void (*read)(Loader *loader, const Source *source);
+} Language;
+
+static const Source *load_file(Loader *loader, const char *path, Location wanted_at);
+
+// Finding imports.
+
+// With its final slash, or empty for the working directory.
+static const char *folder_of(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return string_copy(arena, path, slash ? (size_t)(slash + 1 - path) : 0);
+}
+
+static void add_folder(Arena *arena, MirNames *folders, const char *folder) {
+    bool needs_slash = *folder && folder[strlen(folder) - 1] != '/';
+    VECTOR_PUSH(arena, folders, string_format(arena, "%s%s", folder, needs_slash ? "/" : ""));
+}
+
+static MirNames import_folders(const Loader *loader, const Source *importer) {
+    Session *session = loader->session;
+    Arena *arena = session->arena;
+    MirNames folders = {0};
+    add_folder(arena, &folders, folder_of(arena, importer->path));
+    VECTOR_EACH (folder, &loader->include_paths)
+        add_folder(arena, &folders, *folder);
+    add_folder(arena, &folders, installed_folder(session, INSTALLED_SOURCES));
+    const char *plugin_path = getenv("MIR14_PLUGIN_PATH");
+    char *rest = plugin_path ? string_copy(arena, plugin_path, strlen(plugin_path)) : NULL;
+    for (const char *folder = strsep(&rest, ":"); folder; folder = strsep(&rest, ":"))
+        if (*folder)
+            add_folder(arena, &folders, folder);
+    add_folder(arena, &folders, installed_file(session, INSTALLED_SOURCES, "plugins"));
+    return folders;
+}
+
+static const char *find_import(const Loader *loader, MirImport import) {
+    Arena *arena = loader->session->arena;
+    if (import.path[0] == '/')
+        return import.path;
+    MirNames folders = import_folders(loader, import.location.source);
+    const char *tried = "";
+    VECTOR_EACH (folder, &folders) {
+        const char *path = string_format(arena, "%s%s", *folder, import.path);
+        struct stat status;
+        if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+            return path;
+        tried = string_format(arena, "%s%s'%s'", tried, *tried ? ", " : "", path);
+    }
+    fail_at(loader->session, import.location, "cannot find '%s'; tried %s", import.path, tried);
+}
+
+// The languages.
+
+// A file's boxes go after those of its imports, so that its static boxes are born after theirs.
+static void read_mir(Loader *loader, const Source *source) {
+    MirProgram *program = loader->program;
+    Arena *arena = loader->session->arena;
+    size_t first_box = program->boxes.count;
+    size_t first_import = program->imports.count;
+    mir_parse(program, source);
+    size_t import_count = program->imports.count;
+    VECTOR(MirBox *) own_boxes = {0};
+    while (program->boxes.count > first_box)
+        VECTOR_PUSH(arena, &own_boxes, VECTOR_POP(&program->boxes));
+    for (size_t i = first_import; i < import_count; i++) {
+        MirImport import = program->imports.items[i];
+        load_file(loader, find_import(loader, import), import.location);
+    }
+    while (own_boxes.count > 0)
+        VECTOR_PUSH(arena, &program->boxes, VECTOR_POP(&own_boxes));
+}
+
+static const Language languages[] = {
+    {".mir", read_mir},
+};
+
+static const Language *language_of(Session *session, const char *path, Location wanted_at) {
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < COUNT_OF(languages); i++)
+        if (string_equal(extension, languages[i].extension))
+            return &languages[i];
+    fail_at(session, wanted_at, "'%s' is not a source: expected .mir, .json, .hako or .nyash",
+            path);
+}
+
+// Reads a file and what it imports, unless it has been or is being read.
+static const Source *load_file(Loader *loader, const char *path, Location wanted_at) {
+    Session *session = loader->session;
+    const Language *language = language_of(session, path, wanted_at);
+    char *real_path = realpath(path, NULL);
+    Text identity = text_of(string_format(session->arena, "%s", real_path ? real_path : path));
+    free(real_path);
+    const Source *source = table_get(&loader->files, identity);
+    if (source)
+        return source;
+    if (loader->depth > LOAD_IMPORT_DEPTH_LIMIT)
+        fail_at(session, wanted_at, "imports nest more than %d deep", LOAD_IMPORT_DEPTH_LIMIT);
+    source = session_read(session, path, wanted_at);
+    table_set(session->arena, &loader->files, identity, source);
+    loader->depth++;
+    language->read(loader, source);
+    loader->depth--;
+    return source;
+}
+
+MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {
+    Loader loader = {session, mir_program_new(session), include_paths, {0}, 0};
+    VECTOR_EACH (path, &sources)
+        load_file(&loader, *path, (Location){0});
+    mir_resolve(loader.program);
+    mir_verify(loader.program);
+    return loader.program;
+}

@@ -1,0 +1,366 @@
+// A function's parameters, blocks and instructions.
+#include "mir/parser.h"
+
+#include "support/suggestion.h"
+
+#include <math.h>
+
+// A label may be used before its block is read, so all are bound at the function's end.
+typedef struct LabelUse {
+    Token label;
+    MirBlock **slot;
+} LabelUse;
+
+typedef struct Body {
+    Parser *parser;
+    MirFunction *function;
+    MirBlock *block;
+    Table registers; // Name -> MirRegister.
+    Table blocks;    // Label -> MirBlock.
+    VECTOR(LabelUse) label_uses;
+} Body;
+
+static const char *spelling_of(const Parser *parser, Token token) {
+    return string_copy(parser->arena, token.text.bytes, token.text.length);
+}
+
+static MirRegister parse_register(Body *body) {
+    Parser *parser = body->parser;
+    if (parser->token.kind != TOKEN_REGISTER)
+        parser_expected(parser, "a register");
+    Token token = parser_advance(parser);
+    MirRegister *reg = table_get(&body->registers, token.text);
+    if (!reg) {
+        reg = ARENA_NEW(parser->arena, MirRegister);
+        *reg = mir_add_register(parser->program, body->function, spelling_of(parser, token));
+        MirRegisterInfo *info = &body->function->registers.items[*reg];
+        info->variable = info->name;
+        table_set(parser->arena, &body->registers, token.text, reg);
+    }
+    return *reg;
+}
+
+static MirOperand parse_literal(Parser *parser) {
+    if (parser->token.kind == TOKEN_NUMBER)
+        return parse_number(parser);
+    if (parser->token.kind == TOKEN_STRING)
+        return mir_string(parser_advance(parser).text);
+    if (parser_accept(parser, "null"))
+        return mir_null();
+    if (parser_accept(parser, "true"))
+        return mir_bool(true);
+    if (parser_accept(parser, "false"))
+        return mir_bool(false);
+    if (parser_accept(parser, "nan"))
+        return mir_float(NAN);
+    if (parser_accept(parser, "inf"))
+        return mir_float(INFINITY);
+    if (parser_accept(parser, "static"))
+        return mir_static(parse_name(parser, "a static box's name"));
+    return mir_static(parse_name(parser, "a register or a literal"));
+}
+
+static void parse_operand(Body *body, MirOperands *operands) {
+    Parser *parser = body->parser;
+    Token first = parser->token;
+    MirOperand operand =
+        first.kind == TOKEN_REGISTER ? mir_register(parse_register(body)) : parse_literal(parser);
+    operand.column = first.location.column;
+    VECTOR_PUSH(parser->arena, operands, operand);
+}
+
+static void parse_operands(Body *body, MirInstruction *instruction, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0)
+            parser_expect(body->parser, ",");
+        parse_operand(body, &instruction->operands);
+    }
+}
+
+// "(" operand,* ")"
+static void parse_arguments(Body *body, MirOperands *operands) {
+    parser_expect(body->parser, "(");
+    for (size_t count = 0; parser_list_continues(body->parser, count); count++)
+        parse_operand(body, operands);
+}
+
+static Token parse_label(Parser *parser) {
+    Token token = parser->token;
+    if ((token.kind != TOKEN_WORD && token.kind != TOKEN_NUMBER) || !mir_is_label(token.text))
+        parser_expected(parser, "a label");
+    return parser_advance(parser);
+}
+
+static void use_label(Body *body, Token label, MirBlock **slot) {
+    VECTOR_PUSH(body->parser->arena, &body->label_uses, (LabelUse){label, slot});
+}
+
+// LABEL arguments?
+static void parse_edge(Body *body, MirEdge *edge) {
+    use_label(body, parse_label(body->parser), &edge->target);
+    if (token_is(body->parser->token, "("))
+        parse_arguments(body, &edge->arguments);
+}
+
+// "phi" ("[" operand "," LABEL "]"),+
+static void parse_phi(Body *body, MirInstruction *phi) {
+    Parser *parser = body->parser;
+    size_t first_use = body->label_uses.count;
+    do {
+        parser_expect(parser, "[");
+        parse_operand(body, &phi->operands);
+        parser_expect(parser, ",");
+        use_label(body, parse_label(parser), NULL);
+        parser_expect(parser, "]");
+    } while (parser_accept(parser, ","));
+    phi->predecessors = ARENA_ARRAY(parser->arena, MirBlock *, phi->operands.count);
+    for (size_t i = 0; i < phi->operands.count; i++)
+        body->label_uses.items[first_use + i].slot = &phi->predecessors[i];
+}
+
+static Operator parse_operator(Parser *parser, const char *what, Operator first, Operator last) {
+    const char *names[OPERATOR_GE + 1];
+    for (Operator operation = first; operation <= last; operation++)
+        names[operation] = mir_operator_name(operation);
+    return first + parse_choice(parser, what, names + first, last - first + 1);
+}
+
+// `new`, `alloc` and `bind` are keywords only before a name.
+static MirForm parse_call_form(Parser *parser) {
+    if (parser->token.kind == TOKEN_REGISTER || token_is(parser->token, "("))
+        return MIR_CALL_CLOSURE;
+    TokenKind following = parser_peek(parser).kind;
+    if (following != TOKEN_WORD && following != TOKEN_STRING)
+        return MIR_CALL_FUNCTION;
+    static const char *const words[] = {"new", "alloc", "bind"};
+    static const MirForm forms[] = {MIR_CALL_NEW, MIR_CALL_ALLOC, MIR_CALL_BIND};
+    return forms[parse_choice(parser, "'new', 'alloc' or 'bind'", words, COUNT_OF(words))];
+}
+
+// "call" (("new" | "alloc" | "bind")? NAME ("." NAME)? | REGISTER | "(" operand ")") arguments
+static void parse_call(Body *body, MirInstruction *call) {
+    Parser *parser = body->parser;
+    call->form = parse_call_form(parser);
+    call->name_column = parser->token.location.column;
+    if (call->form == MIR_CALL_CLOSURE) {
+        bool is_enclosed = parser_accept(parser, "(");
+        parse_operand(body, &call->operands);
+        if (is_enclosed)
+            parser_expect(parser, ")");
+    } else {
+        call->name = parse_name(parser, "what to call");
+        if (parser_accept(parser, "."))
+            call->name = string_format(parser->arena, "%s.%s", call->name,
+                                       parse_name(parser, "a method's name"));
+    }
+    parse_arguments(body, &call->operands);
+}
+
+// "boxcall" operand "." NAME (arguments | "=" operand)?
+static void parse_boxcall(Body *body, MirInstruction *boxcall) {
+    Parser *parser = body->parser;
+    parse_operand(body, &boxcall->operands);
+    parser_expect(parser, ".");
+    boxcall->name_column = parser->token.location.column;
+    boxcall->name = parse_name(parser, "a method or a field");
+    if (token_is(parser->token, "(")) {
+        boxcall->form = MIR_BOXCALL_METHOD;
+        parse_arguments(body, &boxcall->operands);
+    } else if (parser_accept(parser, "=")) {
+        boxcall->form = MIR_BOXCALL_SET;
+        parse_operand(body, &boxcall->operands);
+    } else {
+        boxcall->form = MIR_BOXCALL_GET;
+    }
+}
+
+// operand "," TYPE
+static void parse_operand_and_type(Body *body, MirInstruction *instruction) {
+    parse_operands(body, instruction, 1);
+    parser_expect(body->parser, ",");
+    instruction->type = parse_type(body->parser);
+}
+
+static void parse_typeop(Body *body, MirInstruction *typeop) {
+    static const char *const words[] = {"is", "as"};
+    size_t choice = parse_choice(body->parser, "'is' or 'as'", words, COUNT_OF(words));
+    typeop->form = choice == 0 ? MIR_TYPEOP_IS : MIR_TYPEOP_AS;
+    parse_operand_and_type(body, typeop);
+}
+
+static void parse_branch(Body *body, MirInstruction *branch) {
+    parse_operands(body, branch, 1);
+    for (size_t i = 0; i < 2; i++) {
+        parser_expect(body->parser, ",");
+        parse_edge(body, &branch->edges[i]);
+    }
+}
+
+static void parse_after_opcode(Body *body, MirInstruction *instruction) {
+    Parser *parser = body->parser;
+    switch (instruction->opcode) {
+    case MIR_CONST:
+    case MIR_COPY:
+        parse_operands(body, instruction, 1);
+        break;
+    case MIR_PHI:
+        parse_phi(body, instruction);
+        break;
+    case MIR_UNARY:
+        instruction->operation =
+            parse_operator(parser, "a unary operator", OPERATOR_NEG, OPERATOR_BITNOT);
+        parse_operands(body, instruction, 1);
+        break;
+    case MIR_BINOP:
+        instruction->operation =
+            parse_operator(parser, "a binary operator", OPERATOR_ADD, OPERATOR_SHR);
+        parse_operands(body, instruction, 2);
+        break;
+    case MIR_COMPARE:
+        instruction->operation = parse_operator(parser, "a comparison", OPERATOR_EQ, OPERATOR_GE);
+        parse_operands(body, instruction, 2);
+        break;
+    case MIR_TYPEOP:
+        parse_typeop(body, instruction);
+        break;
+    case MIR_CAST:
+        parse_operand_and_type(body, instruction);
+        break;
+    case MIR_ARRAYGET:
+        parse_operands(body, instruction, 2);
+        break;
+    case MIR_ARRAYSET:
+        parse_operands(body, instruction, 3);
+        break;
+    case MIR_CALL:
+        parse_call(body, instruction);
+        break;
+    case MIR_BOXCALL:
+        parse_boxcall(body, instruction);
+        break;
+    case MIR_JUMP:
+        parse_edge(body, &instruction->edges[0]);
+        break;
+    case MIR_BRANCH:
+        parse_branch(body, instruction);
+        break;
+    case MIR_RET:
+        parse_operands(body, instruction, parser_at_line_end(parser) ? 0 : 1);
+        break;
+    }
+}
+
+// (REGISTER "=")? OPCODE ...
+static void parse_instruction(Body *body) {
+    static const char *const opcodes[] = {
+#define OPCODE(name, spelling) spelling,
+#include "mir/opcodes.def"
+#undef OPCODE
+    };
+    Parser *parser = body->parser;
+    Location location = parser->token.location;
+    MirRegister result = MIR_NO_REGISTER;
+    if (parser->token.kind == TOKEN_REGISTER) {
+        result = parse_register(body);
+        parser_expect(parser, "=");
+    }
+    MirOpcode opcode = parse_choice(parser, "an instruction", opcodes, COUNT_OF(opcodes));
+    if (!body->block)
+        body->block = mir_add_block(parser->program, body->function, "entry");
+    MirInstruction *instruction = mir_append(parser->program, body->block, opcode, location);
+    instruction->result = result;
+    instruction->origin = parser->origin;
+    parse_after_opcode(body, instruction);
+}
+
+// A label may be any word, even `ret`, so a block is known by its colon. The only other line that
+// has one is `loc "file" 1:2`.
+static bool at_block_header(const Parser *parser) {
+    Lexer ahead = parser->lexer;
+    Token token = parser->token;
+    if (token.kind == TOKEN_REGISTER)
+        return false;
+    while (token.kind != TOKEN_NEWLINE && token.kind != TOKEN_END && token.kind != TOKEN_STRING) {
+        if (token_is(token, ":"))
+            return true;
+        token = mir_next_token(&ahead);
+    }
+    return false;
+}
+
+// LABEL ("(" REGISTER,* ")")? ("catch" LABEL)? ":"
+static void parse_block_header(Body *body) {
+    Parser *parser = body->parser;
+    Token label = parse_label(parser);
+    const MirBlock *earlier = table_get(&body->blocks, label.text);
+    if (earlier)
+        fail_at(parser->session, label.location, "label '%s' is already defined on line %u",
+                spelling_of(parser, label), earlier->location.line);
+    MirBlock *block = mir_add_block(parser->program, body->function, spelling_of(parser, label));
+    block->location = label.location;
+    table_set(parser->arena, &body->blocks, label.text, block);
+    body->block = block;
+    if (parser_accept(parser, "("))
+        while (parser_list_continues(parser, block->parameters.count))
+            VECTOR_PUSH(parser->arena, &block->parameters, parse_register(body));
+    if (parser_accept(parser, "catch"))
+        use_label(body, parse_label(parser), &block->handler);
+    parser_expect(parser, ":");
+}
+
+static void bind_labels(Body *body) {
+    Parser *parser = body->parser;
+    VECTOR_EACH (use, &body->label_uses) {
+        *use->slot = table_get(&body->blocks, use->label.text);
+        if (*use->slot)
+            continue;
+        Suggestion suggestion = {.wanted = spelling_of(parser, use->label)};
+        VECTOR_EACH (block, &body->function->blocks)
+            suggestion_consider(&suggestion, (*block)->label);
+        fail_at(parser->session, use->label.location, "unknown label '%s'%s", suggestion.wanted,
+                suggestion_text(parser->arena, &suggestion));
+    }
+}
+
+// REGISTER (":" TYPE)?
+static void parse_parameter(Body *body) {
+    Parser *parser = body->parser;
+    MirParameter parameter = {.reg = parse_register(body)};
+    if (parser_accept(parser, ":"))
+        parameter.type = parse_type(parser);
+    else if (body->function->is_exported)
+        parser_expected(parser, "': TYPE', which each parameter of an export has");
+    VECTOR_PUSH(parser->arena, &body->function->parameters, parameter);
+}
+
+static void parse_line(Body *body) {
+    Parser *parser = body->parser;
+    if (parser->token.kind == TOKEN_END)
+        fail_at(parser->session, body->function->location, "function '%s' has no closing '}'",
+                body->function->name);
+    if (at_block_header(parser)) {
+        parse_block_header(body);
+        parser_skip_newlines(parser);
+        return;
+    }
+    if (parser_accept(parser, "loc"))
+        parse_origin(parser);
+    else
+        parse_instruction(body);
+    parser_end_line(parser);
+}
+
+// "(" parameter,* ")" (":" TYPE)? "{" line* "}"
+void parse_definition(Parser *parser, MirFunction *function) {
+    Body body = {.parser = parser, .function = function};
+    parser_expect(parser, "(");
+    while (parser_list_continues(parser, function->parameters.count))
+        parse_parameter(&body);
+    if (parser_accept(parser, ":"))
+        function->result = parse_type(parser);
+    parser_open_braces(parser);
+    while (!parser_accept(parser, "}"))
+        parse_line(&body);
+    bind_labels(&body);
+    parser->origin = (Location){0};
+}
