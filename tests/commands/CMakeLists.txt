@@ -1,0 +1,7 @@
+file(GLOB scripts CONFIGURE_DEPENDS *.sh)
+list(FILTER scripts EXCLUDE REGEX "/common.sh$")
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME commands/${name} COMMAND bash "${script}" "${MIR14_BUILD_PREFIX}/bin")
+  set_tests_properties(commands/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS commands)
+endforeach()

@@ -1,0 +1,21 @@
+#!/bin/bash
+# Each other target runs every operation. One runtime is built anew, by two runs at once.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+for machine in riscv64 aarch64 sparc64; do
+    needs $machine-linux-gnu-gcc qemu-$machine
+    for level in 0 2; do
+        mirc -O$level --target=$machine-linux-gnu --static "$tests/lir/operations.lir" -o program
+        equal "$(expected_output operations.lir)" "$(qemu-$machine ./program)"
+    done
+done
+
+export XDG_CACHE_HOME="$scratch/a cache"
+mirc -c --target=riscv64-linux-gnu "$tests/lir/hello.lir"
+mirld -v --static hello.o -o first 2> first.log &
+mirld -v --static hello.o -o second 2> second.log
+wait $!
+equal 1 "$(cat first.log second.log | grep -c '^ar ')"
+cmp first second
+ends 7 hello qemu-riscv64 ./first

@@ -1,0 +1,41 @@
+#!/bin/bash
+# Libraries, C objects, and what cannot be linked.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+hello > a.lir
+hello | sed 's/puts/shout/' > shout.lir
+ends 1 "hello.mir:3:8: error: no library defines the C function 'shout'" mirc shout.lir
+ends 1 "hello.mir:3:8: error: no library defines the C function 'shout'" mirc --run shout.lir
+ends 1 "absent" mirc a.lir -labsent
+
+mkdir 'my libraries'
+printf '#include <stdio.h>\nint shout(const char *text) { return printf("%%s!\\n", text); }\n' > shout.c
+cc -c -fPIC shout.c
+cc -shared shout.o -o 'my libraries/libshout.so'
+ar rcs 'my libraries/libshout.a' shout.o
+mirc shout.lir shout.o -o with_object
+mirc shout.lir -L 'my libraries' -lshout -o with_library
+mirc shout.lir -L 'my libraries' -lshout -o alone --static
+ends 7 'hello!' ./with_object
+ends 7 'hello!' ./with_library
+ends 7 'hello!' mirc --run shout.lir -L 'my libraries' -lshout
+rm -r 'my libraries'
+ends 7 'hello!' ./alone
+ends 1 "no object defines 'main'" mirld shout.o
+
+mirc -c a.lir
+ends 0 "libmir14_runtime.a" mirld -v a.o
+head -c 200 a.o > short.o
+ends 1 "'short.o' is damaged" mirld short.o
+ends 1 "cannot find the C compiler 'absent-cc'" mirld --cc=absent-cc a.o
+
+hello | sed 's/runtime 1/runtime 99/' > future.lir
+mirc -c future.lir
+ar rcs libfuture.a shout.o future.o
+ends 1 "'future.o' was made for version 99 of the runtime" mirld future.o
+ends 1 "'libfuture.a' was made for version 99 of the runtime" mirld a.o libfuture.a
+
+mirc -c --target=sparc64-linux-gnu a.lir -o sparc.o
+ends 1 "'sparc.o' was not made for riscv64-linux-gnu" mirld --target=riscv64-linux-gnu sparc.o
+ends 1 "install the package gcc-sparc64-linux-gnu" env PATH="$tools" mirld sparc.o

@@ -1,0 +1,47 @@
+#!/bin/bash
+# Faulty LIR is refused at its place, before any back end sees it.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+# refuses PLACE MESSAGE LINE...
+refuses() {
+    printf '%s\n' "${@:3}" > bad.lir
+    ends 1 "bad.lir:$1: error: " mirc --check bad.lir
+    ends 1 "$2" mirc --check bad.lir
+}
+
+# As refuses, for the body of a function. Its first line is line 4.
+refuses_body() {
+    refuses "$1" "$2" 'lir 1' 'func @f(i64, bool) -> i64 {' '^entry(%n: i64, %b: bool):' "${@:3}" '}'
+}
+
+refuses 1:1 "the version line" 'func @f() {'
+refuses 1:5 "only version 1" 'lir 2'
+refuses 3:10 "'v' is defined twice" 'lir 1' 'variable @v 8' 'variable @v 8'
+refuses 3:1 "the file ends" 'lir 1' 'constant @c {'
+refuses 3:1 "unknown symbol 'd'" 'lir 1' 'constant @c {' '@d' '}'
+refuses 2:8 'an escape of the form' 'lir 1' 'note "a\n"'
+refuses 2:13 "at most one result" 'lir 1' 'import func @f() -> f64, f64'
+refuses 2:13 "from 0 to" 'lir 1' 'variable @v -1'
+
+refuses_body 4:8 "unknown value 'x'" 'return %x'
+refuses_body 4:6 "unknown block 'away'" 'jump ^away'
+refuses_body 4:1 "'n' is defined twice" '%n: i64 = const 1' 'return %n'
+refuses_body 4:17 "out of range" '%x: i64 = const 9223372036854775808' 'return %x'
+refuses_body 4:1 "operand 1 must be i64, not bool" 'return %b'
+refuses_body 4:1 "operand 2 must be i64, not bool" '%x: i64 = add %n, %b' 'return %x'
+refuses_body 4:1 "does not take i64" '%x: i64 = sqrt %n' 'return %x'
+refuses_body 4:1 "cannot make ptr from i64" '%x: ptr = convert %n' 'return %n'
+refuses_body 4:1 "a value cannot be u8" '%x: u8 = const 1' 'return %n'
+refuses_body 4:1 "no slot 0" '%x: ptr = slot 0' 'return %n'
+refuses_body 4:1 "arguments must be 2, not 1" '%x: i64 = call @f(%n)' 'return %x'
+refuses_body 4:1 "results must be 1, not 0" 'call @f(%n, %b)' 'return %n'
+refuses_body 4:1 "one terminator" '%x: i64 = const 1'
+refuses_body 4:1 "one terminator" 'return %n' 'return %n'
+refuses_body 4:1 "jump to the entry" 'jump ^entry(%n, %b)'
+refuses_body 4:1 "join arguments must be 1, not 0" 'jump ^next' '^next(%x: i64):' 'return %x'
+refuses_body 4:1 "two edges match 1" 'switch %n, ^a, 1: ^a, 1: ^a' '^a:' 'return %n'
+refuses_body 4:1 "not defined on every path" '%x: i64 = add %x, %n' 'return %x'
+refuses_body 9:1 "not defined on every path" \
+    'branch %b, ^left, ^join' '^left:' '%x: i64 = const 1' 'jump ^join' '^join:' 'return %x'
+refuses_body 4:1 "not defined on every path" 'return %x' '^never:' '%x: i64 = const 1' 'return %x'

@@ -1,0 +1,24 @@
+#!/bin/bash
+# What LLVM is told, and the trace of PHIs.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+cp "$tests/lir/operations.lir" .
+NYASH_LLVM_DUMP_IR=dump.ll mirc -c --trace-phi operations.lir 2> trace
+ir=$(cat dump.ll)
+holds '%left = phi i64 [ %one, %entry ], [ %right, %swap ]' "$ir"
+holds 'define internal fastcc { i64, double, i1, ptr, i64, i64, i64, double } @mir.memset' "$ir"
+holds '!"branch_weights", i32 2000, i32 1' "$ir"
+holds '!"region 2"' "$ir"
+holds '"probe-stack"="inline-asm"' "$ir"
+for promise in mustprogress ' nsw ' ' contract ' ' fast '; do
+    lacks "$promise" "$ir"
+done
+
+equal 6 "$(wc -l < trace)"
+holds '{"function":"joins","block":"chosen","register":"choice","type":"i64","inputs":[{"block":"swapped","value":"%left"},{"block":"edge","value":"%right"}]}' "$(cat trace)"
+equal "$(cat trace)" "$(NYASH_LLVM_TRACE_PHI=1 mirc -c operations.lir 2>&1)"
+equal "" "$(NYASH_LLVM_TRACE_PHI=0 mirc -c operations.lir 2>&1)"
+
+hello | sed 's/puts/llvm.trap/' > reserved.lir
+ends 1 "'llvm.trap' is reserved" mirc -c reserved.lir
