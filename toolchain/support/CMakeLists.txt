@@ -5,6 +5,7 @@ mir14_add_stage(support
     capture.c
     graph.c
     installation.c
+    libraries.c
     output.c
     process.c
     session.c
@@ -15,5 +16,6 @@ mir14_add_stage(support
     text.c
     utf8.c
     vector.c
+  USES ${CMAKE_DL_LIBS}
 )
 mir14_define_layout(installation.c)

@@ -9,9 +9,19 @@ mir14_add_tool(mirc
     depfile.c
     mirc.c
     mirc_options.c
-  USES mir14_link_flags mir14_llvm
+    mirc_run.c
+  USES mir14_link_flags mir14_llvm mir14_load mir14_runtime
 )
-add_dependencies(mirc mir14_runtime)
+
+# --run finds the runtime's functions by name. The list is made from their declarations.
+set(engine_header "${Mir14_SOURCE_DIR}/runtime/engine.h")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${engine_header}")
+file(STRINGS "${engine_header}" functions REGEX "^[^/ ].*mir14_[a-z0-9_]+\\(")
+string(REGEX MATCHALL "mir14_[a-z0-9_]+\\(" functions "${functions}")
+list(TRANSFORM functions REPLACE "mir14_(.*)\\(" "ENGINE(\\1)\n")
+string(JOIN "" functions ${functions})
+file(CONFIGURE OUTPUT engine_functions.def CONTENT "${functions}")
+target_include_directories(mirc PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl)
 target_compile_definitions(mirsched PRIVATE "MIR14_VERSION=\"${Mir14_VERSION}\"")

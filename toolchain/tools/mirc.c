@@ -1,9 +1,32 @@
 // The compiler. compile() is its whole pipeline.
 #include "lir/parse.h"
 #include "lir/print.h"
+#include "load/load.h"
+#include "mir/merges.h"
+#include "mir/print.h"
+#include "mir/resolve.h"
 #include "support/output.h"
 #include "tools/depfile.h"
-#include "tools/mirc_options.h"
+#include "tools/mirc_run.h"
+
+static void write_program(Session *session, MirProgram *program, const Options *options) {
+    if (options->phis)
+        mir_phi_on(program);
+    else
+        mir_phi_off(program);
+    Output *output = output_open(session, options->link.output);
+    if (options->goal == GOAL_DOT)
+        mir_print_dot(output->stream, program);
+    else
+        mir_print(output->stream, program);
+    output_commit(session, output);
+}
+
+static LirModule *lower(Session *session, MirProgram *program, const Options *options) {
+    (void)options;
+    mir_require_main(program);
+    fail_at(session, (Location){0}, "this build cannot compile MIR yet");
+}
 
 static void generate(Session *session, const LirModule *module, const Options *options, Goal goal,
                      FILE *stream) {
@@ -48,16 +71,32 @@ static Output *start_depfile(Session *session, const Options *options) {
 }
 
 static int compile(Session *session, const Options *options) {
+    Goal goal = options->goal;
     llvm_check_machine(session, &options->code);
-    LirModule *module =
-        lir_parse(session, session_read(session, options->sources.items[0], (Location){0}));
-    if (options->goal == GOAL_CHECK)
+
+    MirProgram *program = NULL;
+    LirModule *module = NULL;
+    if (options->source_is_lir)
+        module =
+            lir_parse(session, session_read(session, options->sources.items[0], (Location){0}));
+    else
+        program = load_program(session, options->sources, options->include_paths);
+    if (goal == GOAL_CHECK)
         return 0;
     Output *depfile = start_depfile(session, options);
-    if (options->goal == GOAL_EXECUTABLE)
+
+    if (program && goal >= GOAL_SSA)
+        module = lower(session, program, options);
+
+    if (goal == GOAL_RUN)
+        return run_in_memory(session, module, options);
+    if (goal == GOAL_EXECUTABLE)
         build_executable(session, module, options);
-    else
-        write_code(session, module, options, options->goal, options->link.output);
+    else if (goal >= GOAL_LIR)
+        write_code(session, module, options, goal, options->link.output);
+    else if (goal < GOAL_SSA)
+        write_program(session, program, options);
+
     if (depfile)
         output_commit(session, depfile);
     return 0;

@@ -216,7 +216,7 @@ static void check_combination(const Reader *reader) {
         fail_usage(session, "%s cannot be made from LIR", reader->goal_flag);
     if (options->goal > GOAL_EXECUTABLE && (link->output || options->depfile))
         fail_usage(session, "%s writes no file", reader->goal_flag);
-    if (options->goal != GOAL_EXECUTABLE && link->inputs.count > 0)
+    if (options->goal < GOAL_EXECUTABLE && link->inputs.count > 0)
         fail_usage(session, "%s does not link, so it cannot use '%s'", reader->goal_flag,
                    link->inputs.items[0]);
     if (options->goal == GOAL_RUN && !options->code.target.is_host)

@@ -1,0 +1,62 @@
+#include "tools/mirc_run.h"
+
+#include "runtime/builtins.h"
+#include "runtime/engine.h"
+#include "support/libraries.h"
+
+#pragma weak mir14_plugin_call
+#pragma weak mir14_plugin_send
+
+// The runtime's symbols are hidden, so that those of two libraries cannot meet in one process.
+static const struct {
+    const char *name;
+    void *address;
+} runtime_functions[] = {
+#define ENGINE(function) {"mir14_" #function, (void *)mir14_##function},
+#define BUILTIN(receiver, name, function, ...) {"mir14_" #function, (void *)mir14_##function},
+#include "engine_functions.def"
+#include "runtime/builtins.def"
+};
+
+static Libraries open_libraries(Session *session, const LinkOptions *link) {
+    Libraries libraries = {0};
+    VECTOR_EACH (folder, &link->library_paths)
+        VECTOR_PUSH(session->arena, &libraries.folders, *folder);
+    VECTOR_EACH (path, &link->inputs)
+        libraries_open_file(session, &libraries, *path);
+    VECTOR_EACH (name, &link->libraries)
+        libraries_open(session, &libraries, *name);
+    return libraries;
+}
+
+static void **find_imports(Session *session, const LirModule *module, const Libraries *libraries) {
+    void **imports = ARENA_ARRAY(session->arena, void *, module->symbols.count);
+    for (size_t i = 0; i < COUNT_OF(runtime_functions); i++) {
+        const LirSymbol *symbol = lir_find_symbol(module, runtime_functions[i].name);
+        if (symbol)
+            imports[symbol->index] = runtime_functions[i].address;
+    }
+    for (size_t i = 0; i < module->symbols.count; i++) {
+        const LirSymbol *symbol = module->symbols.items[i];
+        if (lir_is_defined(symbol) || imports[i])
+            continue;
+        imports[i] = libraries_find(libraries, symbol->name);
+        if (!imports[i] && symbol->linkage != LIR_OPTIONAL)
+            fail_at(session, symbol->location,
+                    "no library defines the C function '%s'; name one with -l and -L",
+                    symbol->name);
+    }
+    return imports;
+}
+
+int run_in_memory(Session *session, const LirModule *module, const Options *options) {
+    const LirSymbol *entry = lir_find_symbol(module, "main");
+    if (!entry || entry->kind != LIR_FUNCTION || entry->linkage != LIR_EXPORTED)
+        fail_at(session, (Location){0}, "the program exports no function 'main'");
+    Libraries libraries = open_libraries(session, &options->link);
+    void **imports = find_imports(session, module, &libraries);
+    int (*program)(int, const char **) = llvm_load(session, module, &options->code, imports, entry);
+    MirNames arguments = options->program_arguments;
+    VECTOR_PUSH(session->arena, &arguments, NULL);
+    return program((int)arguments.count - 1, arguments.items);
+}

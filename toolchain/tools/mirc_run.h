@@ -1,0 +1,7 @@
+// mirc --run: the program is compiled in memory, against the runtime that is linked into mirc.
+#pragma once
+
+#include "tools/mirc_options.h"
+
+// Gives the program's exit status.
+int run_in_memory(Session *session, const LirModule *module, const Options *options);
