@@ -1,10 +1,7 @@
-// Files and folders that a test makes for itself. Any failure ends the session.
+// Files that a test makes for itself, in a scratch_folder(). Any failure ends the session.
 #pragma once
 
-#include "support/session.h"
-
-// Makes an empty folder, which goes with all that it holds when the session ends.
-const char *scratch_folder(Session *session);
+#include "support/output.h"
 
 const char *path_join(Arena *arena, const char *folder, const char *name);
 const char *path_absolute(Session *session, const char *path);

@@ -3,6 +3,15 @@ pkg_check_modules(MIR14_CJSON REQUIRED IMPORTED_TARGET libcjson)
 
 mir14_add_stage(json
   SOURCES
+    body.c
+    calls.c
     document.c
-  USES mir14_support PkgConfig::MIR14_CJSON
+    fields.c
+    instructions.c
+    operands.c
+    read.c
+    stale.c
+    write.c
+    write_body.c
+  USES mir14_mir PkgConfig::MIR14_CJSON
 )
