@@ -4,6 +4,7 @@ add_library(mir14_runtime STATIC
   closure.c
   cycles.c
   destroy.c
+  embed.c
   ending.c
   errors.c
   files.c
@@ -17,6 +18,13 @@ add_library(mir14_runtime STATIC
   number_parse.c
   operators.c
   output.c
+  plugin_call.c
+  plugin_frame.c
+  plugin_host.c
+  plugin_load.c
+  plugin_reflection.c
+  plugin_search.c
+  plugin_send.c
   process.c
   run.c
   show.c
@@ -30,7 +38,17 @@ set_target_properties(mir14_runtime PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   C_VISIBILITY_PRESET hidden)
 target_include_directories(mir14_runtime PUBLIC include INTERFACE "${Mir14_SOURCE_DIR}")
-target_link_libraries(mir14_runtime PUBLIC m)
+
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(MIR14_LIBFFI QUIET IMPORTED_TARGET GLOBAL libffi)
+endif()
+if(NOT MIR14_LIBFFI_FOUND)
+  message(FATAL_ERROR "Mir14 needs libffi. Install libffi-dev and pkg-config, as "
+                      "cmake/bootstrap.sh does.")
+endif()
+target_compile_definitions(mir14_runtime PRIVATE MIR14_HAVE_LIBFFI)
+target_link_libraries(mir14_runtime PUBLIC PkgConfig::MIR14_LIBFFI m)
 
 # Users' programs link this, so it is optimised however the toolchain itself is built.
 target_compile_options(mir14_runtime PRIVATE

@@ -68,7 +68,7 @@ int64_t mir14_ending_report(Runtime *runtime) {
         runtime->output_errno = errno;
         ending = ENDING_OUTPUT;
     } else if (is_orderly) {
-        return runtime->exit_status;
+        return runtime->exit_status ? runtime->exit_status : runtime->has_failed_fini;
     }
     if (ending == ENDING_UNCAUGHT) {
         mir14_error_report(runtime);

@@ -48,6 +48,7 @@ struct Runtime {
     PluginBox *newest_plugin_box;
     uint64_t plugin_boxes_made;
     PluginBox *doomed_plugin_boxes; // Waiting for the end of a collection, or for a catch.
+    bool has_failed_fini;           // It was reported, and makes a status of 0 into 1.
     void *plugins;                  // The plugin loader's own.
 
     Boundary *boundary;

@@ -28,7 +28,8 @@ static inline const char *mir14_type_of(mir14_context *context, mir14_value valu
     return context->host->type_of(context, value);
 }
 
-// Fails with a TypeError unless the value has the kind. An int will do for a float.
+// A value of another kind is a TypeError, which is raised whatever the plugin returns. An int will
+// do for a float.
 static inline mir14_status mir14_expect(mir14_context *context, mir14_value value,
                                         mir14_kind kind) {
     return context->host->expect(context, value, kind);
