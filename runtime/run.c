@@ -34,6 +34,7 @@ typedef struct Run {
     size_t stack_size;
     struct sigaction outer_handler;
     stack_t outer_signal_stack;
+    ucontext_t outer_context;
     int64_t status;
 } Run;
 
@@ -135,22 +136,23 @@ static void enter_stack(void) {
 #else
     run->status = run_to_the_end(run);
 #endif
+    // Returning to uc_link does not work with glibc on SPARC.
+    (void)setcontext(&run->outer_context);
 }
 
 static void run_on_own_stack(Run *run) {
-    ucontext_t outer;
     ucontext_t inner;
     volatile bool has_run = false;
     (void)getcontext(&inner);
     inner.uc_stack = (stack_t){.ss_sp = run->stack, .ss_size = run->stack_size};
-    inner.uc_link = &outer;
+    inner.uc_link = NULL;
     makecontext(&inner, enter_stack, 0);
 #if HEAP_IS_CHECKED
     void *fake_stack;
     __sanitizer_start_switch_fiber(&fake_stack, run->stack, run->stack_size);
 #endif
     // This is swapcontext(), about which AddressSanitizer would print a warning.
-    (void)getcontext(&outer);
+    (void)getcontext(&run->outer_context);
     if (!has_run) {
         has_run = true;
         (void)setcontext(&inner);

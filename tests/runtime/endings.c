@@ -9,6 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    MEMORY_LIMIT = 200 << 20
+};
+
 // The status of a child that a signal ends is the signal's negated number.
 static void expect(Entry main, void (*prepare)(void), int status, const char *output) {
     int ends[2];
@@ -58,10 +62,10 @@ MAIN(recurse_for_ever) {
     return value_int(recurse(INT64_MAX));
 }
 
-MAIN(allocate_for_ever) {
+MAIN(allocate_past_the_limit) {
     mir14_print(runtime, value_int(1));
     Value list = value_null();
-    while (!runtime->error) {
+    for (size_t bytes = 0; bytes < MEMORY_LIMIT; bytes += sizeof(Pair)) {
         list = pair_new(runtime, list, value_null());
     }
     return list;
@@ -109,7 +113,7 @@ MAIN(receive_a_foreign_fault) {
 }
 
 static void limit_memory(void) {
-    CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){200 << 20, 200 << 20}) == 0);
+    CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){MEMORY_LIMIT, MEMORY_LIMIT}) == 0);
 }
 
 static void forbid_core_files(void) {
@@ -152,6 +156,6 @@ int main(void) {
     }
     expect(recurse_deeply, limit_memory, 255, "100000\n");
     expect(recurse_for_ever, limit_memory, 1, out_of_stack);
-    expect(allocate_for_ever, limit_memory, 1, "1\nerror: out of memory\n");
+    expect(allocate_past_the_limit, limit_memory, 1, "1\nerror: out of memory\n");
     expect(receive_a_foreign_fault, forbid_core_files, -SIGSEGV, "");
 }
