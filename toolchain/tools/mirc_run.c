@@ -4,9 +4,6 @@
 #include "runtime/engine.h"
 #include "support/libraries.h"
 
-#pragma weak mir14_plugin_call
-#pragma weak mir14_plugin_send
-
 // The runtime's symbols are hidden, so that those of two libraries cannot meet in one process.
 static const struct {
     const char *name;
