@@ -4,6 +4,7 @@
 #include "mir/parse.h"
 #include "mir/resolve.h"
 #include "mir/verify.h"
+#include "nyash/nyash.h"
 #include "support/installation.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct Loader {
     MirNames include_paths;
     Table files; // Real path -> Source.
     size_t depth;
+    Nyash *nyash;
 } Loader;
 
 typedef struct Language {
@@ -55,20 +57,38 @@ static MirNames import_folders(const Loader *loader, const Source *importer) {
     return folders;
 }
 
-static const char *find_import(const Loader *loader, MirImport import) {
+// Gives NULL if no folder has the file.
+static const char *search_import(const Loader *loader, MirImport import, const char **tried) {
     Arena *arena = loader->session->arena;
     if (import.path[0] == '/')
         return import.path;
     MirNames folders = import_folders(loader, import.location.source);
-    const char *tried = "";
+    *tried = "";
     VECTOR_EACH (folder, &folders) {
         const char *path = string_format(arena, "%s%s", *folder, import.path);
         struct stat status;
         if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode))
             return path;
-        tried = string_format(arena, "%s%s'%s'", tried, *tried ? ", " : "", path);
+        *tried = string_format(arena, "%s%s'%s'", *tried, **tried ? ", " : "", path);
     }
-    fail_at(loader->session, import.location, "cannot find '%s'; tried %s", import.path, tried);
+    return NULL;
+}
+
+static const char *find_import(const Loader *loader, MirImport import) {
+    const char *tried = NULL;
+    const char *path = search_import(loader, import, &tried);
+    if (!path)
+        fail_at(loader->session, import.location, "cannot find '%s'; tried %s", import.path, tried);
+    return path;
+}
+
+static const char *find_for_nyash(void *loader, const char *name, Location at) {
+    const char *tried = NULL;
+    return search_import(loader, (MirImport){name, at}, &tried);
+}
+
+static const Source *load_for_nyash(void *loader, const char *path, Location at) {
+    return load_file(loader, path, at);
 }
 
 // The languages.
@@ -92,8 +112,14 @@ static void read_mir(Loader *loader, const Source *source) {
         VECTOR_PUSH(arena, &program->boxes, VECTOR_POP(&own_boxes));
 }
 
+static void read_nyash(Loader *loader, const Source *source) {
+    nyash_read_source(loader->nyash, source);
+}
+
 static const Language languages[] = {
     {".mir", read_mir},
+    {".hako", read_nyash},
+    {".nyash", read_nyash},
 };
 
 static const Language *language_of(Session *session, const char *path, Location wanted_at) {
@@ -126,9 +152,12 @@ static const Source *load_file(Loader *loader, const char *path, Location wanted
 }
 
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {
-    Loader loader = {session, mir_program_new(session), include_paths, {0}, 0};
+    Loader loader = {session, mir_program_new(session), include_paths, {0}, 0, NULL};
+    loader.nyash =
+        nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
     VECTOR_EACH (path, &sources)
         load_file(&loader, *path, (Location){0});
+    nyash_lower(loader.nyash);
     mir_resolve(loader.program);
     mir_verify(loader.program);
     return loader.program;

@@ -1,0 +1,213 @@
+// The syntax tree, which both source text and Program JSON are read into. Members marked "linked"
+// are filled in once the whole program is known.
+#pragma once
+
+#include "mir/program.h"
+
+enum {
+    NYASH_HEIGHT_LIMIT = 4000 // Of a tree. A chain such as `a + b + c` is as high as it is long.
+};
+
+// Each kind lists its children. Statements are expressions too, mostly worth null.
+typedef enum NodeKind {
+    NODE_LITERAL,     // `literal`
+    NODE_NAME,        // `name`
+    NODE_ME,          //
+    NODE_ARRAY,       // elements
+    NODE_MAP,         // keys and values in turn
+    NODE_UNARY,       // `operation`; operand
+    NODE_BINARY,      // `operation`; left, right
+    NODE_COMPARE,     // `operation`; left, right
+    NODE_AND,         // left, right
+    NODE_OR,          // left, right
+    NODE_COALESCE,    // left, right
+    NODE_RANGE,       // start, end
+    NODE_FIELD,       // `name`; receiver
+    NODE_METHOD,      // `name`; receiver, arguments
+    NODE_UNLESS_NULL, // a field or method, for `?.`
+    NODE_INDEX,       // receiver, index
+    NODE_CALL,        // callee, arguments
+    NODE_BUILTIN,     // `name` of one of MIR's functions; arguments
+    NODE_NEW,         // `name`; arguments
+    NODE_FROM,        // a method whose receiver names a parent
+    NODE_RECORD,      // `name` of a variant; its enum, then members
+    NODE_MEMBER,      // `name`; the value, or in a pattern the pattern for it
+    NODE_LAMBDA,      // parameters as names, body
+    NODE_PROPAGATE,   // operand, for `?`
+    NODE_AWAIT,       // operand
+    NODE_BLOCK,       // statements; worth the last
+    NODE_BLOCK_VALUE, // a block that may not be jumped out of
+    NODE_IF,          // conditions and branches in turn, then perhaps an else
+    NODE_MATCH,       // subject, arms
+    NODE_ARM,         // pattern, guard, body
+    NODE_TRY,         // body, catches
+    NODE_CATCH,       // `name` of a type or NULL; pattern for the error, body
+    NODE_CLEANUP,     // body, handler
+    NODE_FINI,        // handler
+    NODE_GROUP,       // statements that belong to the enclosing block
+    NODE_LOCAL,       // `name`; value
+    NODE_NOWAIT,      // `name`; value
+    NODE_ASSIGN,      // target, value
+    NODE_UPDATE,      // `operation`; a field or index, right operand
+    NODE_LOOP,        // condition, body
+    NODE_FOR,         // `name`; a range or sequence, body
+    NODE_BREAK,       //
+    NODE_CONTINUE,    //
+    NODE_RETURN,      // value
+    // Patterns, beside literals, and names: of a variant, of a type, or to bind.
+    PATTERN_ANY,
+    PATTERN_EITHER, // alternatives
+    PATTERN_TUPLE,  // `name` of a variant or type; patterns
+    PATTERN_RECORD, // `name` of a variant or box; members
+    PATTERN_ARRAY,  // patterns, of which the last may be a rest
+    PATTERN_REST,   // pattern
+    PATTERN_MAP,    // keys and patterns in turn
+} NodeKind;
+
+typedef struct Node Node;
+typedef struct Box Box;
+typedef struct File File;
+typedef VECTOR(Node *) Nodes;
+typedef VECTOR(Box *) Boxes;
+
+struct Node {
+    NodeKind kind;
+    Operator operation;
+    uint32_t height;
+    bool assigns; // Whether running it may change a variable.
+    Location location;
+    const char *name;
+    MirOperand literal;
+    Nodes children;
+};
+
+typedef struct Parameter {
+    const char *name;
+    const char *type; // As written, or NULL. Only an export's types mean anything.
+    Location location;
+} Parameter;
+
+typedef VECTOR(Parameter) Parameters;
+
+// A function or method. One from a .mir file has no body.
+typedef struct Function {
+    const char *name;
+    Location location;
+    Parameters parameters;
+    const char *result_type;
+    Node *body;
+    bool is_exported;
+    bool is_static;   // A method of an ordinary box that was declared `static`.
+    bool uses_me;     // Linked.
+    bool is_linked;   // False for a method that a later one replaces.
+    File *file;       // Linked.
+    Box *box;         // Linked.
+    MirFunction *mir; // Linked.
+} Function;
+
+typedef VECTOR(Function *) Functions;
+
+typedef enum FieldKind {
+    FIELD_STORED,
+    FIELD_WEAK,
+    FIELD_COMPUTED, // Read by calling the method that ny_getter_name() gives.
+} FieldKind;
+
+typedef struct Field {
+    const char *name;
+    FieldKind kind;
+    Node *initial; // Or NULL.
+    Location location;
+} Field;
+
+typedef enum BoxKind {
+    BOX_ORDINARY,
+    BOX_STATIC,
+    BOX_INTERFACE,
+    BOX_ENUM,
+    BOX_GLOBALS, // Its fields are a file's `global` variables.
+} BoxKind;
+
+struct Box {
+    const char *name;
+    Location location;
+    BoxKind kind;
+    Nodes parent_names;
+    VECTOR(Field *) fields;
+    Functions methods;
+    Table fields_by_name;
+    Boxes variants;        // Of an enum. They are its children, and among their file's boxes.
+    Box *enumeration;      // Of a variant.
+    const char *variant;   // Its name without the enum's.
+    File *file;            // Linked.
+    Table methods_by_name; // Linked: the last of each name.
+    Functions births;      // Linked: the last for each number of parameters.
+    Boxes parents;         // Linked.
+    Boxes lineage;         // Linked: itself, then its ancestors, depth first, each once.
+    bool has_children;     // Linked.
+    MirBox *mir;           // Linked.
+};
+
+typedef struct Import {
+    const char *target; // A path or a dotted name.
+    const char *alias;  // Or NULL.
+    bool is_optional;   // Written `import`: a missing file matters only if it is used.
+    Location location;
+    File *file; // Linked. NULL if it is missing.
+} Import;
+
+struct File {
+    const Source *source;
+    VECTOR(Import) imports;
+    Boxes boxes;
+    Functions functions;
+    Nodes statements;
+    Box *globals; // Or NULL.
+    bool is_nyash;
+    bool is_standard;    // Linked: part of std/.
+    bool is_imported;    // Linked.
+    bool is_aliased;     // Linked: imported with `as`, so its names may repeat another file's.
+    size_t boxes_before; // Linked: how many boxes .mir files had declared when it was read.
+    Table aliases;       // Linked: to Import.
+    Table imported;      // Linked: the files that it imports, by address.
+};
+
+// Gives a node with the children that follow, up to a NULL.
+Node *ny_node_new(Session *session, NodeKind kind, Location location, ...)
+    __attribute__((sentinel));
+// Gives a node with a name and at most one child.
+Node *ny_node_named(Session *session, NodeKind kind, Location location, const char *name,
+                    Node *child);
+Node *ny_node_literal(Session *session, Location location, MirOperand literal);
+Node *ny_node_operation(Session *session, Operator operation, Location location, Node *left,
+                        Node *right);
+// `me.name`
+Node *ny_node_own_field(Session *session, Location location, const char *name);
+void ny_node_add(Session *session, Node *parent, Node *child);
+
+static inline Node *child(const Node *node, size_t index) {
+    return node->children.items[index];
+}
+
+static inline Nodes children_from(const Node *node, size_t first) {
+    size_t count = node->children.count - first;
+    return (Nodes){count > 0 ? node->children.items + first : NULL, count, count};
+}
+
+// Calls `visit` for the node and everything beneath it.
+void ny_node_walk(const Node *node, void (*visit)(const Node *, void *), void *context);
+
+Box *ny_box_new(Session *session, File *file, BoxKind kind, const char *name, Location location);
+// Gives the box's field of that name, which is added if there is none.
+Field *ny_box_add_field(Session *session, Box *box, const char *name, Location location);
+Function *ny_box_add_method(Session *session, Box *box, const char *name, Location location,
+                            Node *body);
+const char *ny_getter_name(Session *session, const char *field);
+
+// An enum is a box with a child for each variant. A payload is the child's fields.
+Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const char *name,
+                         Location location);
+// Adds a field for the next value in a variant's parentheses.
+void ny_variant_add_position(Session *session, Box *variant);
+// Gives the variants their births and other methods, once the enum has been read.
+void ny_enum_complete(Session *session, Box *enumeration);
