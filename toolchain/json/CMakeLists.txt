@@ -10,6 +10,7 @@ mir14_add_stage(json
     instructions.c
     operands.c
     read.c
+    signature.c
     stale.c
     write.c
     write_body.c

@@ -50,6 +50,7 @@ static void read_plugins(Reader *reader, const Json *root, Table *plugins) {
     for (const Json *json = list->items; json != list->items + list->count; json++) {
         MirPlugin *plugin = ARENA_NEW(reader->arena, MirPlugin);
         plugin->name = read_name(reader, REQUIRED(reader, json, "name"));
+        require_c_name(reader, json, plugin->name);
         plugin->location = location_of(reader, json);
         table_set(reader->arena, plugins, text_of(plugin->name), plugin);
         VECTOR_PUSH(reader->arena, &reader->program->plugins, plugin);
@@ -64,17 +65,22 @@ static MirPlugin *plugin_of(Reader *reader, const Json *declaration, const Table
     return plugin;
 }
 
+static void add_plugin_box(Reader *reader, const Json *json, MirBox *box) {
+    if (box->is_static || box->parent_names.count > 0)
+        fail_at(reader->session, json->location, "a plugin's box is not static and has no parents");
+    require_c_name(reader, json, box->name);
+    VECTOR_EACH (field, &box->own_fields)
+        require_c_name(reader, json, *field);
+    VECTOR_PUSH(reader->arena, &box->plugin->boxes, box);
+}
+
 static void read_box(Reader *reader, const Json *json, const Table *plugins) {
     MirBox *box = add_box(reader, read_name(reader, REQUIRED(reader, json, "name")),
                           location_of(reader, json));
     box->is_static = read_flag(reader, json, "static");
     box->is_private = read_flag(reader, json, "private");
     box->plugin = plugin_of(reader, json, plugins);
-    if (box->plugin)
-        VECTOR_PUSH(reader->arena, &box->plugin->boxes, box);
     const Json *parents = json_list(reader->session, json, "parents");
-    if (box->plugin && (box->is_static || parents->count > 0))
-        fail_at(reader->session, json->location, "a plugin's box is not static and has no parents");
     for (size_t i = 0; i < parents->count; i++)
         VECTOR_PUSH(reader->arena, &box->parent_names, read_name(reader, &parents->items[i]));
     const Json *fields = json_list(reader->session, json, "fields");
@@ -83,6 +89,8 @@ static void read_box(Reader *reader, const Json *json, const Table *plugins) {
     fields = json_list(reader->session, json, "field_decls");
     for (size_t i = 0; i < fields->count; i++)
         declare_field(reader, box, read_name(reader, REQUIRED(reader, &fields->items[i], "name")));
+    if (box->plugin)
+        add_plugin_box(reader, json, box);
 }
 
 static Declarations list_functions(Reader *reader, const Json *root) {
@@ -134,7 +142,7 @@ static const char *plain_name(Reader *reader, const Declared *declared, const ch
         return stem;
     if (!is_reserved || !string_equal(stem, declared->name))
         return declared->name;
-    return string_format(reader->arena, "%s/", stem);
+    return string_format(reader->arena, "hakorune.%s", stem);
 }
 
 static const char *stem_of(Reader *reader, const char *name) {
@@ -172,29 +180,6 @@ static MirFunction *declare_function(Reader *reader, const Declared *declared, b
     return function;
 }
 
-static void read_parameter(Reader *reader, MirFunction *function, const Json *json) {
-    MirParameter parameter = {.reg = MIR_NO_REGISTER};
-    const Json *id = json;
-    if (json && json->kind == JSON_OBJECT) {
-        const Json *name = OPTIONAL(reader, json, "name");
-        const Json *annotation = OPTIONAL(reader, json, "annotation");
-        id = OPTIONAL(reader, json, "id");
-        parameter.name = name ? read_name(reader, name) : NULL;
-        parameter.type = annotation ? read_annotation(reader, annotation) : parameter.type;
-    }
-    if (function->kind == MIR_FUNCTION_DEFINED) {
-        int64_t position = (int64_t)function->parameters.count;
-        Slot *slot = slot_numbered(reader, id ? read_number(reader, id) : position);
-        slot->assignment_count++;
-        if (position == 0 && function->owner_name)
-            slot->receiver_of = table_get(&reader->boxes, text_of(function->owner_name));
-        parameter.reg = slot->reg;
-    } else if (!parameter.name) {
-        parameter.name = string_format(reader->arena, "p%zu", function->parameters.count);
-    }
-    VECTOR_PUSH(reader->arena, &function->parameters, parameter);
-}
-
 static void read_function(Reader *reader, const Declared *declared, const Table *plugins) {
     MirFunction *function = declared->function;
     reader->body = (Body){.function = function};
@@ -205,20 +190,7 @@ static void read_function(Reader *reader, const Declared *declared, const Table 
     } else if (read_flag(reader, declared->json, "extern")) {
         function->kind = MIR_FUNCTION_EXTERN;
     }
-    const Json *returns = OPTIONAL(reader, declared->json, "returns");
-    if (returns)
-        function->result = read_annotation(reader, returns);
-    else if (function->kind != MIR_FUNCTION_DEFINED)
-        function->result.kind = MIR_TYPE_NULL;
-
-    const Json *parameters = json_list(reader->session, declared->json, "params");
-    int arity = 0;
-    if (!OPTIONAL(reader, declared->json, "params"))
-        split_arity(declared->name, &arity);
-    for (size_t i = 0; i < parameters->count; i++)
-        read_parameter(reader, function, &parameters->items[i]);
-    for (int i = 0; i < arity; i++)
-        read_parameter(reader, function, NULL);
+    read_signature(reader, declared->json, declared->name);
     if (function->kind == MIR_FUNCTION_DEFINED)
         read_body(reader, declared->json);
 }

@@ -1,6 +1,7 @@
 // What the parts of the MIR JSON reader share:
 //
 //   read.c          the root, boxes, functions and the entry point
+//   signature.c     parameters and results
 //   body.c          blocks, edges and phis
 //   instructions.c  every other op, but for calls.c
 //   operands.c      registers, literals and types
@@ -96,6 +97,10 @@ const char *known_box_name(Reader *reader, const Json *operand);
 MirBox *find_or_add_box(Reader *reader, const char *name, Location location);
 // The length of a name without its trailing /N. N goes in `arity`, or -1 if there is none.
 size_t split_arity(const char *name, int *arity);
+
+// signature.c
+void read_signature(Reader *reader, const Json *declaration, const char *name);
+void require_c_name(Reader *reader, const Json *declaration, const char *name);
 
 // body.c
 void read_body(Reader *reader, const Json *declaration);

@@ -1,6 +1,7 @@
 // Hakorune's files mention registers that may hold nothing yet, in two harmless ways: in a copy or
 // phi whose result nothing uses, and in a release. The verifier would refuse both. Neither repair
 // gives such a register a value, so a real use of one is still an error.
+#include "mir/flow.h"
 #include "json/reader.h"
 
 typedef struct Facts {
@@ -110,19 +111,12 @@ static void rewrite_block(Reader *reader, const Facts *facts, MirBlock *block) {
 static void start_shadows(Reader *reader, const Facts *facts, size_t count) {
     MirFunction *function = reader->body.function;
     MirBlock *old_entry = function->blocks.items[0];
-    MirBlock *entry = mir_add_block(reader->program, function, "entry");
-    reader->body.block = entry;
+    reader->body.block = mir_add_entry(reader->program, function);
     reader->body.location = old_entry->location;
     for (MirRegister reg = 0; reg < count; reg++)
         if (facts[reg].needs_shadow)
             EMIT(reader, MIR_CONST, facts[reg].shadow, mir_null());
     emit_jump(reader, old_entry);
-    for (uint32_t i = entry->index; i > 0; i--) {
-        function->blocks.items[i] = function->blocks.items[i - 1];
-        function->blocks.items[i]->index = i;
-    }
-    function->blocks.items[0] = entry;
-    entry->index = 0;
 }
 
 void repair_stale_reads(Reader *reader) {

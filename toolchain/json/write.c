@@ -1,5 +1,6 @@
 #include "json/write.h"
 
+#include "support/utf8.h"
 #include "json/writer.h"
 
 #include <inttypes.h>
@@ -32,21 +33,11 @@ cJSON *put_integer(Writer *writer, cJSON *parent, const char *key, int64_t value
 
 // Whether cJSON can make a valid string of it: UTF-8 without NUL.
 static bool fits_a_string(Text text) {
-    for (size_t i = 0; i < text.length;) {
-        unsigned char lead = (unsigned char)text.bytes[i++];
-        size_t following = (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-        if (lead == 0 || (lead >= 0x80 && lead < 0xc2) || lead > 0xf4 ||
-            i + following > text.length)
+    while (text.length > 0) {
+        size_t length = utf8_character_length(text);
+        if (length == 0 || text.bytes[0] == '\0')
             return false;
-        uint32_t code = lead & (0x7fU >> following);
-        for (size_t end = i + following; i < end; i++) {
-            if ((text.bytes[i] & 0xc0) != 0x80)
-                return false;
-            code = (code << 6) | (text.bytes[i] & 0x3f);
-        }
-        static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-        if (code < least[following] || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff))
-            return false;
+        text = (Text){text.bytes + length, text.length - length};
     }
     return true;
 }

@@ -1,5 +1,5 @@
 mir14_add_stage(load
   SOURCES
     load.c
-  USES mir14_mir mir14_nyash
+  USES mir14_json mir14_mir mir14_nyash
 )

@@ -6,6 +6,7 @@
 #include "mir/verify.h"
 #include "nyash/nyash.h"
 #include "support/installation.h"
+#include "json/read.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@ typedef struct Loader {
     Table files; // Real path -> Source.
     size_t depth;
     Nyash *nyash;
+    JsonLooseCalls loose_calls;
 } Loader;
 
 typedef struct Language {
@@ -94,12 +96,13 @@ static const Source *load_for_nyash(void *loader, const char *path, Location at)
 // The languages.
 
 // A file's boxes go after those of its imports, so that its static boxes are born after theirs.
-static void read_mir(Loader *loader, const Source *source) {
+static void read_with_imports(Loader *loader, const Source *source,
+                              void (*parse)(Loader *, const Source *)) {
     MirProgram *program = loader->program;
     Arena *arena = loader->session->arena;
     size_t first_box = program->boxes.count;
     size_t first_import = program->imports.count;
-    mir_parse(program, source);
+    parse(loader, source);
     size_t import_count = program->imports.count;
     VECTOR(MirBox *) own_boxes = {0};
     while (program->boxes.count > first_box)
@@ -116,8 +119,25 @@ static void read_nyash(Loader *loader, const Source *source) {
     nyash_read_source(loader->nyash, source);
 }
 
+static void parse_mir(Loader *loader, const Source *source) {
+    mir_parse(loader->program, source);
+}
+
+static void read_mir(Loader *loader, const Source *source) {
+    read_with_imports(loader, source, parse_mir);
+}
+
+static void parse_json(Loader *loader, const Source *source) {
+    json_read_mir(loader->program, json_parse(loader->session, source), &loader->loose_calls);
+}
+
+static void read_json(Loader *loader, const Source *source) {
+    read_with_imports(loader, source, parse_json);
+}
+
 static const Language languages[] = {
     {".mir", read_mir},
+    {".json", read_json},
     {".hako", read_nyash},
     {".nyash", read_nyash},
 };
@@ -152,12 +172,14 @@ static const Source *load_file(Loader *loader, const char *path, Location wanted
 }
 
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {
-    Loader loader = {session, mir_program_new(session), include_paths, {0}, 0, NULL};
+    Loader loader = {
+        .session = session, .program = mir_program_new(session), .include_paths = include_paths};
     loader.nyash =
         nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
     VECTOR_EACH (path, &sources)
         load_file(&loader, *path, (Location){0});
     nyash_lower(loader.nyash);
+    json_settle_calls(loader.program, loader.loose_calls);
     mir_resolve(loader.program);
     mir_verify(loader.program);
     return loader.program;

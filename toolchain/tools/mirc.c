@@ -8,6 +8,7 @@
 #include "support/output.h"
 #include "tools/depfile.h"
 #include "tools/mirc_run.h"
+#include "json/write.h"
 
 static void write_program(Session *session, MirProgram *program, const Options *options) {
     if (options->phis)
@@ -17,6 +18,8 @@ static void write_program(Session *session, MirProgram *program, const Options *
     Output *output = output_open(session, options->link.output);
     if (options->goal == GOAL_DOT)
         mir_print_dot(output->stream, program);
+    else if (options->goal == GOAL_JSON)
+        json_write_mir(output->stream, program);
     else
         mir_print(output->stream, program);
     output_commit(session, output);
