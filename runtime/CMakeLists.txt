@@ -50,7 +50,8 @@ endif()
 target_compile_definitions(mir14_runtime PRIVATE MIR14_HAVE_LIBFFI)
 target_link_libraries(mir14_runtime PUBLIC PkgConfig::MIR14_LIBFFI m)
 
-# Users' programs link this, so it is optimised however the toolchain itself is built.
+# Users' programs link this, so it is optimised however the toolchain itself is built. Packing the
+# two words of a Value into a vector would send them through memory.
 target_compile_options(mir14_runtime PRIVATE
-  -ffunction-sections -fdata-sections -ffp-contract=off
+  -ffunction-sections -fdata-sections -ffp-contract=off -fno-tree-slp-vectorize
   $<$<NOT:$<BOOL:${MIR14_SANITIZE}>>:-O2>)
