@@ -1,13 +1,13 @@
-// A DNA laboratory robot with eight plate tables tests three samples for a sequence.
+// A DNA laboratory robot with eight plate tables tests four samples for a sequence.
 // The robot and all its timings, in minutes, are invented.
 
 unit pipette          // One head moves all liquids.
 unit magnet           // Holds the beads while the rest is washed away.
-unit cycler 2         // Heats and cools two plates at once.
+unit cycler 3         // Heats and cools three plates at once.
 unit scanner
 store table 8
 
-input sample_a, sample_b, sample_c, reagents in table
+input sample_a, sample_b, sample_c, sample_d, reagents in table
 output pooled
 
 operation mix_probes takes 6 { uses pipette  reads reagents  makes probes in table }
@@ -55,9 +55,23 @@ operation elute_c takes 8 { uses magnet  reads bound_c  makes strands_c in table
 operation amplify_c takes 40 { uses cycler  reads strands_c }
 operation scan_c takes 9 { uses scanner  reads strands_c  after amplify_c + 3 }
 
+// Sample D
+operation load_d takes 5 { uses pipette  reads sample_d, probes  makes mix_d in table }
+operation anneal_d takes 20 { uses cycler  reads mix_d }
+operation capture_d takes 14 {
+  uses magnet, pipette
+  reads mix_d, beads
+  makes bound_d, waste_d in table
+  after anneal_d
+  by anneal_d + 10
+}
+operation elute_d takes 8 { uses magnet  reads bound_d  makes strands_d in table }
+operation amplify_d takes 35 { uses cycler  reads strands_d }
+operation scan_d takes 9 { uses scanner  reads strands_d  after amplify_d + 3 }
+
 operation pool takes 7 {
   uses pipette
-  reads strands_a, strands_b, strands_c
+  reads strands_a, strands_b, strands_c, strands_d
   makes pooled in table
-  after scan_a, scan_b, scan_c
+  after scan_a, scan_b, scan_c, scan_d
 }

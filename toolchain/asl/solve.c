@@ -82,6 +82,11 @@ static void search(Solver *solver) {
     } while (share > 0 && is_open(solver));
 }
 
+static void search_on(Solver *solver) {
+    for (int64_t steps = solver->options.effort + 1; is_open(solver); steps *= 2)
+        search_round(solver, steps);
+}
+
 static const char *run_ilp(Solver *solver, Arena *arena) {
     IlpOutcome outcome =
         ilp_solve(arena, solver->network, solver->bound, budget_of(solver, 0).deadline,
@@ -135,6 +140,8 @@ AslResult asl_solve(const AslProblem *problem, AslOptions options) {
         search(&solver);
         if (options.use_ilp && is_open(&solver))
             result.ilp_trouble = run_ilp(&solver, problem->arena);
+        if (options.uses_all_time && options.time_limit > 0)
+            search_on(&solver);
         conclude(problem, &solver, &result);
     }
     arena_free(&scratch);

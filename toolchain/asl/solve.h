@@ -10,6 +10,7 @@ typedef struct AslOptions {
     bool use_branching; // The built-in exact search, which settles most small problems.
     bool use_ilp;       // CBC, in a child process, and only if the answer is still open.
     int ilp_node_limit; // Bounds CBC's work reproducibly. 0 is no limit.
+    bool uses_all_time; // While the answer is open, search on until the time limit.
 } AslOptions;
 
 typedef enum AslStatus {

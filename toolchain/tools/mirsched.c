@@ -21,9 +21,7 @@ enum {
     DEFAULT_SECONDS = 10,
     MOST_SECONDS = 1000000,
     // Leaves CBC most of the time.
-    EFFORT_PER_SECOND = 20000000,
-    // With nothing to follow them, the built-in searches run until the time is up.
-    UNSHARED_EFFORT_FACTOR = 8
+    EFFORT_PER_SECOND = 20000000
 };
 
 typedef void Writer(const AslProblem *, const AslResult *, FILE *);
@@ -120,8 +118,7 @@ static int run(Session *session, void *data) {
         return 0;
     AslProblem problem = read_problem(session, command->input);
     Output *output = output_open(session, command->output);
-    options->effort = (int64_t)(options->time_limit * EFFORT_PER_SECOND) *
-                      (options->use_ilp ? 1 : UNSHARED_EFFORT_FACTOR);
+    options->effort = (int64_t)(options->time_limit * EFFORT_PER_SECOND);
     AslResult result = asl_solve(&problem, *options);
     if (result.ilp_trouble)
         session_report(session, (Location){0}, "note", "%s", result.ilp_trouble);
@@ -142,6 +139,6 @@ int main(int argument_count, char **arguments) {
                        .arguments = arguments,
                        .output = "-",
                        .write = asl_write_table,
-                       .options.time_limit = DEFAULT_SECONDS};
+                       .options = {.time_limit = DEFAULT_SECONDS, .uses_all_time = true}};
     return session_run("mirsched", stderr, run, &command);
 }
