@@ -39,18 +39,6 @@ static Role role_of(const MirFunction *function) {
     return string_equal(function->method_name, "fini") ? ROLE_FINI : ROLE_METHOD;
 }
 
-static bool is_plain(const FunctionShape *shape) {
-    const MirFunction *function = shape->function;
-    if (function->raises || shape->role == ROLE_BIRTH)
-        return false;
-    if (function->owner && function->owner->own_fields.count > 0)
-        return false;
-    VECTOR_EACH (parameter, &shape->parameters)
-        if (!is_scalar(parameter->source->type))
-            return false;
-    return !shape->result.type || is_scalar(function->result);
-}
-
 static void check_special_method(Writer *writer, const FunctionShape *shape) {
     const MirFunction *function = shape->function;
     const ParameterShape *parameters = shape->parameters.items;
@@ -105,7 +93,7 @@ static FunctionShape function_shape(Writer *writer, const PluginShape *plugin,
     else if (function->result.kind != MIR_TYPE_NULL)
         shape.result = scalar_or_value(function->result);
     check_special_method(writer, &shape);
-    shape.takes_context = !is_plain(&shape);
+    shape.takes_context = !mir_is_plain(function);
     shape.name = function_name(writer, plugin, &shape);
     return shape;
 }

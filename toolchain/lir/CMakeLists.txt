@@ -1,5 +1,6 @@
 mir14_add_stage(lir
   SOURCES
+    build.c
     module.c
     parse.c
     print.c

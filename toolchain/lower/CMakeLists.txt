@@ -1,0 +1,21 @@
+mir14_add_stage(lower
+  SOURCES
+    arithmetic.c
+    arrays.c
+    boxes.c
+    builtins.c
+    calls.c
+    comparison.c
+    compile.c
+    control.c
+    counts.c
+    descriptors.c
+    entries.c
+    failure.c
+    foreign.c
+    nodes.c
+    runtime_calls.c
+    strings.c
+    values.c
+  USES mir14_opt mir14_lir
+)

@@ -81,6 +81,20 @@ bool mir_accepts(const MirFunction *function, size_t argument_count) {
            argument_count <= function->parameters.count;
 }
 
+static bool is_plain_type(MirType type) {
+    return !type.is_optional && type.kind >= MIR_TYPE_BOOL && type.kind <= MIR_TYPE_FLOAT;
+}
+
+bool mir_is_plain(const MirFunction *function) {
+    const MirBox *owner = function->owner;
+    if (function->raises || mir_is_plugin_birth(function) || (owner && owner->own_fields.count > 0))
+        return false;
+    for (size_t i = owner ? 1 : 0; i < function->parameters.count; i++)
+        if (!is_plain_type(function->parameters.items[i].type))
+            return false;
+    return function->result.kind == MIR_TYPE_NULL || is_plain_type(function->result);
+}
+
 bool mir_is_plugin_birth(const MirFunction *function) {
     return function->plugin && function->method_name &&
            string_equal(function->method_name, "birth");

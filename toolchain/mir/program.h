@@ -247,6 +247,8 @@ MirTypeKind mir_builtin_box(const char *name);
 size_t mir_required_arguments(const MirFunction *function);
 bool mir_accepts(const MirFunction *function, size_t argument_count);
 bool mir_is_plugin_birth(const MirFunction *function);
+// Whether a plugin's function takes and gives only numbers and bools, and has no way to the host.
+bool mir_is_plain(const MirFunction *function);
 
 bool mir_box_is_a(const MirBox *box, const MirBox *ancestor);
 // The position in `fields`, or -1.

@@ -80,7 +80,7 @@ static void print_register(FILE *stream, const MirFunction *function, MirRegiste
     fprintf(stream, "%%%s", function->registers.items[reg].name);
 }
 
-static void print_operand(FILE *stream, const MirFunction *function, MirOperand operand) {
+void mir_print_operand(FILE *stream, const MirFunction *function, MirOperand operand) {
     switch (operand.kind) {
     case MIR_OPERAND_NULL:
         fputs("null", stream);
@@ -110,7 +110,7 @@ static void print_operands(FILE *stream, const MirFunction *function, const MirO
                            size_t first) {
     for (size_t i = first; i < operands->count; i++) {
         fputs(i > first ? ", " : "", stream);
-        print_operand(stream, function, operands->items[i]);
+        mir_print_operand(stream, function, operands->items[i]);
     }
 }
 
@@ -137,7 +137,7 @@ static void print_call(FILE *stream, const MirFunction *function, const MirInstr
     if (call->form == MIR_CALL_CLOSURE) {
         bool is_literal = call->operands.items[0].kind != MIR_OPERAND_REGISTER;
         fputs(is_literal ? "(" : "", stream);
-        print_operand(stream, function, call->operands.items[0]);
+        mir_print_operand(stream, function, call->operands.items[0]);
         fputs(is_literal ? ")" : "", stream);
     } else if (call->form != MIR_CALL_DROP) {
         print_callee(stream, call->name);
@@ -147,21 +147,21 @@ static void print_call(FILE *stream, const MirFunction *function, const MirInstr
 
 static void print_boxcall(FILE *stream, const MirFunction *function,
                           const MirInstruction *boxcall) {
-    print_operand(stream, function, boxcall->operands.items[0]);
+    mir_print_operand(stream, function, boxcall->operands.items[0]);
     fputc('.', stream);
     mir_print_name(stream, boxcall->name);
     if (boxcall->form == MIR_BOXCALL_METHOD) {
         print_arguments(stream, function, &boxcall->operands, 1);
     } else if (boxcall->form == MIR_BOXCALL_SET) {
         fputs(" = ", stream);
-        print_operand(stream, function, boxcall->operands.items[1]);
+        mir_print_operand(stream, function, boxcall->operands.items[1]);
     }
 }
 
 static void print_phi(FILE *stream, const MirFunction *function, const MirInstruction *phi) {
     for (size_t i = 0; i < phi->operands.count; i++) {
         fputs(i > 0 ? ", [" : "[", stream);
-        print_operand(stream, function, phi->operands.items[i]);
+        mir_print_operand(stream, function, phi->operands.items[i]);
         fprintf(stream, ", %s]", phi->predecessors[i]->label);
     }
 }

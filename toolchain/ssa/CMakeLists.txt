@@ -1,0 +1,10 @@
+mir14_add_stage(ssa
+  SOURCES
+    births.c
+    build.c
+    function.c
+    narrow.c
+    rename.c
+    translate.c
+  USES mir14_mir
+)

@@ -1,7 +1,9 @@
 // The compiler. compile() is its whole pipeline.
 #include "lir/parse.h"
 #include "lir/print.h"
+#include "lir/verify.h"
 #include "load/load.h"
+#include "lower/compile.h"
 #include "mir/merges.h"
 #include "mir/print.h"
 #include "mir/resolve.h"
@@ -26,9 +28,17 @@ static void write_program(Session *session, MirProgram *program, const Options *
 }
 
 static LirModule *lower(Session *session, MirProgram *program, const Options *options) {
-    (void)options;
-    mir_require_main(program);
-    fail_at(session, (Location){0}, "this build cannot compile MIR yet");
+    Output *ssa = options->goal == GOAL_SSA ? output_open(session, options->link.output) : NULL;
+    CompileOptions settings = {.level = options->code.level,
+                               .debug = options->code.debug,
+                               .library = NULL,
+                               .ssa = ssa ? ssa->stream : NULL,
+                               .explain = options->explain ? stderr : NULL};
+    LirModule *module = compile_to_lir(program, &settings);
+    lir_verify(session, module);
+    if (ssa)
+        output_commit(session, ssa);
+    return module;
 }
 
 static void generate(Session *session, const LirModule *module, const Options *options, Goal goal,

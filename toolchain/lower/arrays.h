@@ -1,0 +1,20 @@
+// Arrays. Their storage is known here, so an access is a bounds check and a load or a store.
+#pragma once
+
+#include "lower/values.h"
+
+Lowered new_array(Body *body, Shape *shape);
+// Gives an array that the runtime has made the storage of its shape.
+void adopt_array(Body *body, Lowered array);
+
+// These take a built-in's checked operands.
+Lowered array_length(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_is_empty(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_get(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_set(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_push(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands);
+
+// The arrayget and arrayset instructions: on an array, and where they are certain to fail.
+Lowered lower_index(Body *body, const Operands *operands);
+Lowered fail_to_index(Body *body, const Operands *operands);

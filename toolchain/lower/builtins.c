@@ -1,0 +1,184 @@
+// Built-ins. The columns of builtins.def say how to check and call any of them; a few that matter
+// in loops are written in line instead.
+#include "lower/arrays.h"
+#include "lower/failure.h"
+#include "lower/nodes.h"
+#include "lower/strings.h"
+
+static size_t receiver_count(const Builtin *builtin) {
+    return builtin->receiver != BUILTIN_NONE;
+}
+
+static BuiltinKind operand_kind(const Builtin *builtin, size_t position) {
+    size_t first = receiver_count(builtin);
+    return position < first ? builtin->receiver : builtin->parameters[position - first];
+}
+
+static Returns returns_of(BuiltinKind result) {
+    switch (result) {
+    case BUILTIN_VOID:
+    case BUILTIN_NEVER:
+        return RETURNS_NOTHING;
+    case BUILTIN_BOOL:
+    case BUILTIN_INT:
+        return RETURNS_WORD;
+    case BUILTIN_FLOAT:
+        return RETURNS_FLOAT;
+    case BUILTIN_OPTIONAL_INT:
+    case BUILTIN_OPTIONAL_FLOAT:
+    case BUILTIN_OPTIONAL_STRING:
+    case BUILTIN_FOREIGN:
+    case BUILTIN_ELEMENT:
+        return RETURNS_VALUE;
+    default:
+        return RETURNS_POINTER;
+    }
+}
+
+static RuntimeCall builtin_call(Body *body, const Builtin *builtin, const Lowered *operands) {
+    RuntimeCall call = runtime_call(body, builtin->symbol, returns_of(builtin->result));
+    if (builtin->effect == EFFECT_PURE &&
+        (call.returns == RETURNS_WORD || call.returns == RETURNS_FLOAT))
+        call.attributes = LIR_READS_ONLY;
+    for (size_t i = 0; i < receiver_count(builtin) + builtin->parameter_count; i++) {
+        BuiltinKind kind = operand_kind(builtin, i);
+        if (!builtin_expected(kind))
+            pass_value(body, &call, operands[i]);
+        else
+            pass(body, &call,
+                 kind == BUILTIN_BOOL ? value_word(body, operands[i]) : operands[i].payload);
+    }
+    return call;
+}
+
+static const Type *result_type(Body *body, const Builtin *builtin, const Lowered *operands) {
+    World *world = body->lowering->world;
+    Kinds kinds = opt_builtin_kinds(builtin->result);
+    if (kinds != 0 || builtin->result == BUILTIN_NEVER)
+        return type_of_kinds(body->types, kinds);
+    if (builtin->result == BUILTIN_FOREIGN)
+        return world->foreign.type;
+    if (builtin->result != BUILTIN_ELEMENT)
+        return current_fact(body)->made->type;
+    return type_union(body->types, opt_slot_type(world, operands[0].type, SLOT_ELEMENT),
+                      value_null(body).type);
+}
+
+Lowered fail_in_builtin(Body *body, const Builtin *builtin, const Lowered *operands) {
+    RuntimeCall call = builtin_call(body, builtin, operands);
+    return raise_by(body, &call);
+}
+
+Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands) {
+    if (!is_reachable(body))
+        return value_never(body);
+    bool can_fail = builtin->effect >= EFFECT_FAILS;
+    if (builtin->result == BUILTIN_NEVER && can_fail)
+        return fail_in_builtin(body, builtin, operands);
+    RuntimeCall call = builtin_call(body, builtin, operands);
+    Lowered result = call_for(body, &call, result_type(body, builtin, operands));
+    if (can_fail)
+        check_error(body);
+    if (builtin->result >= BUILTIN_ELEMENTS)
+        adopt_array(body, result);
+    return result;
+}
+
+static Lowered itself(Body *body, const Builtin *builtin, const Lowered *operands) {
+    if (builtin->result == BUILTIN_FLOAT)
+        return value_of(body, KIND_FLOAT, value_to_float(body, operands[0]));
+    return operands[0];
+}
+
+static Lowered square_root(Body *body, const Builtin *builtin, const Lowered *operands) {
+    LirTerm number = itself(body, builtin, operands).payload;
+    return value_of(body, KIND_FLOAT, lir_unary(body->builder, LIR_SQRT, LIR_F64, number));
+}
+
+static Lowered absolute(Body *body, const Builtin *builtin, const Lowered *operands) {
+    LirTerm word = value_word(body, operands[0]);
+    if (builtin->result == BUILTIN_FLOAT)
+        return value_from_words(body, operands[0].type, word,
+                                emit(body, LIR_AND, word, lir_int(INT64_MAX)));
+    LirTerm is_negative = emit(body, LIR_LT, word, lir_int(0));
+    LirTerm negated = emit(body, LIR_SUB, lir_int(0), word);
+    return value_of(body, KIND_INT, lir_select(body->builder, is_negative, negated, word));
+}
+
+// For toInteger and floor.
+static Lowered whole_part(Body *body, const Builtin *builtin, const Lowered *operands) {
+    LirBuilder *builder = body->builder;
+    Merge merge = {0};
+    LirBlock *out_of_range = NULL;
+    Lowered whole = truncate_float(body, operands[0].payload, &out_of_range);
+    if (builtin_is(builtin, "mir14_float_floor")) {
+        LirTerm is_above = emit(body, LIR_LT, operands[0].payload, value_to_float(body, whole));
+        LirTerm excess = lir_unary(builder, LIR_CONVERT, LIR_I64, is_above);
+        whole.payload = emit(body, LIR_SUB, whole.payload, excess);
+    }
+    merge_add(body, &merge, whole, out_of_range);
+    return merge_end(body, &merge, fail_in_builtin(body, builtin, operands));
+}
+
+static const struct {
+    const char *symbol;
+    Lowered (*lower)(Body *body, const Builtin *builtin, const Lowered *operands);
+} in_line[] = {
+    {"mir14_array_get", array_get},
+    {"mir14_array_set", array_set},
+    {"mir14_array_push", array_push},
+    {"mir14_array_pop", array_pop},
+    {"mir14_array_length", array_length},
+    {"mir14_array_is_empty", array_is_empty},
+    {"mir14_string_length", string_length},
+    {"mir14_string_byte_at", string_byte_at},
+    {"mir14_string_char_at", string_slice},
+    {"mir14_string_substring", string_slice},
+    {"mir14_to_string", value_to_string},
+    {"mir14_int_itself", itself},
+    {"mir14_int_to_float", itself},
+    {"mir14_float_itself", itself},
+    {"mir14_int_sqrt", square_root},
+    {"mir14_float_sqrt", square_root},
+    {"mir14_int_abs", absolute},
+    {"mir14_float_abs", absolute},
+    {"mir14_float_to_int", whole_part},
+    {"mir14_float_floor", whole_part},
+};
+
+static Lowered check_parameter(Body *body, const Builtin *builtin, size_t position,
+                               Lowered argument) {
+    static const MirTypeKind box_kinds[] = {[BUILTIN_ARRAY] = MIR_TYPE_ARRAY,
+                                            [BUILTIN_MAP] = MIR_TYPE_MAP,
+                                            [BUILTIN_WEAK] = MIR_TYPE_WEAK,
+                                            [BUILTIN_ERROR] = MIR_TYPE_ERROR,
+                                            [BUILTIN_FUNC] = MIR_TYPE_FUNC};
+    BuiltinKind kind = builtin->parameters[position];
+    const char *expected = builtin_expected(kind);
+    Kinds kinds = kind == BUILTIN_FLOAT ? KIND_NUMBER : opt_builtin_kinds(kind);
+    if (!expected)
+        return argument;
+    if (kinds == 0) {
+        const Type *fitting =
+            type_passing(body->types, argument.type, &(MirType){.kind = box_kinds[kind]});
+        return check_argument_type(body, builtin->name, position + 1, expected, fitting, argument);
+    }
+    argument = check_argument(body, builtin->name, position + 1, expected, kinds, argument);
+    if (kind == BUILTIN_FLOAT)
+        return value_of(body, KIND_FLOAT, value_to_float(body, argument));
+    return argument;
+}
+
+Lowered lower_builtin(Body *body, const Builtin *builtin, const Operands *operands) {
+    Lowered checked[1 + BUILTIN_PARAMETER_LIMIT];
+    size_t first = receiver_count(builtin);
+    for (size_t i = 0; i < operands->count; i++)
+        checked[i] = i < first ? operands->items[i]
+                               : check_parameter(body, builtin, i - first, operands->items[i]);
+    if (!is_reachable(body))
+        return value_never(body);
+    for (size_t i = 0; i < COUNT_OF(in_line) && is_optimised(body); i++)
+        if (builtin_is(builtin, in_line[i].symbol))
+            return in_line[i].lower(body, builtin, checked);
+    return call_builtin(body, builtin, checked);
+}

@@ -1,0 +1,186 @@
+// Dispatch: from a receiver to the target that inference found for it, and calls between clones.
+#include "lower/arrays.h"
+#include "lower/boxes.h"
+#include "lower/counts.h"
+#include "lower/failure.h"
+#include "lower/nodes.h"
+#include "lower/strings.h"
+
+// With more targets for boxes than this, a switch takes the place of tests in turn.
+enum {
+    MOST_TESTS = 2
+};
+
+Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, bool into_frame) {
+    LirSymbol *function = body->lowering->functions[callee->index];
+    LirTerms terms = begin_arguments(body);
+    for (size_t i = 0; i < arguments->count; i++)
+        add_parts(body, &terms, arguments->items[i], callee->parameters[i].type);
+    LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
+    if (callee->returns_failure) {
+        LirBlock *succeeded = lir_if(body->builder, VECTOR_POP(&results), LIR_UNLIKELY);
+        propagate(body);
+        body->builder->block = succeeded;
+    }
+    if (callee->returns_fields)
+        return take_field_parts(body, &results, type_only_shape(callee->result.type), into_frame);
+    return take_parts(&results, callee->result.type);
+}
+
+Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape) {
+    Operands arguments = {0};
+    for (size_t i = 0; i < shape->slot_count; i++)
+        VECTOR_PUSH(body->arena, &arguments, load_field(body, closure, &shape->slots[i]));
+    return arguments;
+}
+
+static Lowered call_target_clone(Body *body, const CallTarget *target, const Operands *operands) {
+    Operands arguments = *operands;
+    if (body->node->opcode == SSA_CALL_CLOSURE) {
+        arguments =
+            bound_arguments(body, operands->items[0].payload, type_only_shape(target->receiver));
+        for (size_t i = 1; i < operands->count; i++)
+            VECTOR_PUSH(body->arena, &arguments, operands->items[i]);
+    }
+    return call_clone(body, target->clone, &arguments,
+                      current_fact(body)->holding == HOLDS_IN_FRAME);
+}
+
+static Lowered access_field(Body *body, const Variable *field, const Operands *operands) {
+    LirTerm box = operands->items[0].payload;
+    if (body->node->opcode == SSA_FIELD_SET) {
+        store_field(body, box, field, operands->items[1], body->node->initialises);
+        return value_null(body);
+    }
+    Lowered value = load_field(body, box, field);
+    if (current_fact(body)->holding == HOLDS_OWNED)
+        retain(body, value);
+    return value;
+}
+
+static Lowered call_target_builtin(Body *body, const Builtin *builtin, const Operands *operands) {
+    SsaOpcode opcode = body->node->opcode;
+    if (opcode == SSA_INDEX_GET || opcode == SSA_INDEX_SET)
+        return lower_index(body, operands);
+    if (opcode != SSA_FIELD_GET && opcode != SSA_FIELD_SET)
+        return lower_builtin(body, builtin, operands);
+    Lowered key = string_literal(body, text_of(body->node->mir->name));
+    return call_builtin(body, builtin, (Lowered[]){operands->items[0], key, VECTOR_LAST(operands)});
+}
+
+static Lowered lower_target(Body *body, const CallTarget *target, const Operands *operands) {
+    switch (target->kind) {
+    case TARGET_CLONE:
+        return call_target_clone(body, target, operands);
+    case TARGET_BUILTIN:
+        return call_target_builtin(body, target->builtin, operands);
+    case TARGET_FIELD:
+        return access_field(body, target->field, operands);
+    case TARGET_EXTERN:
+        return lower_extern(body, target->function, operands);
+    case TARGET_PLUGIN:
+        return lower_plugin_call(body, target->function, operands);
+    default:
+        return lower_send(body, operands);
+    }
+}
+
+typedef struct Dispatch {
+    Operands operands;
+    Lowered receiver;
+    const Type *remaining; // What the receiver may be, where the builder is.
+    Merge merge;
+} Dispatch;
+
+static const Type *receivers_for(Body *body, const Dispatch *dispatch, const CallTarget *target) {
+    return type_intersection(body->types, dispatch->remaining, target->receiver);
+}
+
+static void add_way(Body *body, Dispatch *dispatch, const CallTarget *target, LirBlock *next) {
+    Lowered result = value_null(body);
+    if (is_reachable(body)) {
+        const Type *type = receivers_for(body, dispatch, target);
+        dispatch->operands.items[0] = value_as(body, dispatch->receiver, type);
+        result = lower_target(body, target, &dispatch->operands);
+    }
+    merge_add(body, &dispatch->merge, result, next);
+    dispatch->remaining = type_difference(body->types, dispatch->remaining, target->receiver);
+}
+
+static void test_for(Body *body, Dispatch *dispatch, const CallTarget *target) {
+    Lowered receiver = value_as(body, dispatch->receiver, dispatch->remaining);
+    LirTerm fits = value_has_type(body, receiver, receivers_for(body, dispatch, target));
+    add_way(body, dispatch, target, lir_if(body->builder, fits, LIR_EITHER));
+}
+
+typedef VECTOR(const CallTarget *) Targets;
+
+static void switch_among(Body *body, Dispatch *dispatch, const Targets *targets) {
+    LirBuilder *builder = body->builder;
+    Lowered receiver = value_as(body, dispatch->receiver, dispatch->remaining);
+    LirBlock *not_box = lir_if(builder, value_is(body, receiver, KIND_BOX), LIR_LIKELY);
+    LirBlock *unmatched = not_box ? not_box : lir_new_block(builder);
+    LirBlock **blocks = ARENA_ARRAY(body->arena, LirBlock *, targets->count);
+    VECTOR(LirEdge) edges = {0};
+    VECTOR_PUSH(body->arena, &edges, (LirEdge){.target = unmatched});
+    for (size_t i = 0; i < targets->count; i++) {
+        const Types *cases =
+            type_cases(body->types, receivers_for(body, dispatch, targets->items[i]));
+        blocks[i] = lir_new_block(builder);
+        VECTOR_EACH (each, cases)
+            VECTOR_PUSH(body->arena, &edges,
+                        (LirEdge){blocks[i], .match = (*each)->shapes.items[0]->class_id});
+    }
+    LirTerm class_id = value_class(body, value_within(body, receiver, KIND_BOX).payload);
+    bool covers_boxes =
+        edges.count - 1 ==
+        type_cases(body->types, type_within(body->types, receiver.type, KIND_BOX))->count;
+    if (covers_boxes)
+        edges.items[0].target = VECTOR_POP(&edges).target;
+    lir_switch(builder, class_id, edges.items, edges.count);
+    for (size_t i = 0; i < targets->count; i++) {
+        builder->block = blocks[i];
+        add_way(body, dispatch, targets->items[i], unmatched);
+    }
+    if (type_is_empty(dispatch->remaining))
+        lir_unreachable(builder);
+}
+
+static Lowered fail_to_dispatch(Body *body, const Operands *operands) {
+    const SsaNode *node = body->node;
+    if (node->opcode == SSA_INDEX_GET || node->opcode == SSA_INDEX_SET)
+        return fail_to_index(body, operands);
+    bool is_field = node->opcode == SSA_FIELD_GET || node->opcode == SSA_FIELD_SET;
+    const char *name =
+        node->opcode == SSA_METHOD ? "mir14_raise_no_method" : "mir14_raise_not_callable";
+    RuntimeCall call =
+        runtime_call(body, is_field ? "mir14_raise_no_field" : name, RETURNS_NOTHING);
+    pass_value(body, &call, operands->items[0]);
+    if (node->opcode != SSA_CALL_CLOSURE)
+        pass_text(body, &call, node->mir->name);
+    if (!is_field)
+        pass(body, &call, lir_int((int64_t)operands->count - 1));
+    return raise_by(body, &call);
+}
+
+Lowered lower_dispatch(Body *body, const Operands *operands) {
+    const Fact *fact = current_fact(body);
+    if (body->node->opcode == SSA_CALL)
+        return lower_target(body, fact->targets.items, operands);
+    Dispatch dispatch = {*operands, operands->items[0], operands->items[0].type, {0}};
+    Targets for_boxes = {0};
+    VECTOR_EACH (target, &fact->targets) {
+        const Type *receivers = receivers_for(body, &dispatch, target);
+        if (receivers->kinds == KIND_BOX)
+            VECTOR_PUSH(body->arena, &for_boxes, target);
+        else if (!type_is_empty(receivers))
+            test_for(body, &dispatch, target);
+    }
+    if (for_boxes.count > MOST_TESTS)
+        switch_among(body, &dispatch, &for_boxes);
+    else
+        VECTOR_EACH (target, &for_boxes)
+            test_for(body, &dispatch, *target);
+    operands->items[0] = value_as(body, dispatch.receiver, dispatch.remaining);
+    return merge_end(body, &dispatch.merge, fail_to_dispatch(body, operands));
+}

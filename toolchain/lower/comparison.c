@@ -1,0 +1,125 @@
+// Equality, order and truth.
+#include "lower/failure.h"
+#include "lower/nodes.h"
+#include "lower/strings.h"
+
+static Lowered truth_value(Body *body, LirTerm holds) {
+    return value_of(body, KIND_BOOL, holds);
+}
+
+// Whether it is a float, or an int that a float holds exactly.
+static LirTerm is_exact_as_float(Body *body, Lowered value) {
+    const int64_t limit = (int64_t)1 << 53;
+    LirTerm is_small_int = value_is(body, value, KIND_INT);
+    if (value.type->kinds & KIND_INT) {
+        LirTerm shifted = emit(body, LIR_ADD, value_word(body, value), lir_int(limit));
+        is_small_int =
+            emit(body, LIR_AND, is_small_int, emit(body, LIR_BELOW, shifted, lir_int(2 * limit)));
+    }
+    return emit(body, LIR_OR, value_is(body, value, KIND_FLOAT), is_small_int);
+}
+
+static bool may_meet_float(Lowered left, Lowered right) {
+    return (left.type->kinds & KIND_NUMBER) && (right.type->kinds & KIND_NUMBER) &&
+           ((left.type->kinds | right.type->kinds) & KIND_FLOAT);
+}
+
+// Adds the ways for two ints, and for two numbers that can be compared as floats.
+static void compare_numbers(Body *body, Merge *merge, LirOpcode opcode, Lowered left,
+                            Lowered right) {
+    LirBlock *other = lir_if(body->builder, both_are(body, left, right, KIND_INT), LIR_EITHER);
+    LirTerm first = value_within(body, left, KIND_INT).payload;
+    LirTerm second = value_within(body, right, KIND_INT).payload;
+    merge_add(body, merge, truth_value(body, emit(body, opcode, first, second)), other);
+    if (!may_meet_float(left, right))
+        return;
+    LirTerm are_exact = is_exact_as_float(body, left);
+    are_exact = emit(body, LIR_AND, are_exact, is_exact_as_float(body, right));
+    other = lir_if(body->builder, are_exact, LIR_LIKELY);
+    first = value_to_float(body, left);
+    second = value_to_float(body, right);
+    merge_add(body, merge, truth_value(body, emit(body, opcode, first, second)), other);
+}
+
+// Against a constant this is one comparison, of a word that is the same for every constant of its
+// kind, so that a chain of them becomes a jump table.
+static LirTerm have_same_bits(Body *body, Lowered left, Lowered right) {
+    const int64_t no_match = INT64_MIN;
+    if (type_representation(left.type) == type_representation(right.type) &&
+        (left.type->kinds & ~KIND_NULL & right.type->kinds) &&
+        type_representation(left.type) != REPRESENT_TAGGED)
+        return emit(body, LIR_EQ, left.payload, right.payload);
+    if (right.type->kinds == KIND_NULL)
+        return value_is(body, left, KIND_NULL);
+    LirTerm word = value_word(body, left);
+    LirTerm other_word = value_word(body, right);
+    LirTerm tag = value_tag(body, left);
+    LirTerm same_tag = emit(body, LIR_EQ, tag, value_tag(body, right));
+    if (other_word.is_constant && other_word.constant != no_match)
+        return emit(body, LIR_EQ, lir_select(body->builder, same_tag, word, lir_int(no_match)),
+                    other_word);
+    return emit(body, LIR_AND, same_tag, emit(body, LIR_EQ, word, other_word));
+}
+
+static LirTerm are_equal(Body *body, Lowered left, Lowered right) {
+    if (!types_may_be_equal(body->types, left.type, right.type))
+        return lir_bool(false);
+    Merge merge = {0};
+    if (may_meet_float(left, right)) {
+        compare_numbers(body, &merge, LIR_EQ, left, right);
+        LirBlock *other =
+            lir_if(body->builder, both_are(body, left, right, KIND_NUMBER), LIR_UNLIKELY);
+        RuntimeCall call = {"mir14_equal", RETURNS_WORD, LIR_READS_ONLY, {0}};
+        pass_value(body, &call, left);
+        pass_value(body, &call, right);
+        merge_add(body, &merge, call_for(body, &call, type_of_kinds(body->types, KIND_BOOL)),
+                  other);
+    }
+    compare_long_strings(body, &merge, left, right);
+    return merge_end(body, &merge, truth_value(body, have_same_bits(body, left, right))).payload;
+}
+
+static Lowered lower_order(Body *body, Operator operation, Lowered left, Lowered right) {
+    bool is_reversed = operation == OPERATOR_GT || operation == OPERATOR_GE;
+    LirOpcode opcode = operation == OPERATOR_LT || operation == OPERATOR_GT ? LIR_LT : LIR_LE;
+    Lowered lesser = is_reversed ? right : left;
+    Lowered greater = is_reversed ? left : right;
+    Merge merge = {0};
+    compare_numbers(body, &merge, opcode, lesser, greater);
+    LirBlock *other = lir_if(body->builder, both_are(body, left, right, KIND_STRING), LIR_LIKELY);
+    merge_add(body, &merge, order_strings(body, opcode, lesser, greater), other);
+    RuntimeCall call = operator_call(body, operation, left, right);
+    bool may_be_large_int = (left.type->kinds | right.type->kinds) & KIND_INT;
+    if (!may_meet_float(left, right) || !may_be_large_int)
+        return merge_end(body, &merge, raise_by(body, &call));
+    Lowered result = call_for(body, &call, type_of_kinds(body->types, KIND_BOOL));
+    check_error(body);
+    return merge_end(body, &merge, result);
+}
+
+Lowered lower_compare(Body *body, Operator operation, Lowered left, Lowered right) {
+    if (operation != OPERATOR_EQ && operation != OPERATOR_NE)
+        return lower_order(body, operation, left, right);
+    LirTerm equal =
+        left.payload.is_constant ? are_equal(body, right, left) : are_equal(body, left, right);
+    return truth_value(body, operation == OPERATOR_EQ ? equal : lir_not(body->builder, equal));
+}
+
+LirTerm lower_truth(Body *body, Lowered condition) {
+    const Lowered falsehoods[] = {
+        value_of(body, KIND_BOOL, lir_bool(false)), value_of(body, KIND_INT, lir_int(0)),
+        value_of(body, KIND_FLOAT, lir_float(0)), string_literal(body, text_of(""))};
+    Merge merge = {0};
+    for (size_t i = 0; i < COUNT_OF(falsehoods); i++) {
+        Kinds kinds = falsehoods[i].type->kinds;
+        LirBlock *other = lir_if(body->builder, value_is(body, condition, kinds), LIR_EITHER);
+        LirTerm holds = value_within(body, condition, kinds).payload;
+        if (kinds != KIND_BOOL)
+            holds = emit(body, LIR_NE, holds, falsehoods[i].payload);
+        merge_add(body, &merge, truth_value(body, holds), other);
+    }
+    RuntimeCall call = runtime_call(body, "mir14_truth", RETURNS_WORD);
+    pass_value(body, &call, condition);
+    raise_by(body, &call);
+    return merge_end(body, &merge, truth_value(body, lir_bool(false))).payload;
+}

@@ -1,0 +1,63 @@
+#include "lower/compile.h"
+
+#include "lower/descriptors.h"
+#include "lower/nodes.h"
+#include "lower/strings.h"
+#include "mir/resolve.h"
+#include "opt/optimise.h"
+
+static void lay_out_globals(Lowering *lowering) {
+    const World *world = lowering->world;
+    lowering->instance_size = RUNTIME_GLOBALS_OFFSET;
+    collect_literals(lowering);
+    lowering->static_offsets = ARENA_ARRAY(lowering->arena, uint64_t, world->shapes.count);
+    VECTOR_EACH (shape, &world->shapes) {
+        if (!(*shape)->box || !(*shape)->box->is_static)
+            continue;
+        lowering->static_offsets[(*shape)->index] = lowering->instance_size;
+        lowering->instance_size += (*shape)->size;
+    }
+}
+
+static void declare_executable(Lowering *lowering) {
+    LirModule *module = lowering->module;
+    lowering->instance = lir_add_symbol(module, LIR_VARIABLE, LIR_INTERNAL, "mir14.instance");
+    lowering->instance->size = lowering->instance_size;
+    LirSignature *main = &lir_add_symbol(module, LIR_FUNCTION, LIR_EXPORTED, "main")->signature;
+    VECTOR_PUSH(lowering->arena, &main->parameters, LIR_I32);
+    VECTOR_PUSH(lowering->arena, &main->parameters, LIR_PTR);
+    VECTOR_PUSH(lowering->arena, &main->results, LIR_I32);
+}
+
+static LirModule *lower_world(World *world, const char *library) {
+    Lowering lowering = {.arena = world->arena,
+                         .world = world,
+                         .module = lir_module_new(world->arena),
+                         .functions = ARENA_ARRAY(world->arena, LirSymbol *, world->live.count)};
+    lay_out_globals(&lowering);
+    if (!library)
+        declare_executable(&lowering);
+    VECTOR_EACH (clone, &world->live)
+        declare_clone(&lowering, *clone);
+    VECTOR_EACH (clone, &world->live)
+        lower_clone(&lowering, *clone);
+    if (library)
+        describe_library(&lowering, library);
+    else
+        describe_executable(&lowering);
+    return lowering.module;
+}
+
+LirModule *compile_to_lir(MirProgram *program, const CompileOptions *options) {
+    if (!options->library)
+        mir_require_main(program);
+    World *world =
+        opt_optimise(program, (OptOptions){.specialises = options->level > 0,
+                                           .is_debugged = options->debug && options->level == 0,
+                                           .is_library = options->library != NULL});
+    if (options->ssa)
+        opt_print(world, options->ssa);
+    if (options->explain)
+        opt_explain(world, options->explain);
+    return lower_world(world, options->library);
+}

@@ -1,0 +1,221 @@
+// A clone's signature and control flow. A block is written only once something has led to it.
+#include "lower/boxes.h"
+#include "lower/counts.h"
+#include "lower/failure.h"
+#include "lower/nodes.h"
+
+void declare_clone(Lowering *lowering, Clone *clone) {
+    const MirFunction *mir = clone->function->mir;
+    LirSymbol *function = declare_function(lowering, opt_clone_name(lowering->world, clone));
+    LirSignature *signature = &function->signature;
+    function->source_name = mir->name;
+    function->location = mir->location;
+    for (size_t i = 0; i < mir->parameters.count; i++)
+        add_part_types(lowering->arena, &signature->parameters, clone->parameters[i].type);
+    if (clone->returns_fields)
+        add_field_part_types(lowering->arena, &signature->results,
+                             type_only_shape(clone->result.type));
+    else
+        add_part_types(lowering->arena, &signature->results, clone->result.type);
+    if (clone->returns_failure)
+        VECTOR_PUSH(lowering->arena, &signature->results, LIR_BOOL);
+    lowering->functions[clone->index] = function;
+}
+
+static const Shape *shape_in_frame(const Body *body, const SsaNode *node) {
+    const Fact *fact = fact_of(body->clone, node);
+    return fact->holding == HOLDS_IN_FRAME ? type_only_shape(fact->type) : NULL;
+}
+
+static void add_join_parameter(Body *body, LirBlock *start, const SsaNode *parameter) {
+    const Shape *shape = shape_in_frame(body, parameter);
+    const char *name = body->clone->function->mir->registers.items[parameter->reg].name;
+    LirTypes types = {0};
+    if (shape)
+        add_field_part_types(body->arena, &types, shape);
+    else
+        add_part_types(body->arena, &types, fact_of(body->clone, parameter)->type);
+    VECTOR_EACH (type, &types) {
+        lir_add_parameter(body->builder, start, *type);
+        VECTOR_LAST(&body->builder->function->values).name = name;
+    }
+}
+
+static void set_start(Body *body, const SsaBlock *block, LirBlock *start) {
+    body->starts[block->index] = start;
+    bitset_add(body->waiting, block->index);
+    if (block->index < body->first_waiting)
+        body->first_waiting = block->index;
+}
+
+LirBlock *start_of(Body *body, const SsaBlock *block) {
+    if (!body->starts[block->index]) {
+        LirBlock *start = lir_new_block(body->builder);
+        start->label = block->label;
+        VECTOR_EACH (parameter, &block->parameters)
+            add_join_parameter(body, start, *parameter);
+        set_start(body, block, start);
+    }
+    return body->starts[block->index];
+}
+
+// A block with one predecessor simply continues the code of the edge.
+static void continue_in(Body *body, const SsaBlock *block) {
+    if (!block_is_reached(body->clone, block))
+        lir_unreachable(body->builder);
+    release_on_edge(body, block);
+    if (is_reachable(body)) {
+        body->builder->block->label = block->label;
+        set_start(body, block, body->builder->block);
+    }
+    body->builder->block = NULL;
+}
+
+static void add_join_argument(Body *body, LirTerms *terms, const SsaNode *parameter,
+                              Lowered argument) {
+    const Fact *fact = fact_of(body->clone, parameter);
+    if (fact->holding == HOLDS_IN_FRAME)
+        add_field_parts(body, terms, argument, shape_in_frame(body, parameter));
+    else
+        add_parts(body, terms, fact->holding == HOLDS_OWNED ? take(body, argument) : argument,
+                  fact->type);
+}
+
+static void lower_jump(Body *body, const Operands *arguments) {
+    const SsaBlock *target = body->node->block->successors.items[0];
+    if (target->predecessors.count == 1) {
+        continue_in(body, target);
+        return;
+    }
+    LirTerms terms = {0};
+    VECTOR_EACH (parameter, &target->parameters)
+        add_join_argument(body, &terms, *parameter, arguments->items[(*parameter)->position]);
+    release_dying(body);
+    lir_jump(body->builder, start_of(body, target), terms);
+}
+
+static void lower_branch(Body *body, Lowered condition) {
+    const SsaBlock *block = body->node->block;
+    LirTerm holds = lower_truth(body, condition);
+    release_dying(body);
+    LirBlock *otherwise = lir_if(body->builder, holds, LIR_EITHER);
+    continue_in(body, block->successors.items[0]);
+    body->builder->block = otherwise;
+    continue_in(body, block->successors.items[1]);
+}
+
+static void lower_return(Body *body, Lowered value) {
+    const Clone *clone = body->clone;
+    LirTerms results = {0};
+    if (clone->returns_fields)
+        add_field_parts(body, &results, value, type_only_shape(clone->result.type));
+    else
+        add_parts(body, &results, take(body, value), clone->result.type);
+    if (clone->returns_failure)
+        VECTOR_PUSH(body->arena, &results, lir_bool(false));
+    release_dying(body);
+    lir_return(body->builder, results);
+}
+
+void lower_terminator(Body *body, const Operands *operands) {
+    switch (body->node->opcode) {
+    case SSA_BRANCH:
+        lower_branch(body, operands->items[0]);
+        break;
+    case SSA_RETURN:
+        lower_return(body, operands->items[0]);
+        break;
+    default:
+        lower_jump(body, operands);
+    }
+}
+
+static void receive_parameters(Body *body, const SsaBlock *block, LirTerms terms) {
+    VECTOR_EACH (parameter, &block->parameters) {
+        const Shape *shape = shape_in_frame(body, *parameter);
+        body->node = *parameter;
+        finish_node(body, shape ? take_field_parts(body, &terms, shape, true)
+                                : take_parts(&terms, current_fact(body)->type));
+    }
+}
+
+static void lower_block(Body *body, const SsaBlock *block) {
+    LirBlock *start = body->starts[block->index];
+    LirTerms terms = block->index == 0 ? own_parameters(body) : (LirTerms){0};
+    for (size_t i = 0; block->predecessors.count > 1 && i < start->parameters.count; i++)
+        VECTOR_PUSH(body->arena, &terms, lir_parameter(body->builder, start, i));
+    body->builder->block = start;
+    body->builder->location = mir_origin(block->nodes.items[0]->mir);
+    body->held.count = 0;
+    VECTOR_EACH (value, &body->clone->live_in[block->index])
+        VECTOR_PUSH(body->arena, &body->held, *value);
+    receive_parameters(body, block, terms);
+    for (size_t i = 0; i < block->nodes.count && is_reachable(body); i++)
+        lower_node(body, block->nodes.items[i]);
+}
+
+// A library has no guard page of its own to run into.
+static void check_stack(Body *body) {
+    LirPlace place = {body->runtime, RUNTIME_STACK_LIMIT_OFFSET, LIR_I64, REGION_CONSTANT};
+    LirTerm limit = lir_load(body->builder, place);
+    LirTerm depth = lir_unary(body->builder, LIR_BITS, LIR_I64, lir_stack(body->builder));
+    LirBlock *has_room = unless(body, emit(body, LIR_BELOW, limit, depth));
+    RuntimeCall call = runtime_call(body, "mir14_stack_exhausted", RETURNS_NOTHING);
+    call.attributes = LIR_NO_RETURN | LIR_COLD;
+    make_call(body, &call);
+    body->builder->block = has_room;
+}
+
+static LirDisplay display_for(const Type *type) {
+    switch (type_representation(type)) {
+    case REPRESENT_BOOL:
+        return LIR_DISPLAY_BOOL;
+    case REPRESENT_INT:
+        return LIR_DISPLAY_INT;
+    case REPRESENT_FLOAT:
+        return LIR_DISPLAY_FLOAT;
+    default:
+        return LIR_DISPLAY_TAGGED;
+    }
+}
+
+// Each source variable gets a slot that fits all its values.
+static void add_variable_slots(Body *body) {
+    const SsaFunction *function = body->clone->function;
+    size_t count = function->mir->registers.count;
+    const Type **types = ARENA_ARRAY(body->arena, const Type *, count);
+    VECTOR_EACH (node, &function->nodes) {
+        if ((*node)->opcode != SSA_DESCRIBE || !fact_of(body->clone, *node)->is_reached)
+            continue;
+        const Type *type = opt_operand_type(body->lowering->world, body->clone, *node, 0);
+        const Type **all = &types[(*node)->reg];
+        *all = *all ? type_union(body->types, *all, type) : type;
+    }
+    body->variable_slots = ARENA_ARRAY(body->arena, size_t, count);
+    for (size_t reg = 0; reg < count; reg++) {
+        if (!types[reg])
+            continue;
+        LirSlot slot = {8, display_for(types[reg]), function->mir->registers.items[reg].variable};
+        slot.size = slot.display == LIR_DISPLAY_TAGGED ? VALUE_SIZE : slot.size;
+        body->variable_slots[reg] = lir_add_slot(body->builder, slot);
+    }
+}
+
+void lower_clone(Lowering *lowering, Clone *clone) {
+    const SsaFunction *function = clone->function;
+    Body *body = begin_body(lowering, lowering->functions[clone->index]);
+    body->clone = clone;
+    body->returns_failure = clone->returns_failure;
+    body->values = ARENA_ARRAY(body->arena, Lowered, function->nodes.count);
+    body->starts = ARENA_ARRAY(body->arena, LirBlock *, function->blocks.count);
+    body->waiting = bitset_new(body->arena, function->blocks.count);
+    if (lowering->world->options.is_debugged)
+        add_variable_slots(body);
+    if (!lowering->instance && clone->is_recursive)
+        check_stack(body);
+    set_start(body, function->blocks.items[0], body->builder->block);
+    while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX) {
+        bitset_remove(body->waiting, body->first_waiting);
+        lower_block(body, function->blocks.items[body->first_waiting]);
+    }
+}

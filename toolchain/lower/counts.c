@@ -1,0 +1,138 @@
+#include "lower/counts.h"
+
+#include "lower/boxes.h"
+#include "lower/runtime_calls.h"
+
+#include <string.h>
+
+// Goes on where the value is the address of an object, as lir_if() does.
+static LirBlock *if_counted(Body *body, Lowered value) {
+    LirTerm is_counted = value_is(body, value, KIND_COUNTED);
+    if (value.type->kinds & KIND_STRING) {
+        LirTerm short_bit = emit(body, LIR_AND, value_word(body, value), lir_int(1));
+        is_counted = emit(body, LIR_AND, is_counted, emit(body, LIR_EQ, short_bit, lir_int(0)));
+    }
+    return lir_if(body->builder, is_counted, LIR_EITHER);
+}
+
+static LirTerm add_to_count(Body *body, LirTerm object, int64_t change) {
+    LirPlace place = {object, OBJECT_COUNT_OFFSET, LIR_U32, REGION_COUNT};
+    LirTerm old = lir_load(body->builder, place);
+    lir_store(body->builder, place, emit(body, LIR_ADD, old, lir_int(change)));
+    return old;
+}
+
+void retain(Body *body, Lowered value) {
+    if (!(value.type->kinds & KIND_COUNTED))
+        return;
+    LirBlock *uncounted = if_counted(body, value);
+    add_to_count(body, lir_unary(body->builder, LIR_BITS, LIR_PTR, value.payload), 1);
+    lir_end_if(body->builder, uncounted);
+}
+
+static void release_in_line(Body *body, Lowered value) {
+    LirBlock *uncounted = if_counted(body, value);
+    LirTerm object = lir_unary(body->builder, LIR_BITS, LIR_PTR, value.payload);
+    LirTerm was_last = emit(body, LIR_EQ, add_to_count(body, object, -1), lir_int(1));
+    LirBlock *shared = lir_if(body->builder, was_last, LIR_EITHER);
+    RuntimeCall destroy = runtime_call(body, "mir14_destroy", RETURNS_NOTHING);
+    pass(body, &destroy, object);
+    make_call(body, &destroy);
+    lir_end_if(body->builder, shared);
+    lir_end_if(body->builder, uncounted);
+}
+
+static LirSymbol *shared_release(Lowering *lowering) {
+    LirSymbol *function = lir_find_symbol(lowering->module, "mir14.release");
+    if (function)
+        return function;
+    const Type *any = type_of_kinds(&lowering->world->types, KIND_ANY);
+    any = type_union(&lowering->world->types, any, lowering->world->error->type);
+    function = declare_function(lowering, "mir14.release");
+    function->attributes = LIR_NO_INLINE;
+    add_part_types(lowering->arena, &function->signature.parameters, any);
+    Body *body = begin_body(lowering, function);
+    LirTerms parameters = own_parameters(body);
+    release_in_line(body, take_parts(&parameters, any));
+    lir_return(body->builder, (LirTerms){0});
+    return function;
+}
+
+static void release_value(Body *body, Lowered value, bool is_cold) {
+    if (!(value.type->kinds & KIND_COUNTED) || !is_reachable(body))
+        return;
+    if (!is_cold && !body->is_doomed && is_optimised(body)) {
+        release_in_line(body, value);
+        return;
+    }
+    LirSymbol *function = shared_release(body->lowering);
+    LirTerms arguments = begin_arguments(body);
+    VECTOR_PUSH(body->arena, &arguments, value_tag(body, value));
+    VECTOR_PUSH(body->arena, &arguments, value_word(body, value));
+    lir_call(body->builder, lir_address(function), &function->signature, arguments);
+}
+
+void release(Body *body, Lowered value) {
+    release_value(body, value, false);
+}
+
+Lowered take(Body *body, Lowered value) {
+    if (value.owner)
+        VECTOR_PUSH(body->arena, &body->taken, value.owner);
+    else
+        retain(body, value);
+    value.owner = NULL;
+    return value;
+}
+
+void release_node(Body *body, const SsaNode *node, bool is_cold) {
+    Lowered value = body->values[node->index];
+    const Shape *shape = type_only_shape(value.type);
+    if (fact_of(body->clone, node)->holding != HOLDS_IN_FRAME) {
+        release_value(body, value, is_cold);
+        return;
+    }
+    for (size_t i = 0; i < shape->slot_count; i++)
+        if (shape->slots[i].type->kinds & KIND_COUNTED)
+            release_value(body, load_field_or_null(body, value.payload, &shape->slots[i]), is_cold);
+}
+
+static bool remove_value(Values *values, const SsaNode *value) {
+    for (size_t i = values->count; i-- > 0;) {
+        if (values->items[i] != value)
+            continue;
+        values->count--;
+        memmove(&values->items[i], &values->items[i + 1], (values->count - i) * sizeof value);
+        return true;
+    }
+    return false;
+}
+
+void release_dying(Body *body) {
+    VECTOR_EACH (value, &current_fact(body)->dying) {
+        remove_value(&body->held, *value);
+        if (!remove_value(&body->taken, *value))
+            release_node(body, *value, false);
+    }
+    body->taken.count = 0;
+}
+
+// Both lists are in the order of the nodes.
+Values held_but_not_needed(const Body *body, const SsaBlock *target) {
+    Values needed = target ? body->clone->live_in[target->index] : (Values){0};
+    Values others = {0};
+    size_t next = 0;
+    VECTOR_EACH (value, &body->held) {
+        while (next < needed.count && needed.items[next]->index < (*value)->index)
+            next++;
+        if (next == needed.count || needed.items[next] != *value)
+            VECTOR_PUSH(body->arena, &others, *value);
+    }
+    return others;
+}
+
+void release_on_edge(Body *body, const SsaBlock *target) {
+    Values unneeded = held_but_not_needed(body, target);
+    VECTOR_EACH (value, &unneeded)
+        release_node(body, *value, false);
+}

@@ -1,0 +1,138 @@
+#include "lower/descriptors.h"
+
+#include "lower/entries.h"
+#include "lower/runtime_calls.h"
+#include "mir/print.h"
+#include "runtime/program.h"
+
+static void add_word(Lowering *lowering, LirSymbol *data, uint64_t word) {
+    VECTOR_PUSH(lowering->arena, &data->data,
+                (LirDatum){.type = LIR_I64, .integer = (int64_t)word});
+}
+
+// `target` may be NULL.
+static void add_address(Lowering *lowering, LirSymbol *data, LirSymbol *target) {
+    VECTOR_PUSH(lowering->arena, &data->data,
+                (LirDatum){target ? LIR_PTR : LIR_I64, .symbol = target});
+}
+
+static void add_text(Lowering *lowering, LirSymbol *data, const char *text) {
+    add_address(lowering, data, c_string(lowering, text_of(text)));
+}
+
+static void add_counted_fields(Lowering *lowering, LirSymbol *classes, const Shape *shape) {
+    LirSymbol *fields = NULL;
+    for (size_t i = 0; i < shape->slot_count; i++) {
+        if (!(shape->slots[i].type->kinds & KIND_COUNTED))
+            continue;
+        fields = fields ? fields : add_constant(lowering, "fields");
+        add_word(lowering, fields, shape->slots[i].offset);
+        add_word(lowering, fields, shape->slots[i].tag_offset);
+    }
+    add_address(lowering, classes, fields);
+    add_word(lowering, classes, fields ? fields->data.count / 2 : 0);
+}
+
+static void add_class(Lowering *lowering, LirSymbol *classes, const Shape *shape) {
+    static const ClassKind kinds[] = {[SHAPE_USER] = CLASS_KIND_USER,
+                                      [SHAPE_PLUGIN] = CLASS_KIND_PLUGIN,
+                                      [SHAPE_CLOSURE] = CLASS_KIND_CLOSURE};
+    const MirFunction *function = shape->function;
+    add_text(lowering, classes, function ? function->name : shape->box->name);
+    add_word(lowering, classes, kinds[shape->kind]);
+    add_word(lowering, classes, shape->size);
+    add_word(lowering, classes, lowering->static_offsets[shape->index]);
+    add_word(lowering, classes, shape->may_be_in_cycle);
+    add_counted_fields(lowering, classes, shape);
+    add_address(lowering, classes, shape->entry ? entry_for_shape(lowering, shape) : NULL);
+    add_word(lowering, classes, function ? function->parameters.count - shape->slot_count : 0);
+}
+
+// Adds the address of a table of `count` rows, and that count.
+static void add_table(Lowering *lowering, LirSymbol *program, LirSymbol *table, size_t count) {
+    if (count == 0)
+        add_word(lowering, table, 0);
+    add_address(lowering, program, table);
+    add_word(lowering, program, count);
+}
+
+static void add_classes(Lowering *lowering, LirSymbol *program) {
+    LirSymbol *classes = add_constant(lowering, "classes");
+    size_t count = 0;
+    VECTOR_EACH (shape, &lowering->world->shapes) {
+        if ((*shape)->class_id < CLASS_FIRST_OF_PROGRAM)
+            continue;
+        add_class(lowering, classes, *shape);
+        count++;
+    }
+    add_table(lowering, program, classes, count);
+}
+
+static void add_literals(Lowering *lowering, LirSymbol *program) {
+    LirSymbol *literals = add_constant(lowering, "literals");
+    VECTOR_EACH (literal, &lowering->literals) {
+        add_address(lowering, literals, c_string(lowering, *literal));
+        add_word(lowering, literals, literal->length);
+    }
+    add_table(lowering, program, literals, lowering->literals.count);
+}
+
+static void add_plugins(Lowering *lowering, LirSymbol *program) {
+    Arena *arena = lowering->arena;
+    LirSymbol *imports = add_constant(lowering, "plugins");
+    uint64_t first_class = CLASS_FIRST_OF_PROGRAM;
+    uint64_t first_function = 0;
+    VECTOR_EACH (each, &lowering->world->program->plugins) {
+        const MirPlugin *plugin = *each;
+        const char *entry = string_format(arena, "mir14_plugin_%s", plugin->name);
+        add_text(lowering, imports, plugin->name);
+        add_text(lowering, imports, mir_plugin_signature(arena, plugin));
+        add_address(lowering, imports,
+                    lir_add_symbol(lowering->module, LIR_FUNCTION, LIR_OPTIONAL, entry));
+        add_word(lowering, imports, first_class);
+        add_word(lowering, imports, first_function);
+        first_class += plugin->boxes.count;
+        first_function += plugin->functions.count;
+        VECTOR_PUSH(arena, &lowering->module->notes,
+                    string_format(arena, "plugin %s", plugin->name));
+    }
+    add_table(lowering, program, imports, lowering->world->program->plugins.count);
+}
+
+static LirSymbol *describe_program(Lowering *lowering) {
+    const World *world = lowering->world;
+    LirSymbol *program = add_constant(lowering, "program");
+    VECTOR_PUSH(lowering->arena, &lowering->module->notes,
+                string_format(lowering->arena, "runtime %d", MIR14_RUNTIME_VERSION));
+    add_word(lowering, program, MIR14_RUNTIME_VERSION);
+    add_classes(lowering, program);
+    add_literals(lowering, program);
+    add_plugins(lowering, program);
+    add_word(lowering, program, lowering->instance_size);
+    add_word(lowering, program, world->may_make_cycles);
+    add_address(lowering, program, entry_for_start(lowering));
+    add_address(lowering, program, world->main ? entry_for_main(lowering) : NULL);
+    return program;
+}
+
+void describe_executable(Lowering *lowering) {
+    LirSymbol *program = describe_program(lowering);
+    Body *body = begin_body(lowering, lir_find_symbol(lowering->module, "main"));
+    RuntimeCall run = runtime_call(body, "mir14_run", RETURNS_WORD);
+    pass(body, &run, lir_address(program));
+    LirTerms parameters = own_parameters(body);
+    VECTOR_EACH (parameter, &parameters)
+        pass(body, &run, *parameter);
+    lir_return(body->builder, make_call(body, &run));
+}
+
+void describe_library(Lowering *lowering, const char *name) {
+    LirSymbol *exports = add_constant(lowering, "exports");
+    VECTOR_EACH (clone, &lowering->world->exports)
+        add_address(lowering, exports, entry_for_export(lowering, *clone));
+    add_address(lowering, exports, NULL);
+    const char *symbol = string_format(lowering->arena, "mir14_library_%s", name);
+    LirSymbol *library = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_EXPORTED, symbol);
+    add_address(lowering, library, describe_program(lowering));
+    add_address(lowering, library, exports);
+}

@@ -1,0 +1,87 @@
+#include "lower/entries.h"
+
+#include "lower/arrays.h"
+#include "lower/boxes.h"
+#include "lower/counts.h"
+#include "lower/nodes.h"
+
+enum {
+    ENTRY_RUNTIME,
+    ENTRY_SELF,
+    ENTRY_ARGUMENTS,
+    ENTRY_PARAMETER_COUNT
+};
+
+static Body *begin_entry(Lowering *lowering) {
+    const char *name =
+        string_format(lowering->arena, "mir14.entry.%zu", lowering->module->symbols.count);
+    LirSymbol *entry = lir_add_symbol(lowering->module, LIR_FUNCTION, LIR_INTERNAL, name);
+    for (size_t i = 0; i < ENTRY_PARAMETER_COUNT; i++)
+        VECTOR_PUSH(lowering->arena, &entry->signature.parameters, LIR_PTR);
+    VECTOR_PUSH(lowering->arena, &entry->signature.results, LIR_I64);
+    VECTOR_PUSH(lowering->arena, &entry->signature.results, LIR_I64);
+    Body *body = begin_body(lowering, entry);
+    body->returns_failure = true;
+    return body;
+}
+
+static LirTerm entry_parameter(const Body *body, size_t position) {
+    return lir_parameter(body->builder, body->builder->function->blocks.items[0], position);
+}
+
+static LirSymbol *end_entry(Body *body, Lowered result) {
+    LirTerms words = {0};
+    VECTOR_PUSH(body->arena, &words, value_tag(body, result));
+    VECTOR_PUSH(body->arena, &words, value_word(body, result));
+    lir_return(body->builder, words);
+    return body->builder->function;
+}
+
+// Fills up a clone's arguments with those that the runtime passes.
+static void add_passed_arguments(Body *body, const Clone *clone, Operands *arguments) {
+    LirTerm passed = entry_parameter(body, ENTRY_ARGUMENTS);
+    for (size_t i = 0; arguments->count < clone->function->mir->parameters.count; i++) {
+        const Type *type = clone->parameters[arguments->count].type;
+        VECTOR_PUSH(body->arena, arguments, cell_load(body, value_cell(passed, i), type));
+    }
+}
+
+LirSymbol *entry_for_start(Lowering *lowering) {
+    Body *body = begin_entry(lowering);
+    VECTOR_EACH (birth, &lowering->world->static_births) {
+        Lowered box = static_box(body, lowering->world->box_shapes[birth->box->index]);
+        release(body, call_clone(body, birth->clone, &(Operands){&box, 1, 1}, false));
+    }
+    return end_entry(body, value_null(body));
+}
+
+LirSymbol *entry_for_main(Lowering *lowering) {
+    Body *body = begin_entry(lowering);
+    Operands arguments = {0};
+    if (lowering->world->program->main->parameters.count > 0) {
+        Cell cell = value_cell(entry_parameter(body, ENTRY_ARGUMENTS), 0);
+        VECTOR_PUSH(body->arena, &arguments,
+                    cell_load(body, cell, lowering->world->arguments->type));
+        adopt_array(body, arguments.items[0]);
+    }
+    return end_entry(body, call_clone(body, lowering->world->main, &arguments, false));
+}
+
+LirSymbol *entry_for_export(Lowering *lowering, const Clone *clone) {
+    Body *body = begin_entry(lowering);
+    Operands arguments = {0};
+    add_passed_arguments(body, clone, &arguments);
+    return end_entry(body, call_clone(body, clone, &arguments, false));
+}
+
+LirSymbol *entry_for_shape(Lowering *lowering, const Shape *shape) {
+    Body *body = begin_entry(lowering);
+    LirTerm self = entry_parameter(body, ENTRY_SELF);
+    Operands arguments = {0};
+    if (shape->kind == SHAPE_CLOSURE)
+        arguments = bound_arguments(body, self, shape);
+    else
+        VECTOR_PUSH(body->arena, &arguments, (Lowered){.type = shape->type, .payload = self});
+    add_passed_arguments(body, shape->entry, &arguments);
+    return end_entry(body, call_clone(body, shape->entry, &arguments, false));
+}

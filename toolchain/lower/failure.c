@@ -1,0 +1,169 @@
+#include "lower/failure.h"
+
+#include "lower/counts.h"
+#include "lower/nodes.h"
+
+static const SsaBlock *landing_of(const Body *body) {
+    return body->node ? ssa_landing(body->node) : NULL;
+}
+
+static bool can_be_caught(const Body *body) {
+    return body->returns_failure || landing_of(body);
+}
+
+static const char *file_of(Location location) {
+    return location.source ? location.source->path : "";
+}
+
+static void exit_uncaught(Body *body) {
+    RuntimeCall call = runtime_call(body, "mir14_exit_uncaught", RETURNS_NOTHING);
+    call.attributes = LIR_NO_RETURN | LIR_COLD;
+    make_call(body, &call);
+}
+
+// Returns zeros, and true if the function has a status.
+static LirBlock *failure_exit(Body *body) {
+    if (body->failure_exit)
+        return body->failure_exit;
+    LirTerms results = {0};
+    VECTOR_EACH (type, &body->builder->function->signature.results)
+        VECTOR_PUSH(body->arena, &results, lir_constant(*type, 0));
+    if (body->clone)
+        VECTOR_LAST(&results) = lir_bool(true);
+    body->failure_exit = lir_new_block(body->builder);
+    body->builder->block = body->failure_exit;
+    lir_return(body->builder, results);
+    return body->failure_exit;
+}
+
+// A block that releases one value and goes on to `next`. Failures that hold the same older values
+// share the blocks for them.
+static LirBlock *cleanup(Body *body, const SsaNode *value, LirBlock *next) {
+    LirTerm payload = body->values[value->index].payload;
+    if (payload.is_constant)
+        return next;
+    uint32_t key[] = {next->index, value->index, payload.value};
+    LirBlock *block = table_get(&body->cleanups, TABLE_KEY(key));
+    if (block)
+        return block;
+    block = lir_new_block(body->builder);
+    table_set(body->arena, &body->cleanups, TABLE_KEY(key), block);
+    body->builder->block = block;
+    release_node(body, value, true);
+    lir_jump(body->builder, next, (LirTerms){0});
+    return block;
+}
+
+static void add_to_call_stack(Body *body) {
+    RuntimeCall call = runtime_call(body, "mir14_error_trace", RETURNS_NOTHING);
+    pass_text(body, &call, body->clone->function->mir->name);
+    pass_text(body, &call, file_of(body->builder->location));
+    pass(body, &call, lir_int(body->builder->location.line));
+    make_call(body, &call);
+}
+
+void propagate(Body *body) {
+    if (!can_be_caught(body))
+        exit_uncaught(body);
+    if (!is_reachable(body))
+        return;
+    const SsaBlock *landing = landing_of(body);
+    if (!landing && body->clone && body->lowering->world->options.is_debugged)
+        add_to_call_stack(body);
+    LirBlock *from = body->builder->block;
+    LirBlock *next = landing ? start_of(body, landing) : failure_exit(body);
+    Values unneeded = held_but_not_needed(body, landing);
+    VECTOR_EACH (value, &unneeded)
+        next = cleanup(body, *value, next);
+    body->builder->block = from;
+    lir_jump(body->builder, next, (LirTerms){0});
+}
+
+// The function takes the call's arguments after the Runtime, and then the line.
+static void define_raiser(Lowering *lowering, LirSymbol *raiser, const RuntimeCall *model,
+                          const char *file) {
+    LirTypes *types = &raiser->signature.parameters;
+    for (size_t i = 1; i < model->arguments.count; i++)
+        VECTOR_PUSH(lowering->arena, types, model->arguments.items[i].type);
+    VECTOR_PUSH(lowering->arena, types, LIR_I64);
+    Body *body = begin_body(lowering, raiser);
+    LirTerms parameters = own_parameters(body);
+    LirTerm line = VECTOR_POP(&parameters);
+    RuntimeCall call = runtime_call(body, model->name, model->returns);
+    VECTOR_EACH (parameter, &parameters)
+        pass(body, &call, *parameter);
+    if (call.name)
+        make_call(body, &call);
+    RuntimeCall locate = runtime_call(body, "mir14_error_locate", RETURNS_NOTHING);
+    pass_text(body, &locate, file);
+    pass(body, &locate, line);
+    make_call(body, &locate);
+    if (raiser->attributes & LIR_NO_RETURN)
+        exit_uncaught(body);
+    lir_return(body->builder, (LirTerms){0});
+}
+
+// There is one for each runtime function and file, so that a place that can fail stays small.
+static LirSymbol *find_raiser(Body *body, const RuntimeCall *call) {
+    Lowering *lowering = body->lowering;
+    const char *file = file_of(body->builder->location);
+    bool is_fatal = !can_be_caught(body);
+    const char *name = string_format(body->arena, "mir14.%s.%s.%u", is_fatal ? "die" : "fail",
+                                     call->name ? call->name : "pending",
+                                     c_string(lowering, text_of(file))->index);
+    LirSymbol *raiser = lir_find_symbol(lowering->module, name);
+    if (!raiser) {
+        raiser = declare_function(lowering, name);
+        raiser->attributes = LIR_COLD | LIR_NO_INLINE | (is_fatal ? LIR_NO_RETURN : 0);
+        define_raiser(lowering, raiser, call, file);
+    }
+    return raiser;
+}
+
+Lowered raise_by(Body *body, const RuntimeCall *call) {
+    if (!is_reachable(body))
+        return value_never(body);
+    LirSymbol *raiser = find_raiser(body, call);
+    LirTerms arguments = begin_arguments(body);
+    for (size_t i = 1; i < call->arguments.count; i++)
+        VECTOR_PUSH(body->arena, &arguments, call->arguments.items[i]);
+    VECTOR_PUSH(body->arena, &arguments, lir_int(body->builder->location.line));
+    lir_call(body->builder, lir_address(raiser), &raiser->signature, arguments);
+    if (can_be_caught(body))
+        propagate(body);
+    return value_never(body);
+}
+
+LirBlock *unless(Body *body, LirTerm condition) {
+    LirBlock *fails = lir_if(body->builder, condition, LIR_LIKELY);
+    LirBlock *holds = body->builder->block;
+    body->builder->block = fails;
+    return holds;
+}
+
+void check_error(Body *body) {
+    LirPlace place = {body->runtime, RUNTIME_ERROR_OFFSET, LIR_I64, LIR_ANY_REGION};
+    LirBlock *fine = unless(body, emit(body, LIR_EQ, lir_load(body->builder, place), lir_int(0)));
+    raise_by(body, &(RuntimeCall){0});
+    body->builder->block = fine;
+}
+
+Lowered check_argument_type(Body *body, const char *callee, size_t position, const char *expected,
+                            const Type *fitting, Lowered argument) {
+    LirBlock *fits = unless(body, value_has_type(body, argument, fitting));
+    RuntimeCall call = runtime_call(body, "mir14_raise_argument", RETURNS_NOTHING);
+    pass_text(body, &call, callee);
+    pass(body, &call, lir_int((int64_t)position));
+    pass_text(body, &call, expected);
+    pass_value(body, &call, argument);
+    raise_by(body, &call);
+    body->builder->block = fits;
+    return value_as(body, argument, fitting);
+}
+
+Lowered check_argument(Body *body, const char *callee, size_t position, const char *expected,
+                       Kinds kinds, Lowered argument) {
+    const Type *fitting = type_within(body->types, argument.type, kinds);
+    argument = check_argument_type(body, callee, position, expected, fitting, argument);
+    return value_within(body, argument, kinds);
+}

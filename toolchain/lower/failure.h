@@ -1,0 +1,24 @@
+// Errors. Where nothing can catch one, failing is a single call that never returns. Elsewhere it
+// releases what the body holds, and goes to the handler or returns a status. Each function here
+// that fails for certain leaves the builder without a block.
+#pragma once
+
+#include "lower/runtime_calls.h"
+
+// Makes a call that is certain to leave an error pending, and fails with it.
+Lowered raise_by(Body *body, const RuntimeCall *call);
+// Fails if the call before has left an error pending.
+void check_error(Body *body);
+// Fails with a pending error that already has its origin.
+void propagate(Body *body);
+
+// These give the argument if it is of a kind that fits, and fail otherwise.
+Lowered check_argument(Body *body, const char *callee, size_t position, const char *expected,
+                       Kinds kinds, Lowered argument);
+// `fitting` is the part of its type that does.
+Lowered check_argument_type(Body *body, const char *callee, size_t position, const char *expected,
+                            const Type *fitting, Lowered argument);
+
+// Goes on where the condition is false, which is unlikely. The caller then fails, and continues in
+// the block that this gives.
+LirBlock *unless(Body *body, LirTerm condition);

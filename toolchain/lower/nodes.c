@@ -1,0 +1,211 @@
+#include "lower/nodes.h"
+
+#include "lower/arrays.h"
+#include "lower/boxes.h"
+#include "lower/counts.h"
+#include "lower/failure.h"
+#include "lower/strings.h"
+
+// How many nodes may be written twice, to keep a null off the fast path.
+enum {
+    FARTHEST_REFUSAL = 8
+};
+
+static Lowered read_literal(Body *body, const MirOperand *literal, const Type *type) {
+    switch (literal->kind) {
+    case MIR_OPERAND_BOOL:
+        return value_of(body, type->kinds, lir_bool(literal->boolean));
+    case MIR_OPERAND_INT:
+        return value_of(body, KIND_INT, lir_int(literal->integer));
+    case MIR_OPERAND_FLOAT:
+        return value_of(body, KIND_FLOAT, lir_float(literal->real));
+    case MIR_OPERAND_STRING:
+        return string_literal(body, literal->string);
+    case MIR_OPERAND_STATIC:
+        return static_box(body, type_only_shape(type));
+    default:
+        return value_null(body);
+    }
+}
+
+// Keeps what lowering knows of the value, and adds what inference does.
+static Lowered narrow_to(Body *body, Lowered value, const Type *inferred) {
+    const Type *type = type_intersection(body->types, value.type, inferred);
+    if (type_is_empty(type) || !is_reachable(body))
+        return value_never(body);
+    if (type->kinds == KIND_TRUE || type->kinds == KIND_FALSE)
+        return value_of(body, type->kinds, lir_bool(type->kinds == KIND_TRUE));
+    return value_as(body, value, type);
+}
+
+Lowered read_use(Body *body, const SsaUse *use) {
+    const Type *type = opt_use_type(body->lowering->world, body->clone, use);
+    if (use->node->literal)
+        return read_literal(body, use->node->literal, type);
+    return narrow_to(body, body->values[use->node->index], type);
+}
+
+// An operand can be taken if it dies here, and no other operand depends on it.
+static void offer(Body *body, Operands *operands, const SsaNode *dying) {
+    const SsaNode *node = body->node;
+    Lowered *only = NULL;
+    for (size_t i = 0; i < operands->count; i++) {
+        const SsaNode *operand = node->operands.items[i].node;
+        if (!operand->block)
+            continue;
+        if (fact_of(body->clone, operand)->lender == dying || (operand == dying && only))
+            return;
+        if (operand == dying)
+            only = &operands->items[i];
+    }
+    if (only)
+        only->owner = dying;
+}
+
+static Operands read_operands(Body *body) {
+    Operands operands = {0};
+    for (size_t i = 0; i < body->node->operands.count && is_reachable(body); i++)
+        VECTOR_PUSH(body->arena, &operands, read_use(body, &body->node->operands.items[i]));
+    if (current_fact(body)->targets.count <= 1)
+        VECTOR_EACH (dying, &current_fact(body)->dying)
+            offer(body, &operands, *dying);
+    return operands;
+}
+
+static Lowered lower_typeop(Body *body, Lowered operand) {
+    const MirType *test = &body->node->mir->type;
+    LirTerm passes = value_has_type(body, operand, type_passing(body->types, operand.type, test));
+    if (body->node->opcode == SSA_IS)
+        return value_of(body, KIND_BOOL, passes);
+    LirBlock *passed = unless(body, passes);
+    RuntimeCall call = runtime_call(body, "mir14_raise_type", RETURNS_NOTHING);
+    pass_text(body, &call, mir_type_name(*test));
+    pass_value(body, &call, operand);
+    raise_by(body, &call);
+    body->builder->block = passed;
+    return value_null(body);
+}
+
+static Lowered lower_new(Body *body, Operands *bound) {
+    const Fact *fact = current_fact(body);
+    Shape *shape = type_only_shape(fact->type);
+    if (shape->kind == SHAPE_ARRAY)
+        return new_array(body, shape);
+    if (shape->kind == SHAPE_MAP) {
+        RuntimeCall call = runtime_call(body, "mir14_map_new", RETURNS_POINTER);
+        return call_for(body, &call, shape->type);
+    }
+    VECTOR_EACH (argument, bound)
+        *argument = take(body, *argument);
+    return new_box(body, shape, fact->holding == HOLDS_IN_FRAME, bound->items);
+}
+
+static Lowered lower_catch(Body *body) {
+    RuntimeCall call = runtime_call(body, "mir14_error_catch", RETURNS_POINTER);
+    call.attributes = LIR_COLD;
+    return call_for(body, &call, current_fact(body)->type);
+}
+
+static void describe(Body *body, Lowered value) {
+    size_t number = body->variable_slots[body->node->reg];
+    Cell cell = value_cell(lir_slot(body->builder, number), 0);
+    if (body->builder->function->slots.items[number].display != LIR_DISPLAY_TAGGED)
+        cell = (Cell){.payload = cell.tag};
+    cell_store(body, cell, value);
+}
+
+static Lowered lower_operation(Body *body, Operands *operands) {
+    const MirInstruction *mir = body->node->mir;
+    const Lowered *values = operands->items;
+    switch (body->node->opcode) {
+    case SSA_UNARY:
+        return lower_unary(body, mir->operation, values[0]);
+    case SSA_BINOP:
+        return lower_binop(body, mir->operation, values[0], values[1]);
+    case SSA_COMPARE:
+        return lower_compare(body, mir->operation, values[0], values[1]);
+    case SSA_IS:
+    case SSA_AS:
+        return lower_typeop(body, values[0]);
+    case SSA_CAST:
+        return lower_cast(body, ssa_type_kinds(&mir->type), values[0]);
+    case SSA_ALLOC:
+    case SSA_BIND:
+        return lower_new(body, operands);
+    case SSA_CATCH:
+        return lower_catch(body);
+    case SSA_DESCRIBE:
+        describe(body, values[0]);
+        return value_null(body);
+    case SSA_KEEP:
+        return value_null(body);
+    default:
+        return lower_dispatch(body, operands);
+    }
+}
+
+void finish_node(Body *body, Lowered value) {
+    const Fact *fact = current_fact(body);
+    value = narrow_to(body, value, fact->type);
+    if (!is_reachable(body)) {
+        body->taken.count = 0;
+        return;
+    }
+    value.owner = NULL;
+    body->values[body->node->index] = value;
+    if (fact->holding >= HOLDS_OWNED)
+        VECTOR_PUSH(body->arena, &body->held, body->node);
+    release_dying(body);
+}
+
+void lower_node(Body *body, const SsaNode *node) {
+    body->node = node;
+    if (node->opcode != SSA_KEEP)
+        body->builder->location = mir_origin(node->mir);
+    Operands operands = read_operands(body);
+    if (!is_reachable(body))
+        return;
+    if (node == ssa_terminator(node->block))
+        lower_terminator(body, &operands);
+    else
+        finish_node(body, lower_operation(body, &operands));
+}
+
+static bool refuses_null(const SsaNode *user, const SsaNode *value) {
+    for (size_t i = 0; i < user->operands.count; i++)
+        if (user->operands.items[i].node == value && !(ssa_accepted_kinds(user, i) & KIND_NULL))
+            return true;
+    return false;
+}
+
+static const SsaNode *find_refusal(const Body *body) {
+    const SsaNode *value = body->node;
+    uint32_t last = ssa_terminator(value->block)->index;
+    for (uint32_t i = value->index + 1; i <= last && i <= value->index + FARTHEST_REFUSAL; i++) {
+        const SsaNode *node = body->clone->function->nodes.items[i];
+        if (refuses_null(node, value))
+            return node;
+        if (fact_of(body->clone, node)->targets.count > 1)
+            break;
+    }
+    return NULL;
+}
+
+void follow_null(Body *body) {
+    const SsaNode *refusal = is_optimised(body) && !body->is_doomed ? find_refusal(body) : NULL;
+    if (!refusal || !is_reachable(body))
+        return;
+    Values held = body->held;
+    const SsaNode *node = body->node;
+    Location location = body->builder->location;
+    body->held.items = arena_copy(body->arena, held.items, held.count, sizeof *held.items);
+    body->held.capacity = held.count;
+    body->is_doomed = true;
+    finish_node(body, value_null(body));
+    for (uint32_t i = node->index + 1; i <= refusal->index && is_reachable(body); i++)
+        lower_node(body, body->clone->function->nodes.items[i]);
+    body->is_doomed = false;
+    body->builder->location = location;
+    body->node = node;
+    body->held = held;
+}

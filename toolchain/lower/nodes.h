@@ -1,0 +1,53 @@
+// The code of a clone, block by block and node by node.
+#pragma once
+
+#include "lower/runtime_calls.h"
+
+// control.c
+void declare_clone(Lowering *lowering, Clone *clone);
+void lower_clone(Lowering *lowering, Clone *clone);
+// Where a block's code starts. From now on the block will be lowered.
+LirBlock *start_of(Body *body, const SsaBlock *block);
+void lower_terminator(Body *body, const Operands *operands);
+
+// nodes.c
+// Writes a node, with the releases that follow it.
+void lower_node(Body *body, const SsaNode *node);
+// Records a node's value, and releases what is no longer needed.
+void finish_node(Body *body, Lowered value);
+Lowered read_use(Body *body, const SsaUse *use);
+// For a way on which the current node gives null. If a node soon after is certain to refuse that,
+// writes the nodes up to that failure here, so that the other ways need not meet this one.
+void follow_null(Body *body);
+
+// arithmetic.c
+// The runtime's version of a binop or an ordering, for any operands.
+RuntimeCall operator_call(Body *body, Operator operation, Lowered left, Lowered right);
+Lowered lower_unary(Body *body, Operator operation, Lowered operand);
+Lowered lower_binop(Body *body, Operator operation, Lowered left, Lowered right);
+Lowered lower_cast(Body *body, Kinds kinds, Lowered operand);
+// The int part of an f64, or where it has none the block that this gives in `out_of_range`.
+Lowered truncate_float(Body *body, LirTerm number, LirBlock **out_of_range);
+
+// comparison.c
+Lowered lower_compare(Body *body, Operator operation, Lowered left, Lowered right);
+LirTerm lower_truth(Body *body, Lowered condition);
+
+// calls.c: any node that has targets.
+Lowered lower_dispatch(Body *body, const Operands *operands);
+// Lends the arguments. The result is owned.
+Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, bool into_frame);
+// The closure's bound arguments, borrowed from it.
+Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape);
+
+// builtins.c: a method's receiver is the first operand.
+Lowered lower_builtin(Body *body, const Builtin *builtin, const Operands *operands);
+// The call of the runtime's function, for operands that have been checked.
+Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands);
+// The same, where it is certain to fail.
+Lowered fail_in_builtin(Body *body, const Builtin *builtin, const Lowered *operands);
+
+// foreign.c
+Lowered lower_extern(Body *body, const MirFunction *function, const Operands *operands);
+Lowered lower_plugin_call(Body *body, const MirFunction *function, const Operands *operands);
+Lowered lower_send(Body *body, const Operands *operands);

@@ -1,0 +1,231 @@
+#include "lower/strings.h"
+
+#include "lower/boxes.h"
+#include "lower/counts.h"
+#include "lower/failure.h"
+#include "lower/nodes.h"
+
+// The low byte of a short string of one byte.
+enum {
+    ONE_BYTE = 1 << 1 | 1
+};
+
+static void add_literal(Lowering *lowering, Text text) {
+    if (text.length <= SHORT_STRING_LIMIT || table_get(&lowering->literal_offsets, text))
+        return;
+    uint64_t *offset = ARENA_NEW(lowering->arena, uint64_t);
+    *offset = lowering->instance_size;
+    lowering->instance_size += 8;
+    table_set(lowering->arena, &lowering->literal_offsets, text, offset);
+    VECTOR_PUSH(lowering->arena, &lowering->literals, text);
+}
+
+static void collect_from(Lowering *lowering, const SsaNode *node, const Fact *fact) {
+    VECTOR_EACH (use, &node->operands)
+        if (use->node->literal && use->node->literal->kind == MIR_OPERAND_STRING)
+            add_literal(lowering, use->node->literal->string);
+    // A map's field is its key.
+    if (node->opcode == SSA_FIELD_GET || node->opcode == SSA_FIELD_SET)
+        VECTOR_EACH (target, &fact->targets)
+            if (target->kind == TARGET_BUILTIN)
+                add_literal(lowering, text_of(node->mir->name));
+}
+
+void collect_literals(Lowering *lowering) {
+    VECTOR_EACH (clone, &lowering->world->live)
+        VECTOR_EACH (node, &(*clone)->function->nodes)
+            if (fact_of(*clone, *node)->is_reached)
+                collect_from(lowering, *node, fact_of(*clone, *node));
+}
+
+Lowered string_literal(Body *body, Text text) {
+    if (text.length > SHORT_STRING_LIMIT) {
+        const uint64_t *offset = table_get(&body->lowering->literal_offsets, text);
+        LirPlace place = {body->runtime, (int64_t)*offset, LIR_PTR, REGION_CONSTANT};
+        return value_of(body, KIND_STRING, lir_load(body->builder, place));
+    }
+    uint64_t word = text.length << 1 | 1;
+    for (size_t i = 0; i < text.length; i++)
+        word |= (uint64_t)(unsigned char)text.bytes[i] << 8 * (i + 1);
+    return value_of(body, KIND_STRING, lir_constant(LIR_PTR, (int64_t)word));
+}
+
+static Lowered call_for_string(Body *body, const RuntimeCall *call) {
+    return call_for(body, call, type_of_kinds(body->types, KIND_STRING));
+}
+
+Lowered value_to_string(Body *body, const Builtin *builtin, const Lowered *operands) {
+    Lowered value = operands[0];
+    if (value.type->kinds == KIND_STRING)
+        return take(body, value);
+    if (value.type->kinds != KIND_INT)
+        return call_builtin(body, builtin, operands);
+    RuntimeCall call = runtime_call(body, "mir14_string_from_int", RETURNS_POINTER);
+    pass(body, &call, value.payload);
+    return call_for_string(body, &call);
+}
+
+// The field that the next node stores this one in, if that cannot fail and holds only strings.
+static const CallTarget *destination_field(Body *body) {
+    const SsaNode *next = body->clone->function->nodes.items[body->node->index + 1];
+    const Fact *fact = fact_of(body->clone, next);
+    if (next->opcode != SSA_FIELD_SET || next->operands.items[1].node != body->node ||
+        next->initialises || fact->targets.count != 1 || !is_optimised(body))
+        return NULL;
+    const CallTarget *target = fact->targets.items;
+    const Type *receiver = opt_operand_type(body->lowering->world, body->clone, next, 0);
+    bool fits = target->kind == TARGET_FIELD && target->receiver == receiver &&
+                type_is_within(target->field->type, KIND_STRING | KIND_NULL);
+    return fits ? target : NULL;
+}
+
+// In `me.text = me.text + x` the field lets go early, so that the string can grow in place.
+static void vacate(Body *body, const CallTarget *destination) {
+    const SsaNode *store = body->clone->function->nodes.items[body->node->index + 1];
+    LirTerm box = read_use(body, &store->operands.items[0]).payload;
+    store_field(body, box, destination->field, string_literal(body, text_of("")), false);
+}
+
+// `left` is a string, and `right` is not null. Only the node's only way may take `left`.
+static Lowered extend(Body *body, Lowered left, Lowered right, bool is_only_way) {
+    bool is_from_field = body->node->operands.items[0].node->opcode == SSA_FIELD_GET;
+    const CallTarget *destination = is_only_way && is_from_field ? destination_field(body) : NULL;
+    bool owns_right = right.type->kinds != KIND_STRING || destination;
+    right.owner = NULL;
+    if (owns_right)
+        right = value_to_string(body, builtin_find(BUILTIN_ANY, "toString", 0), &right);
+    bool appends = is_only_way && (left.owner || destination);
+    if (appends)
+        left = take(body, left);
+    if (destination)
+        vacate(body, destination);
+    RuntimeCall call =
+        runtime_call(body, appends ? "mir14_string_append" : "mir14_string_join", RETURNS_POINTER);
+    pass(body, &call, left.payload);
+    pass(body, &call, value_within(body, right, KIND_STRING).payload);
+    Lowered result = call_for_string(body, &call);
+    if (owns_right)
+        release(body, right);
+    return result;
+}
+
+Lowered concatenate(Body *body, Lowered left, Lowered right) {
+    bool is_only_way = type_is_within(left.type, KIND_STRING | KIND_NULL);
+    Kinds fast_kinds = is_only_way ? KIND_ANY & ~KIND_NULL : KIND_STRING;
+    LirTerm is_fast = value_is(body, left, KIND_STRING);
+    is_fast = emit(body, LIR_AND, is_fast, value_is(body, right, fast_kinds));
+    Merge merge = {0};
+    LirBlock *other = lir_if(body->builder, is_fast, LIR_LIKELY);
+    Lowered text = value_within(body, left, KIND_STRING);
+    if (is_reachable(body))
+        text = extend(body, text, value_within(body, right, fast_kinds), is_only_way);
+    merge_add(body, &merge, text, other);
+    RuntimeCall call = operator_call(body, OPERATOR_ADD, left, right);
+    if (is_only_way)
+        return merge_end(body, &merge, raise_by(body, &call));
+    Lowered result = call_for_string(body, &call);
+    check_error(body);
+    return merge_end(body, &merge, result);
+}
+
+static LirTerm is_long(Body *body, Lowered string) {
+    return emit(body, LIR_EQ, emit(body, LIR_AND, value_word(body, string), lir_int(1)),
+                lir_int(0));
+}
+
+static LirTerm call_on_strings(Body *body, const char *name, Lowered left, Lowered right) {
+    RuntimeCall call = {name, RETURNS_WORD, LIR_READS_ONLY, {0}};
+    pass(body, &call, value_within(body, left, KIND_STRING).payload);
+    pass(body, &call, value_within(body, right, KIND_STRING).payload);
+    return make_call(body, &call).items[0];
+}
+
+void compare_long_strings(Body *body, Merge *merge, Lowered left, Lowered right) {
+    if (!(left.type->kinds & right.type->kinds & KIND_STRING) || right.payload.is_constant)
+        return;
+    LirTerm are_long = both_are(body, left, right, KIND_STRING);
+    are_long = emit(body, LIR_AND, are_long, is_long(body, left));
+    are_long = emit(body, LIR_AND, are_long, is_long(body, right));
+    LirBlock *other = lir_if(body->builder, are_long, LIR_EITHER);
+    LirTerm equal = call_on_strings(body, "mir14_string_equal", left, right);
+    merge_add(body, merge, value_of(body, KIND_BOOL, emit(body, LIR_NE, equal, lir_int(0))), other);
+}
+
+static LirTerm is_one_byte(Body *body, LirTerm word) {
+    return emit(body, LIR_EQ, emit(body, LIR_AND, word, lir_int(0xff)), lir_int(ONE_BYTE));
+}
+
+// Strings of one byte, which scanners compare, are in the order of their words.
+Lowered order_strings(Body *body, LirOpcode opcode, Lowered left, Lowered right) {
+    LirTerm first = value_word(body, left);
+    LirTerm second = value_word(body, right);
+    LirTerm are_bytes = is_one_byte(body, first);
+    are_bytes = emit(body, LIR_AND, are_bytes, is_one_byte(body, second));
+    Merge merge = {0};
+    LirBlock *other = lir_if(body->builder, are_bytes, LIR_EITHER);
+    merge_add(body, &merge, value_of(body, KIND_BOOL, emit(body, opcode, first, second)), other);
+    LirTerm order = call_on_strings(body, "mir14_string_compare", left, right);
+    return merge_end(body, &merge,
+                     value_of(body, KIND_BOOL, emit(body, opcode, order, lir_int(0))));
+}
+
+static LirTerm long_length(Body *body, Lowered string) {
+    LirPlace place = {string.payload, STRING_LENGTH_OFFSET, LIR_I64, REGION_STRING};
+    return lir_load(body->builder, place);
+}
+
+static LirTerm short_length(Body *body, Lowered string) {
+    LirTerm low_byte = emit(body, LIR_AND, value_word(body, string), lir_int(0xff));
+    return emit(body, LIR_SHR, low_byte, lir_int(1));
+}
+
+Lowered string_length(Body *body, const Builtin *builtin, const Lowered *operands) {
+    (void)builtin;
+    Merge merge = {0};
+    LirBlock *is_short = lir_if(body->builder, is_long(body, operands[0]), LIR_EITHER);
+    merge_add(body, &merge, value_of(body, KIND_INT, long_length(body, operands[0])), is_short);
+    return merge_end(body, &merge, value_of(body, KIND_INT, short_length(body, operands[0])));
+}
+
+// Goes on with the byte at an index. Gives the block for an index out of range in `outside`.
+static LirTerm byte_within(Body *body, Lowered string, LirTerm index, LirBlock **outside) {
+    LirBuilder *builder = body->builder;
+    LirTerm length = string_length(body, NULL, &string).payload;
+    *outside = lir_if(builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
+    Merge merge = {0};
+    LirBlock *is_short = lir_if(builder, is_long(body, string), LIR_EITHER);
+    LirTerm address = emit(body, LIR_OFFSET, string.payload, index);
+    LirTerm byte =
+        lir_load(builder, (LirPlace){address, STRING_BYTES_OFFSET, LIR_U8, REGION_STRING});
+    merge_add(body, &merge, value_of(body, KIND_INT, byte), is_short);
+    LirTerm shift = emit(body, LIR_SHL, emit(body, LIR_ADD, index, lir_int(1)), lir_int(3));
+    byte = emit(body, LIR_AND, emit(body, LIR_SHR, value_word(body, string), shift), lir_int(0xff));
+    return merge_end(body, &merge, value_of(body, KIND_INT, byte)).payload;
+}
+
+Lowered string_byte_at(Body *body, const Builtin *builtin, const Lowered *operands) {
+    (void)builtin;
+    Merge merge = {0};
+    LirBlock *outside = NULL;
+    LirTerm byte = byte_within(body, operands[0], operands[1].payload, &outside);
+    merge_add(body, &merge, value_of(body, KIND_INT, byte), outside);
+    follow_null(body);
+    return merge_end(body, &merge, value_null(body));
+}
+
+// For charAt and substring: a slice of one byte is made in line.
+Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands) {
+    LirTerm start = operands[1].payload;
+    LirTerm is_single = lir_bool(true);
+    if (builtin->parameter_count == 2)
+        is_single = emit(body, LIR_EQ, emit(body, LIR_SUB, operands[2].payload, start), lir_int(1));
+    Merge merge = {0};
+    LirBlock *longer = lir_if(body->builder, is_single, LIR_EITHER);
+    LirBlock *outside = NULL;
+    LirTerm byte = byte_within(body, operands[0], start, &outside);
+    LirTerm word = emit(body, LIR_OR, emit(body, LIR_SHL, byte, lir_int(8)), lir_int(ONE_BYTE));
+    const Type *string = operands[0].type;
+    merge_add(body, &merge, value_from_words(body, string, word, word), outside);
+    merge_add(body, &merge, string_literal(body, text_of("")), longer);
+    return merge_end(body, &merge, call_builtin(body, builtin, operands));
+}

@@ -1,0 +1,134 @@
+// --explain. A value is dynamic if it may have two tags besides null's. Only the places where
+// kinds come together are reported: joins, parameters, fields, elements and results. Arithmetic
+// on such a value is dynamic too, but is cured with it.
+#include "opt/optimise.h"
+
+typedef struct Explainer {
+    World *world;
+    const Clone *clone;
+    FILE *stream;
+    Table said;
+} Explainer;
+
+static bool is_dynamic(const Type *type) {
+    Kinds kinds = type->kinds & ~KIND_NULL;
+    int count = __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);
+    return count > 1;
+}
+
+static void print_place(const Explainer *explainer, Location location) {
+    fprintf(explainer->stream, "%s:%u: ", location.source ? location.source->path : "?",
+            location.line);
+}
+
+// Names each kind once, at the first place that gives it.
+static void blame(const Explainer *explainer, Kinds *open, Kinds given, const MirInstruction *giver,
+                  const char *how) {
+    static const char *const names[KIND_COUNT] = {"null",    "a bool",   "a bool", "an int",
+                                                  "a float", "a string", "a box"};
+    for (size_t kind = 0; kind < KIND_COUNT && giver; kind++) {
+        Kinds bit = 1U << kind;
+        if (!(*open & given & bit))
+            continue;
+        *open &= ~(bit & KIND_BOOL ? KIND_BOOL : bit);
+        fputs("  ", explainer->stream);
+        print_place(explainer, mir_origin(giver));
+        fprintf(explainer->stream, "%s %s\n", names[kind], how);
+    }
+}
+
+static void blame_variable(const Explainer *explainer, Kinds *open, const Variable *variable,
+                           const char *how) {
+    for (size_t kind = 0; kind < KIND_COUNT; kind++)
+        blame(explainer, open, 1U << kind, variable->first_writers[kind], how);
+}
+
+static void blame_join(const Explainer *explainer, Kinds *open, const SsaNode *join) {
+    VECTOR_EACH (predecessor, &join->block->predecessors) {
+        const SsaUse *argument = ssa_argument(join, *predecessor);
+        const Type *type = opt_use_type(explainer->world, explainer->clone, argument);
+        const MirInstruction *giver =
+            argument->node->mir ? argument->node->mir : ssa_terminator(*predecessor)->mir;
+        blame(explainer, open, type->kinds, giver, "is assigned here");
+    }
+}
+
+static void blame_target(const Explainer *explainer, Kinds *open, const SsaNode *node,
+                         const CallTarget *target) {
+    if (target->kind == TARGET_CLONE) {
+        blame_variable(explainer, open, &target->clone->result, "is returned here");
+    } else if (target->kind == TARGET_FIELD) {
+        const char *how =
+            string_format(explainer->world->arena, "is stored in %s.%s here",
+                          target->receiver->shapes.items[0]->box->name, node->mir->name);
+        blame_variable(explainer, open, target->field, how);
+    } else if (target->kind == TARGET_BUILTIN && target->builtin->result == BUILTIN_ELEMENT) {
+        VECTOR_EACH (holder, &target->receiver->shapes)
+            blame_variable(explainer, open, (*holder)->slots, "is put in here");
+    }
+}
+
+static void explain_causes(const Explainer *explainer, const SsaNode *node) {
+    const Fact *fact = fact_of(explainer->clone, node);
+    Kinds open = fact->type->kinds & ~KIND_NULL;
+    if (ssa_is_function_parameter(node))
+        blame_variable(explainer, &open, &explainer->clone->parameters[node->position],
+                       "is passed here");
+    else if (node->opcode == SSA_PARAMETER)
+        blame_join(explainer, &open, node);
+    VECTOR_EACH (target, &fact->targets)
+        blame_target(explainer, &open, node, target);
+    if (open != 0)
+        fputs("  a plugin, the host or apply() can give it any value\n", explainer->stream);
+}
+
+static const char *subject_of(const Explainer *explainer, const SsaNode *node) {
+    Arena *arena = explainer->world->arena;
+    const MirRegisterInfo *registers = explainer->clone->function->mir->registers.items;
+    const MirRegisterInfo *reg = node->reg == MIR_NO_REGISTER ? NULL : &registers[node->reg];
+    if (reg && (reg->variable || node->opcode == SSA_PARAMETER))
+        return string_format(arena, "'%s'", reg->variable ? reg->variable : reg->name);
+    if (node->opcode == SSA_FIELD_GET)
+        return string_format(arena, "the field '%s'", node->mir->name);
+    if (node->opcode == SSA_CALL || node->opcode == SSA_METHOD)
+        return string_format(arena, "the result of '%s'", node->mir->name);
+    return node->opcode == SSA_INDEX_GET ? "the element" : "the result";
+}
+
+static bool is_used(const Explainer *explainer, const SsaNode *node) {
+    VECTOR_EACH (user, &node->users)
+        if (((*user)->block->in_loop || explainer->clone->runs_in_loop) &&
+            opt_is_real_use(explainer->world, explainer->clone, *user))
+            return true;
+    return false;
+}
+
+static void explain_node(Explainer *explainer, const SsaNode *node) {
+    Arena *arena = explainer->world->arena;
+    const Fact *fact = fact_of(explainer->clone, node);
+    bool gathers = node->opcode == SSA_PARAMETER || fact->targets.count > 0;
+    if (!gathers || !is_dynamic(fact->type) || !is_used(explainer, node))
+        return;
+    Location location = ssa_location(explainer->clone->function, node);
+    const char *message = string_format(arena, "%s stays dynamic: %s", subject_of(explainer, node),
+                                        type_name(arena, fact->type));
+    Text key = text_of(
+        string_format(arena, "%p %u %s", (const void *)location.source, location.line, message));
+    if (table_get(&explainer->said, key))
+        return;
+    table_set(arena, &explainer->said, key, node);
+    print_place(explainer, location);
+    fprintf(explainer->stream, "%s\n", message);
+    explain_causes(explainer, node);
+}
+
+void opt_explain(World *world, FILE *stream) {
+    Explainer explainer = {.world = world, .stream = stream};
+    VECTOR_EACH (clone, &world->live) {
+        explainer.clone = *clone;
+        VECTOR_EACH (node, &(*clone)->function->nodes)
+            explain_node(&explainer, *node);
+    }
+    if (explainer.said.count == 0)
+        fputs("No value in a loop stays dynamic.\n", stream);
+}

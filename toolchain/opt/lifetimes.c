@@ -1,0 +1,86 @@
+// Liveness of the values that must be released. A use of a borrowed value is a use of its lender.
+#include "opt/passes.h"
+
+typedef VECTOR(const SsaBlock *) Blocks;
+
+// The value whose release must wait for this use, or NULL.
+static const SsaNode *holder_of(const Clone *clone, const SsaNode *value) {
+    if (!value->block)
+        return NULL;
+    const Fact *fact = fact_of(clone, value);
+    return fact->holding >= HOLDS_OWNED ? value : fact->lender;
+}
+
+// For each value, the blocks other than its own that use it.
+static Blocks *find_distant_uses(World *world, const Clone *clone) {
+    Blocks *uses = ARENA_ARRAY(world->arena, Blocks, clone->function->nodes.count);
+    VECTOR_EACH (node, &clone->function->nodes) {
+        if (!opt_is_real_use(world, clone, *node))
+            continue;
+        VECTOR_EACH (use, &(*node)->operands) {
+            const SsaNode *holder = holder_of(clone, use->node);
+            if (holder && holder->block != (*node)->block)
+                VECTOR_PUSH(world->arena, &uses[holder->index], (*node)->block);
+        }
+    }
+    return uses;
+}
+
+static void spread_back(World *world, Clone *clone, const SsaNode *value, Blocks *pending) {
+    while (pending->count > 0) {
+        const SsaBlock *block = VECTOR_POP(pending);
+        Values *live_in = &clone->live_in[block->index];
+        if (block == value->block || (live_in->count > 0 && VECTOR_LAST(live_in) == value))
+            continue;
+        VECTOR_PUSH(world->arena, live_in, value);
+        VECTOR_EACH (predecessor, &block->predecessors)
+            if (block_is_reached(clone, *predecessor))
+                VECTOR_PUSH(world->arena, pending, *predecessor);
+    }
+}
+
+// Walks a block backwards. A value is needed later if `needed_in` names this block.
+typedef struct Sweep {
+    World *world;
+    Clone *clone;
+    const SsaBlock *block;
+    const SsaBlock **needed_in;
+} Sweep;
+
+static void need(Sweep *sweep, const SsaNode *node, const SsaNode *value) {
+    if (!value || sweep->needed_in[value->index] == sweep->block)
+        return;
+    sweep->needed_in[value->index] = sweep->block;
+    VECTOR_PUSH(sweep->world->arena, &fact_of(sweep->clone, node)->dying, value);
+}
+
+static void find_deaths(Sweep *sweep) {
+    const SsaBlock *block = sweep->block;
+    VECTOR_EACH (successor, &block->successors)
+        VECTOR_EACH (value, &sweep->clone->live_in[(*successor)->index])
+            sweep->needed_in[(*value)->index] = block;
+    uint32_t last = ssa_terminator(block)->index;
+    for (size_t i = 0; i < block->parameters.count + block->nodes.count; i++) {
+        const SsaNode *node = sweep->clone->function->nodes.items[last - i];
+        if (opt_is_real_use(sweep->world, sweep->clone, node))
+            VECTOR_EACH (use, &node->operands)
+                need(sweep, node, holder_of(sweep->clone, use->node));
+        if (fact_of(sweep->clone, node)->holding >= HOLDS_OWNED)
+            need(sweep, node, node);
+    }
+}
+
+void opt_find_lifetimes(World *world, Clone *clone) {
+    const SsaFunction *function = clone->function;
+    clone->live_in = ARENA_ARRAY(world->arena, Values, function->blocks.count);
+    Blocks *uses = find_distant_uses(world, clone);
+    VECTOR_EACH (node, &function->nodes)
+        spread_back(world, clone, *node, &uses[(*node)->index]);
+    Sweep sweep = {world, clone, NULL,
+                   ARENA_ARRAY(world->arena, const SsaBlock *, function->nodes.count)};
+    VECTOR_EACH (block, &function->blocks) {
+        sweep.block = *block;
+        if (block_is_reached(clone, *block))
+            find_deaths(&sweep);
+    }
+}

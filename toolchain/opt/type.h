@@ -1,0 +1,108 @@
+// Types: sets of the values that something may hold. Boxes are told apart by shape. Types are
+// interned, so equal ones are the same pointer.
+#pragma once
+
+#include "runtime/layout.h"
+#include "ssa/function.h"
+
+typedef struct Clone Clone;
+typedef struct Shape Shape;
+typedef struct Type Type;
+typedef struct Variable Variable;
+
+typedef enum ShapeKind {
+    SHAPE_USER,    // One for each box that the program declares.
+    SHAPE_PLUGIN,  // Likewise.
+    SHAPE_CLOSURE, // These four have one for each place that makes them, in each clone.
+    SHAPE_ARRAY,
+    SHAPE_MAP,
+    SHAPE_WEAK,
+    SHAPE_ERROR,
+    SHAPE_FOREIGN, // The boxes of all plugins that are loaded by path.
+} ShapeKind;
+
+// The slots of a shape that has no fields.
+enum {
+    SLOT_ELEMENT,
+    SLOT_KEY
+};
+
+struct Shape {
+    ShapeKind kind;
+    uint32_t index;
+    const MirBox *box;
+    const MirFunction *function; // A closure's.
+    Variable *slots;             // Fields, bound arguments or elements.
+    size_t slot_count;
+    const Type *type; // Of this shape alone.
+
+    bool is_shown;   // The runtime may turn it into text.
+    bool is_foreign; // Code that the compiler cannot see may hold it.
+    Clone *entry;    // What the runtime calls: the closure's function, or toString.
+
+    // Found by opt_study_heap().
+    uint32_t class_id;
+    uint64_t size;
+    Shape *storage_leader; // Arrays that meet at one access share a leader, and its storage.
+    Storage storage;
+    bool has_identity; // Something compares it with a box of the same shape.
+    bool is_watched;   // A weak reference or a plugin could tell when it goes.
+    bool may_be_in_cycle;
+    bool is_copyable; // Nothing could tell a copy from the original.
+};
+
+typedef VECTOR(const Type *) Types;
+
+struct Type {
+    Kinds kinds; // Has KIND_BOX exactly if there are shapes.
+    uint32_t index;
+    VECTOR(Shape *) shapes; // By rising index.
+    Types cases;            // A cache for type_cases().
+};
+
+typedef struct TypeTable {
+    Arena *arena;
+    Types all;
+    Table by_members;
+    Table unions;
+    const Type *scalars[KIND_BOX];
+} TypeTable;
+
+// How a value of a type is held in registers.
+typedef enum Representation {
+    REPRESENT_NOTHING, // It can only be null.
+    REPRESENT_BOOL,
+    REPRESENT_INT,
+    REPRESENT_FLOAT,
+    REPRESENT_REFERENCE, // Strings, or boxes, with zero for null.
+    REPRESENT_TAGGED,
+} Representation;
+
+// KIND_BOX is ignored.
+const Type *type_of_kinds(TypeTable *table, Kinds kinds);
+const Type *type_of_shape(TypeTable *table, Shape *shape);
+const Type *type_union(TypeTable *table, const Type *left, const Type *right);
+const Type *type_intersection(TypeTable *table, const Type *left, const Type *right);
+const Type *type_difference(TypeTable *table, const Type *left, const Type *right);
+const Type *type_within(TypeTable *table, const Type *type, Kinds kinds);
+// The part for which `typeop is` holds.
+const Type *type_passing(TypeTable *table, const Type *type, const MirType *test);
+const Type *type_proved(TypeTable *table, const Type *type, Proof proof);
+
+// The parts that can be told apart at run time: one for each tag, and for each class of box.
+const Types *type_cases(TypeTable *table, const Type *type);
+// Whether a value of one type can equal a value of the other.
+bool types_may_be_equal(TypeTable *table, const Type *left, const Type *right);
+
+Representation type_representation(const Type *type);
+// The shape, if every value of the type has it.
+Shape *type_only_shape(const Type *type);
+const char *type_name(Arena *arena, const Type *type);
+
+static inline bool type_is_empty(const Type *type) {
+    return type->kinds == 0;
+}
+
+static inline bool type_is_within(const Type *type, Kinds kinds) {
+    return (type->kinds & ~kinds) == 0;
+}

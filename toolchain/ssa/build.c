@@ -1,0 +1,61 @@
+#include "ssa/build.h"
+
+#include "ssa/passes.h"
+
+static Graph control_flow(Arena *arena, const SsaFunction *function) {
+    Graph graph = graph_new(arena, function->blocks.count);
+    VECTOR_EACH (block, &function->blocks)
+        VECTOR_EACH (successor, &(*block)->successors)
+            graph_add_edge(&graph, (*block)->index, (*successor)->index);
+    return graph;
+}
+
+static void sort_blocks(Arena *arena, SsaFunction *function) {
+    Graph graph = control_flow(arena, function);
+    Indices order = graph_dominance(&graph).order;
+    SsaBlock **unsorted = function->blocks.items;
+    function->blocks = (__typeof__(function->blocks)){0};
+    VECTOR_EACH (index, &order) {
+        SsaBlock *block = unsorted[*index];
+        block->index = (uint32_t)function->blocks.count;
+        VECTOR_PUSH(arena, &function->blocks, block);
+        VECTOR_EACH (successor, &block->successors)
+            VECTOR_PUSH(arena, &(*successor)->predecessors, block);
+    }
+}
+
+static Indices *study_control_flow(Arena *arena, SsaFunction *function) {
+    Graph graph = control_flow(arena, function);
+    Components components = graph_components(&graph);
+    function->dominance = graph_dominance(&graph);
+    function->preorder = ARENA_ARRAY(arena, SsaBlock *, function->blocks.count);
+    VECTOR_EACH (block, &function->blocks) {
+        function->preorder[function->dominance.first[(*block)->index]] = *block;
+        (*block)->in_loop = components.in_cycle[(*block)->index];
+    }
+    return graph_frontiers(&graph, &function->dominance);
+}
+
+static void number_nodes(Arena *arena, SsaFunction *function, const SsaNodes *nodes) {
+    VECTOR_EACH (node, nodes) {
+        (*node)->index = (uint32_t)function->nodes.count;
+        VECTOR_PUSH(arena, &function->nodes, *node);
+        VECTOR_EACH (use, &(*node)->operands)
+            if (use->node->block)
+                VECTOR_PUSH(arena, &use->node->users, *node);
+    }
+}
+
+SsaFunction *ssa_build(Arena *arena, const MirFunction *mir, bool describes_variables) {
+    SsaFunction *function = ARENA_NEW(arena, SsaFunction);
+    function->mir = mir;
+    ssa_translate(arena, function, describes_variables);
+    sort_blocks(arena, function);
+    ssa_rename(arena, function, study_control_flow(arena, function));
+    VECTOR_EACH (block, &function->blocks) {
+        number_nodes(arena, function, &(*block)->parameters);
+        number_nodes(arena, function, &(*block)->nodes);
+    }
+    ssa_narrow(arena, function);
+    return function;
+}
