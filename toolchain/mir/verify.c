@@ -216,14 +216,9 @@ static void verify_function(Session *session, Arena *scratch, const MirFunction 
     mir_verify_assignment(session, scratch, function);
 }
 
-static void free_scratch(void *scratch) {
-    arena_free(scratch);
-}
-
 void mir_verify(const MirProgram *program) {
     Session *session = program->session;
-    Arena *scratch = ARENA_NEW(session->arena, Arena);
-    session_defer(session, free_scratch, scratch);
+    Arena *scratch = session_scratch(session);
     VECTOR_EACH (function, &program->functions) {
         if ((*function)->kind == MIR_FUNCTION_DEFINED)
             verify_function(session, scratch, *function);

@@ -36,6 +36,16 @@ void session_defer(Session *session, void (*run)(void *resource), void *resource
     VECTOR_PUSH(session->arena, &session->cleanups, (SessionCleanup){run, resource});
 }
 
+static void free_scratch(void *scratch) {
+    arena_free(scratch);
+}
+
+Arena *session_scratch(Session *session) {
+    Arena *scratch = ARENA_NEW(session->arena, Arena);
+    session_defer(session, free_scratch, scratch);
+    return scratch;
+}
+
 // Reads to the end rather than by size, so that pipes work. Gives 0 or an errno value.
 static int read_stream(Arena *arena, FILE *stream, Text *text) {
     size_t capacity = 4096;

@@ -46,6 +46,9 @@ int session_run(const char *tool, FILE *diagnostics, int (*work)(Session *, void
 // Runs `run(resource)` when the session ends, however it ends; the latest first.
 void session_defer(Session *session, void (*run)(void *resource), void *resource);
 
+// An arena that a stage may empty whenever it likes. The session frees what a failure leaves in it.
+Arena *session_scratch(Session *session);
+
 // Reads a whole text file, without its byte order mark. `wanted_at` is blamed for a failure.
 const Source *session_read(Session *session, const char *path, Location wanted_at);
 

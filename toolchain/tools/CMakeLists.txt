@@ -23,5 +23,9 @@ string(JOIN "" functions ${functions})
 file(CONFIGURE OUTPUT engine_functions.def CONTENT "${functions}")
 target_include_directories(mirc PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
+mir14_add_stage(run_flags SOURCES run_flags.c USES mir14_link_flags mir14_load)
+mir14_add_tool(mirvm SOURCES mirvm.c USES mir14_run_flags mir14_vm)
+mir14_add_tool(mirparity SOURCES mirparity.c USES mir14_run_flags)
+
 mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl)
 target_compile_definitions(mirsched PRIVATE "MIR14_VERSION=\"${Mir14_VERSION}\"")

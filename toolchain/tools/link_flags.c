@@ -2,6 +2,10 @@
 
 #include "support/output.h"
 
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
 int flag_choice(Session *session, const char *flag, const char *value, const char *const *choices) {
     const char *listed = "";
     for (int i = 0; choices[i]; i++) {
@@ -65,4 +69,29 @@ bool take_link_flag(Session *session, LinkOptions *options, int flag, char **arg
             fail_usage(session, "unknown option '-%c'", optopt);
         fail_usage(session, "unknown option '%s'", arguments[optind - 1]);
     }
+}
+
+bool is_link_input(const char *path) {
+    return fnmatch("*.@(o|a|so*(.+([0-9])))", path, FNM_EXTMATCH) == 0;
+}
+
+bool is_script(const char *path) {
+    FILE *file = access(path, X_OK) == 0 ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    char start[2];
+    bool found = fread(start, sizeof start, 1, file) == 1 && memcmp(start, "#!", 2) == 0;
+    fclose(file);
+    return found;
+}
+
+Libraries open_libraries(Session *session, const LinkOptions *link) {
+    Libraries libraries = {0};
+    VECTOR_EACH (folder, &link->library_paths)
+        VECTOR_PUSH(session->arena, &libraries.folders, *folder);
+    VECTOR_EACH (path, &link->inputs)
+        libraries_open_file(session, &libraries, *path);
+    VECTOR_EACH (name, &link->libraries)
+        libraries_open(session, &libraries, *name);
+    return libraries;
 }

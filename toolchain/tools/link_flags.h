@@ -1,7 +1,8 @@
-// The flags that mirc and mirld share, for getopt_long().
+// The flags and operands that the tools share, for getopt_long().
 #pragma once
 
 #include "link/link.h"
+#include "support/libraries.h"
 
 #include <getopt.h>
 
@@ -44,3 +45,11 @@ bool take_link_flag(Session *session, LinkOptions *options, int flag, char **arg
 
 // The index of `value` in `choices`, which ends with NULL. Anything else is a usage error.
 int flag_choice(Session *session, const char *flag, const char *value, const char *const *choices);
+
+// Whether an operand is an object or a library, rather than a source.
+bool is_link_input(const char *path);
+// Whether a source may have been started by its #! line. What follows it is then the program's.
+bool is_script(const char *path);
+
+// For a program that runs inside the tool.
+Libraries open_libraries(Session *session, const LinkOptions *link);

@@ -100,19 +100,9 @@ static void set_goal(Reader *reader, Goal goal, const char *flag) {
     reader->goal_flag = flag;
 }
 
-static bool is_script(const char *path) {
-    FILE *file = access(path, X_OK) == 0 ? fopen(path, "re") : NULL;
-    if (!file)
-        return false;
-    char start[2];
-    bool found = fread(start, sizeof start, 1, file) == 1 && memcmp(start, "#!", 2) == 0;
-    fclose(file);
-    return found;
-}
-
 static void add_operand(Reader *reader, const char *path) {
     Options *options = reader->options;
-    if (fnmatch("*.@(o|a|so*(.+([0-9])))", path, FNM_EXTMATCH) == 0) {
+    if (is_link_input(path)) {
         VECTOR_PUSH(reader->session->arena, &options->link.inputs, path);
         return;
     }

@@ -2,7 +2,7 @@
 
 #include "runtime/builtins.h"
 #include "runtime/engine.h"
-#include "support/libraries.h"
+#include "tools/link_flags.h"
 
 // The runtime's symbols are hidden, so that those of two libraries cannot meet in one process.
 static const struct {
@@ -14,17 +14,6 @@ static const struct {
 #include "engine_functions.def"
 #include "runtime/builtins.def"
 };
-
-static Libraries open_libraries(Session *session, const LinkOptions *link) {
-    Libraries libraries = {0};
-    VECTOR_EACH (folder, &link->library_paths)
-        VECTOR_PUSH(session->arena, &libraries.folders, *folder);
-    VECTOR_EACH (path, &link->inputs)
-        libraries_open_file(session, &libraries, *path);
-    VECTOR_EACH (name, &link->libraries)
-        libraries_open(session, &libraries, *name);
-    return libraries;
-}
 
 static void **find_imports(Session *session, const LirModule *module, const Libraries *libraries) {
     void **imports = ARENA_ARRAY(session->arena, void *, module->symbols.count);

@@ -1,0 +1,45 @@
+// The reference VM.
+#include "load/load.h"
+#include "tools/run_flags.h"
+#include "vm/vm.h"
+
+static const char help[] =
+    "usage: mirvm [OPTION]... SOURCE... [-- ARGUMENT...]\n"
+    "Runs .mir, .json, .hako and .nyash sources on the reference VM.\n"
+    "Shared libraries (.so) among the sources are loaded with them.\n"
+    "\n"
+    "  --trace            show each instruction and its values on standard error\n" RUN_FLAGS_HELP;
+
+enum {
+    FLAG_TRACE = FLAG_FIRST_OF_TOOL
+};
+
+static bool take_flag(Session *session, void *state, int flag) {
+    VmOptions *options = state;
+    if (flag != FLAG_TRACE)
+        return false;
+    options->trace = session->diagnostics;
+    setvbuf(options->trace, NULL, _IOLBF, BUFSIZ);
+    return true;
+}
+
+static int run(Session *session, void *arguments) {
+    static const struct option flags[] = {
+        RUN_LONG_FLAGS, {"trace", no_argument, NULL, FLAG_TRACE}, {0}};
+    VmOptions vm = {0};
+    RunOptions options = {0};
+    RunTool tool = {help, RUN_SHORT_FLAGS, flags, take_flag, &vm};
+    if (!read_run_options(session, tool, arguments, &options))
+        return 0;
+    MirProgram *program = load_program(session, options.sources, options.include_paths);
+    vm.libraries = open_libraries(session, &options.link);
+    VECTOR_PUSH(session->arena, &vm.arguments, options.sources.items[0]);
+    VECTOR_EACH (argument, &options.arguments)
+        VECTOR_PUSH(session->arena, &vm.arguments, *argument);
+    return vm_run(program, vm);
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    return session_run("mirvm", stderr, run, argv);
+}
