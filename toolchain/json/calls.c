@@ -29,10 +29,10 @@ static const struct {
     const char *box;
     const char *path;
 } library_boxes[] = {
-    {"ConsoleBox", "std/hakorune/console.hako"},
-    {"MathBox", "std/hakorune/math.hako"},
-    {"FileBox", "std/hakorune/file.hako"},
-    {"PathBox", "std/hakorune/path.hako"},
+    {"ConsoleBox", "std/console.hako"},
+    {"MathBox", "std/math.hako"},
+    {"FileBox", "std/file.hako"},
+    {"PathBox", "std/path.hako"},
 };
 
 static Call start_call(Reader *reader, const Json *instruction, const Json *holder) {

@@ -95,19 +95,25 @@ static const Source *load_for_nyash(void *loader, const char *path, Location at)
 
 // The languages.
 
+// How much the program held before a file was parsed.
+typedef struct Mark {
+    size_t box_count;
+    size_t import_count;
+} Mark;
+
+static Mark mark_of(const MirProgram *program) {
+    return (Mark){program->boxes.count, program->imports.count};
+}
+
 // A file's boxes go after those of its imports, so that its static boxes are born after theirs.
-static void read_with_imports(Loader *loader, const Source *source,
-                              void (*parse)(Loader *, const Source *)) {
+static void load_imports_since(Loader *loader, Mark mark) {
     MirProgram *program = loader->program;
     Arena *arena = loader->session->arena;
-    size_t first_box = program->boxes.count;
-    size_t first_import = program->imports.count;
-    parse(loader, source);
     size_t import_count = program->imports.count;
     VECTOR(MirBox *) own_boxes = {0};
-    while (program->boxes.count > first_box)
+    while (program->boxes.count > mark.box_count)
         VECTOR_PUSH(arena, &own_boxes, VECTOR_POP(&program->boxes));
-    for (size_t i = first_import; i < import_count; i++) {
+    for (size_t i = mark.import_count; i < import_count; i++) {
         MirImport import = program->imports.items[i];
         load_file(loader, find_import(loader, import), import.location);
     }
@@ -119,20 +125,21 @@ static void read_nyash(Loader *loader, const Source *source) {
     nyash_read_source(loader->nyash, source);
 }
 
-static void parse_mir(Loader *loader, const Source *source) {
-    mir_parse(loader->program, source);
-}
-
 static void read_mir(Loader *loader, const Source *source) {
-    read_with_imports(loader, source, parse_mir);
-}
-
-static void parse_json(Loader *loader, const Source *source) {
-    json_read_mir(loader->program, json_parse(loader->session, source), &loader->loose_calls);
+    Mark mark = mark_of(loader->program);
+    mir_parse(loader->program, source);
+    load_imports_since(loader, mark);
 }
 
 static void read_json(Loader *loader, const Source *source) {
-    read_with_imports(loader, source, parse_json);
+    const Json *root = json_parse(loader->session, source);
+    if (json_is_program_tree(loader->session, root)) {
+        nyash_read_tree(loader->nyash, source, root);
+        return;
+    }
+    Mark mark = mark_of(loader->program);
+    json_read_mir(loader->program, root, &loader->loose_calls);
+    load_imports_since(loader, mark);
 }
 
 static const Language languages[] = {

@@ -18,7 +18,7 @@ struct Nyash {
     VECTOR(File *) files; // The Nyash ones, each after those it imports.
     Table files_by_source;
     Table manifests; // By folder.
-    Table mentions;  // The names that the program's own files use.
+    Table mentions;  // The names that the program's own files use; `f()` for a call.
     Table aliases;   // Of every file, to Import.
 
     Namespace boxes;

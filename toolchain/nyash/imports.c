@@ -259,30 +259,34 @@ void ny_read_imports(Nyash *nyash, File *file) {
     }
 }
 
-static Table declared_box_names(Nyash *nyash) {
+static Table declared_names(Nyash *nyash) {
     Table names = {0};
     VECTOR_EACH (box, &nyash->program->boxes)
         if (!(*box)->is_private)
             set_add(nyash, &names, (*box)->name);
-    VECTOR_EACH (file, &nyash->files)
+    VECTOR_EACH (file, &nyash->files) {
         VECTOR_EACH (box, &(*file)->boxes)
             set_add(nyash, &names, (*box)->name);
+        VECTOR_EACH (function, &(*file)->functions)
+            set_add(nyash, &names, string_format(nyash->session->arena, "%s()", (*function)->name));
+    }
     return names;
 }
 
 void ny_read_implied_imports(Nyash *nyash) {
     static const struct {
-        const char *box;
+        const char *mention;
         const char *module;
     } implied[] = {
-        {"ConsoleBox", "console"}, {"FileBox", "file"},     {"MathBox", "math"},
-        {"PathBox", "path"},       {"RandomBox", "random"}, {"TimeBox", "time"},
-        {"TimerBox", "time"},      {"Option", "result"},    {"Result", "result"},
-        {"std.Future", "future"},
+        {"ConsoleBox", "console"}, {"FileBox", "file"},  {"MathBox", "math"},  {"PathBox", "path"},
+        {"Option", "result"},      {"Result", "result"}, {"nowait", "future"}, {"abs()", "math"},
+        {"min()", "math"},         {"max()", "math"},    {"sqrt()", "math"},   {"sin()", "math"},
+        {"cos()", "math"},
     };
-    Table declared = declared_box_names(nyash);
+    Table declared = declared_names(nyash);
     for (size_t i = 0; i < COUNT_OF(implied); i++) {
-        if (!set_has(&nyash->mentions, implied[i].box) || set_has(&declared, implied[i].box))
+        if (!set_has(&nyash->mentions, implied[i].mention) ||
+            set_has(&declared, implied[i].mention))
             continue;
         const char *file = string_format(nyash->session->arena, "std/%s.hako", implied[i].module);
         nyash->loader.read(nyash->loader.context,

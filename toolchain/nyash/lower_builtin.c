@@ -74,6 +74,13 @@ static MirOperand lower_type_function(Body *body, const char *callee, Location a
     return test_type(body, at, form, ny_lower_value(body, arguments.items[0]), name, into);
 }
 
+static MirOperand lower_text(Body *body, Location at, const Node *node, MirRegister into) {
+    MirOperand value = ny_lower_value(body, node);
+    return ny_emit(
+        body, at, into,
+        (MirInstruction){MIR_CAST, .type.kind = MIR_TYPE_STRING, .operands = OPERANDS(value)});
+}
+
 // Not in std/, so that a failure is located at the caller.
 static void lower_assert(Body *body, Location at, Nodes arguments) {
     if (arguments.count != 2)
@@ -84,10 +91,7 @@ static void lower_assert(Body *body, Location at, Nodes arguments) {
     ny_begin_block(body, failed);
     MirOperand message = mir_string(text_of("assertion failed"));
     if (arguments.count == 2)
-        message = ny_emit(
-            body, at, ANYWHERE,
-            (MirInstruction){MIR_CAST, .type.kind = MIR_TYPE_STRING,
-                             .operands = OPERANDS(ny_lower_value(body, arguments.items[1]))});
+        message = lower_text(body, at, arguments.items[1], ANYWHERE);
     ny_emit_builtin(body, at, NOWHERE, "raise",
                     OPERANDS(mir_string(text_of("AssertionError")), message));
     ny_enter_block(body, end, at);
@@ -105,6 +109,11 @@ bool ny_lower_builtin_call(Body *body, const char *name, Location at, Nodes argu
     *result = mir_null();
     if (string_equal(name, "assert")) {
         lower_assert(body, at, arguments);
+        return true;
+    }
+    if (string_equal(name, "str")) {
+        ny_check_count(body, at, name, 1, arguments.count);
+        *result = lower_text(body, at, arguments.items[0], into);
         return true;
     }
     if (string_equal(name, "isType") || string_equal(name, "asType")) {

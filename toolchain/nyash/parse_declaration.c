@@ -240,8 +240,9 @@ static void parse_enum(Parser *parser) {
     Box *enumeration = parse_box_name(parser, BOX_ENUM);
     ny_expect(parser, "{");
     while (ny_list_continues(parser, "}")) {
+        bool is_static = skip_modifiers(parser);
         if (at_enum_method(parser))
-            parse_method(parser, enumeration, false);
+            parse_method(parser, enumeration, is_static);
         else
             parse_variant(parser, enumeration);
     }
@@ -252,7 +253,7 @@ static void parse_function(Parser *parser, bool is_exported) {
     Function *function = ARENA_NEW(parser->session->arena, Function);
     *function = (Function){
         .location = parser->token->location, .is_exported = is_exported, .file = parser->file};
-    function->name = ny_expect_name(parser);
+    function->name = is_exported ? ny_expect_name(parser) : ny_parse_dotted_name(parser);
     parse_signature(parser, function);
     function->body = parse_body(parser);
     VECTOR_PUSH(parser->session->arena, &parser->file->functions, function);
@@ -310,7 +311,8 @@ static void parse_declaration(Parser *parser) {
         parse_box(parser, BOX_INTERFACE);
     else if (ny_accept_token(parser, "enum"))
         parse_enum(parser);
-    else if (ny_accept_token(parser, "function") || accept_pair(parser, "static", "function"))
+    else if (ny_accept_token(parser, "function") || accept_pair(parser, "static", "function") ||
+             ny_accept_modifier(parser, "fn"))
         parse_function(parser, false);
     else if (accept_pair(parser, "export", "function"))
         parse_function(parser, true);

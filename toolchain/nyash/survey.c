@@ -23,7 +23,12 @@ static void visit(const Node *node, void *context) {
         break;
     case NODE_NOWAIT:
     case NODE_AWAIT:
-        mention(survey, "std.Future");
+        mention(survey, "nowait");
+        break;
+    case NODE_CALL:
+        if (child(node, 0)->kind == NODE_NAME)
+            mention(survey,
+                    string_format(survey->nyash->session->arena, "%s()", child(node, 0)->name));
         break;
     case NODE_ME:
     case NODE_FROM:
