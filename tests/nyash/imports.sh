@@ -1,0 +1,56 @@
+#!/bin/bash
+# Where `using` looks, and what it says when it fails.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/../commands/common.sh"
+
+mkdir -p app/deep include/tools vendor
+echo 'static box Included { name() { return "included" } }' > include/tools/text.hako
+echo 'static box Vendor { name() { return "vendor" } }' > vendor/v.hako
+printf '[modules]\nthe.vendor = "../vendor/v.hako"\n' > app/nyash.toml
+cat > app/deep/main.hako <<'END'
+using tools.text as ByName
+using "tools/text.hako" as ByPath
+using the.vendor as ByManifest
+using "vendor/v.hako" as FromWorkingFolder
+print([ByName.name(), ByPath.name(), ByManifest.name(), FromWorkingFolder.name()])
+END
+equal "[included, included, vendor, vendor]" "$(mirvm -I include app/deep/main.hako)"
+ends 1 "main.hako:1:7: error: cannot find 'tools.text'" mirvm app/deep/main.hako
+
+mirc -I include --emit=mir -o main.mir -MF main.d app/deep/main.hako
+for file in include/tools/text.hako vendor/v.hako app/nyash.toml; do
+    holds $file "$(cat main.d)"
+done
+equal "[included, included, vendor, vendor]" "$(mirvm main.mir)"
+
+printf '[modules]\nbroken\n' > app/hako.toml
+ends 1 "hako.toml:2:7: error: " mirvm -I include app/deep/main.hako
+printf '[using.aliases]\n"tools.text" = "b"\nb = "tools.text"\n' > app/hako.toml
+ends 1 "the aliases of 'tools.text' go round in a circle" mirvm app/deep/main.hako
+
+echo 'static box Same { f() { return 1 } }' | tee one.hako > two.hako
+printf 'using "one.hako"\nusing "two.hako"\n' > clash.hako
+ends 1 "two.hako:1:12: error: 'Same' is already declared at one.hako:1" mirvm clash.hako
+printf 'using "one.hako" as A\nusing "two.hako" as B\nSame.f()\n' > clash.hako
+ends 1 "clash.hako:3:1: error: 'Same' may mean" mirvm clash.hako
+printf 'using "one.hako" as A\nusing "two.hako" as A\n' > clash.hako
+ends 1 "'A' is already the alias of 'one.hako'" mirvm clash.hako
+printf 'import "absent.hako" as A\nA.f()\n' > clash.hako
+ends 1 "'A' stands for 'absent.hako', which was not found" mirvm clash.hako
+
+cat > counter.mir <<'END'
+plugin counter {
+  version(): int
+  box Counter {
+    birth(start: int)
+    add(by: int): int
+  }
+}
+END
+cat > user.hako <<'END'
+using counter as C
+print([counter.version(), C.version(), new Counter(1).add(2), new counter.Counter(3)])
+END
+holds "call counter.version()" "$(mirc --emit=mir -o - user.hako)"
+echo 'counter.verson()' >> user.hako
+ends 1 "did you mean 'counter.version'?" mirc --check user.hako
