@@ -85,19 +85,47 @@ static void describe_variable(const Body *body, const LirSlot *slot, LLVMValueRe
     LLVMBuildStore(unit->builder, unit_constant(unit, LIR_I64, 0), address);
 }
 
-void debug_describe_function(Body *body) {
+static void describe_subprogram(Body *body, const char *name, Location location,
+                                LLVMDIFlags flags) {
     const Unit *unit = body->unit;
-    const LirSymbol *function = body->lir;
-    if (!unit->debug || !has_source(function))
-        return;
     LLVMDIBuilderRef builder = unit->debug->builder;
-    LLVMMetadataRef file = describe_file(unit, function->location.source->path);
-    uint32_t line = function->location.line;
+    LLVMMetadataRef file = describe_file(unit, location.source->path);
     body->subprogram = LLVMDIBuilderCreateFunction(
-        builder, file, function->source_name, strlen(function->source_name), "", 0, file, line,
+        builder, file, name, strlen(name), "", 0, file, location.line,
         LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero),
-        function->linkage == LIR_INTERNAL, true, line, LLVMDIFlagZero, unit->options->level > 0);
+        body->lir->linkage == LIR_INTERNAL, true, location.line, flags, unit->options->level > 0);
     LLVMSetSubprogram(body->function, body->subprogram);
+}
+
+static const LirSymbol *first_callee_with_source(const LirSymbol *function) {
+    VECTOR_EACH (block, &function->blocks) {
+        VECTOR_EACH (instruction, &(*block)->instructions) {
+            if (instruction->opcode == LIR_CALL && instruction->symbol &&
+                has_source(instruction->symbol))
+                return instruction->symbol;
+        }
+    }
+    return NULL;
+}
+
+// Code that is inlined into a function without a subprogram would lose its lines. Other helpers
+// have none, so that they are stepped over, and take their caller's line when they are inlined.
+static void describe_helper(Body *body) {
+    const LirSymbol *callee = first_callee_with_source(body->lir);
+    if (callee && body->unit->options->level > 0)
+        describe_subprogram(body, body->lir->name, (Location){.source = callee->location.source},
+                            LLVMDIFlagArtificial);
+}
+
+void debug_describe_function(Body *body) {
+    const LirSymbol *function = body->lir;
+    if (!body->unit->debug)
+        return;
+    if (!has_source(function)) {
+        describe_helper(body);
+        return;
+    }
+    describe_subprogram(body, function->source_name, function->location, LLVMDIFlagZero);
     for (size_t i = 0; i < function->slots.count; i++) {
         const LirSlot *slot = &function->slots.items[i];
         if (slot->variable && slot->display != LIR_DISPLAY_NONE)
