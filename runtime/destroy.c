@@ -5,7 +5,8 @@
 #include "holdings.h"
 
 enum {
-    RECURSION_LIMIT = 48
+    RECURSION_LIMIT = 48,
+    PREFETCH_DISTANCE = 1024,
 };
 
 void mir14_dispose(Runtime *runtime, Object *object) {
@@ -101,18 +102,57 @@ static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned dep
     }
 }
 
+static inline uint64_t header_word(const Object *object) {
+    uint64_t word;
+    memcpy(&word, object, sizeof word);
+    return word;
+}
+
+// Boxes that die together were mostly made together, but a tree is walked in an order that the
+// processor does not recognise as a sweep through memory.
+static inline void prefetch_neighbours(const Object *box) {
+    __builtin_prefetch((const void *)((uintptr_t)box + PREFETCH_DISTANCE), 1);
+    __builtin_prefetch((const void *)((uintptr_t)box - PREFETCH_DISTANCE), 1);
+}
+
+// In a list or a tree, the next box has the same class and no other holder. The loop goes down into
+// those itself, and leaves the way back in the header and first field of the box that it came from.
+//
 // A box is freed after its fields, as it was most likely made after them. Rebuilding the same shape
 // then takes the same cells in reverse, and so keeps them together.
 static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
     const Class *class = runtime_class(runtime, box->class_id);
-    const CountedField *field = class->counted_fields;
-    for (uint64_t left = class->counted_field_count; left; left--) {
-        Object *held = field_holding(box, field++).object;
-        if (held && --held->count == 0) {
-            destroy(runtime, held, depth + 1);
+    const uint64_t size = class->size;
+    const uint64_t sole_kin = header_word(&(Object){.count = 1, .class_id = box->class_id});
+    const CountedField *first = class->counted_fields;
+    const CountedField *end = first + class->counted_field_count;
+    const CountedField *field = first;
+    Object *holder = NULL;
+    while (true) {
+        while (field != end) {
+            Object *held = field_holding(box, field++).object;
+            if (!held) {
+                continue;
+            }
+            if (header_word(held) == sole_kin) {
+                prefetch_neighbours(held);
+                memcpy(box, &holder, sizeof holder);
+                memcpy((char *)box + first->offset, &field, sizeof field);
+                holder = box;
+                box = held;
+                field = first;
+            } else if (--held->count == 0) {
+                destroy(runtime, held, depth + 1);
+            }
         }
+        cell_free(runtime, box, size);
+        if (!holder) {
+            return;
+        }
+        box = holder;
+        memcpy(&holder, box, sizeof holder);
+        memcpy(&field, (char *)box + first->offset, sizeof field);
     }
-    cell_free(runtime, box, class->size);
 }
 
 static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned depth) {
