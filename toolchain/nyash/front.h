@@ -23,15 +23,17 @@ struct Nyash {
 
     Namespace boxes;
     Namespace functions;
-    Namespace globals;     // To the Box that has the field.
-    Table variants;        // These four go from a name to the Boxes that have it.
-    Table computed_fields; //
-    Table weak_fields;     //
-    Table static_methods;  //
-    Table field_names;     // These three are sets.
-    Table method_names;    //
-    Table builtins_used;   // By Nyash code.
-    Box *future;           // The standard library's, if the program has `nowait` or `await`.
+    Namespace globals; // To the Box that has the field.
+
+    // From a name to the Boxes that have such a thing.
+    Table variants;
+    Table computed_fields;
+    Table weak_fields;
+    Table callable_fields; // No method, of the box or built in, has the name.
+    Table static_methods;
+
+    Table builtins_used; // By Nyash code.
+    Box *future;         // The standard library's, if the program has `nowait` or `await`.
     size_t lambda_count;
     bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
 };

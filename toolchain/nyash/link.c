@@ -9,6 +9,8 @@ typedef struct Linker {
     Boxes boxes;     // In every language.
     Table box_names; // These two hold the names that are taken in MIR.
     Table function_names;
+    Table builtin_methods;
+    Table private_boxes; // Of .mir files, by private_key().
 } Linker;
 
 static void index_box(Linker *linker, Table *index, const char *name, Box *box) {
@@ -33,6 +35,10 @@ static const char *claim_name(Linker *linker, Table *taken, const char *name, co
 
 // Declarations from .mir files and plugins.
 
+static const char *private_key(Linker *linker, const char *box, Location at) {
+    return string_format(linker->session->arena, "%s\n%s", at.source->path, box);
+}
+
 static void adopt_box(Linker *linker, MirBox *mir) {
     Nyash *nyash = linker->nyash;
     Box *box = ny_box_new(linker->session, ny_file_of(nyash, mir->location.source),
@@ -45,7 +51,9 @@ static void adopt_box(Linker *linker, MirBox *mir) {
                     ny_node_named(linker->session, NODE_NAME, mir->location, *name, NULL));
     set_add(nyash, &linker->box_names, mir->name);
     VECTOR_PUSH(linker->session->arena, &linker->boxes, box);
-    if (!mir->is_private)
+    if (mir->is_private)
+        set_add(nyash, &linker->private_boxes, private_key(linker, mir->name, mir->location));
+    else
         ny_declare(nyash, &nyash->boxes, mir->name, mir->location, box);
     if (mir->plugin)
         ny_declare(nyash, &nyash->boxes,
@@ -59,7 +67,8 @@ static void adopt_function(Linker *linker, MirFunction *mir) {
         return;
     if (mir->owner_name) {
         Box *box = ny_look_up(nyash, &nyash->boxes, mir->owner_name, mir->location);
-        if (box)
+        if (box &&
+            !set_has(&linker->private_boxes, private_key(linker, mir->owner_name, mir->location)))
             ny_box_add_method(linker->session, box, mir->method_name, mir->location, NULL)->mir =
                 mir;
         return;
@@ -92,7 +101,7 @@ static bool lifetimes_matter(Nyash *nyash) {
 static void declare_box(Linker *linker, Box *box) {
     Nyash *nyash = linker->nyash;
     VECTOR_PUSH(linker->session->arena, &linker->boxes, box);
-    if (box->kind != BOX_GLOBALS) {
+    if (box->kind != BOX_GLOBAL) {
         ny_declare(nyash, &nyash->boxes, box->name, box->location, box);
         if (box->file->is_standard && string_equal(box->name, "FutureBox"))
             nyash->future = box;
@@ -102,18 +111,17 @@ static void declare_box(Linker *linker, Box *box) {
         ny_declare(nyash, &nyash->globals, (*field)->name, (*field)->location, box);
 }
 
-static void add_mir_boxes(Linker *linker, const File *file, bool wants_globals) {
+static void add_mir_boxes(Linker *linker, const File *file) {
     VECTOR_EACH (each, &file->boxes) {
         Box *box = *each;
-        if (box->kind == BOX_INTERFACE || (box->kind == BOX_GLOBALS) != wants_globals)
+        if (box->kind == BOX_INTERFACE)
             continue;
         box->mir = mir_add_box(linker->nyash->program, box->name, box->location);
-        box->mir->is_static = box->kind == BOX_STATIC || box->kind == BOX_GLOBALS;
+        box->mir->is_static = box->kind == BOX_STATIC || box->kind == BOX_GLOBAL;
     }
 }
 
-// Static boxes are born in this order: a file's after those of its imports, in either language, and
-// after its own global variables.
+// Static boxes are born in this order: a file's after those of its imports, in either language.
 static void order_boxes(Linker *linker) {
     MirProgram *program = linker->nyash->program;
     __typeof__(program->boxes) others = program->boxes;
@@ -122,18 +130,17 @@ static void order_boxes(Linker *linker) {
     VECTOR_EACH (file, &linker->nyash->files) {
         while (next < (*file)->boxes_before)
             VECTOR_PUSH(linker->session->arena, &program->boxes, others.items[next++]);
-        add_mir_boxes(linker, *file, true);
-        add_mir_boxes(linker, *file, false);
+        add_mir_boxes(linker, *file);
     }
     while (next < others.count)
         VECTOR_PUSH(linker->session->arena, &program->boxes, others.items[next++]);
 }
 
+// Where names clash, the files given to the tool keep theirs.
 static int naming_rank(const File *file) {
     return file->is_standard ? 2 : file->is_imported;
 }
 
-// The entry point is made later, and takes the name `main` unless a function has it.
 static void name_declarations(Linker *linker, const File *file) {
     Nyash *nyash = linker->nyash;
     VECTOR_EACH (box, &file->boxes)
@@ -205,7 +212,6 @@ static void link_fields(Linker *linker, Box *box) {
     Nyash *nyash = linker->nyash;
     VECTOR_EACH (each, &box->fields) {
         const Field *field = *each;
-        set_add(nyash, &nyash->field_names, field->name);
         if (field->kind == FIELD_WEAK)
             index_box(linker, &nyash->weak_fields, field->name, box);
         if (field->kind == FIELD_COMPUTED)
@@ -240,7 +246,6 @@ static void link_methods(Linker *linker, Box *box) {
         if (is_replaced(box, method))
             continue;
         method->is_linked = true;
-        set_add(nyash, &nyash->method_names, method->name);
         table_set(linker->session->arena, &box->methods_by_name, text_of(method->name), method);
         if (string_equal(method->name, "birth"))
             VECTOR_PUSH(linker->session->arena, &box->births, method);
@@ -254,12 +259,28 @@ static void link_methods(Linker *linker, Box *box) {
                                  (*method)->location);
 }
 
+// A method hides a field from calls, also in a parent that the field comes from.
+static void index_callable_fields(Linker *linker) {
+    Table hidden = {0};
+    VECTOR_EACH (box, &linker->boxes)
+        VECTOR_EACH (ancestor, &(*box)->lineage)
+            VECTOR_EACH (field, &(*ancestor)->fields)
+                if (ny_find_method(*box, (*field)->name) ||
+                    set_has(&linker->builtin_methods, (*field)->name))
+                    table_set(linker->session->arena, &hidden, TABLE_KEY(*field), *field);
+    VECTOR_EACH (box, &linker->boxes)
+        VECTOR_EACH (field, &(*box)->fields)
+            if ((*box)->file->is_nyash && (*box)->mir && !table_get(&hidden, TABLE_KEY(*field)))
+                index_box(linker, &linker->nyash->callable_fields, (*field)->name, *box);
+}
+
 static void reserve_builtin_names(Linker *linker) {
     for (MirTypeKind kind = MIR_TYPE_ANY; kind <= MIR_TYPE_CSTRING; kind++)
         if (kind != MIR_TYPE_NAMED)
             set_add(linker->nyash, &linker->box_names, mir_type_name((MirType){.kind = kind}));
     for (size_t i = 0; i < builtin_count; i++)
-        set_add(linker->nyash, &linker->nyash->method_names, builtins[i].name);
+        if (builtins[i].receiver != BUILTIN_NONE)
+            set_add(linker->nyash, &linker->builtin_methods, builtins[i].name);
 }
 
 void ny_link_program(Nyash *nyash) {
@@ -290,6 +311,7 @@ void ny_link_program(Nyash *nyash) {
         if ((*box)->enumeration)
             index_box(&linker, &nyash->variants, (*box)->variant, *box);
     }
+    index_callable_fields(&linker);
 }
 
 void ny_rename_function(Nyash *nyash, MirFunction *renamed) {

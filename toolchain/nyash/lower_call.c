@@ -22,23 +22,48 @@ static void check_arguments(Body *body, Location at, const Function *function, s
     ny_check_count(body, at, name, expected, given);
 }
 
+static MirOperands gather(Body *body, MirOperand first, Nodes arguments) {
+    MirOperands operands = {0};
+    VECTOR_PUSH(body->session->arena, &operands, first);
+    ny_lower_operands(body, &operands, arguments);
+    return operands;
+}
+
+// Raises a failed check of the library's again, so that it is located where it was asked for.
+static MirOperand call_assertion(Body *body, Location at, const Function *check,
+                                 MirOperands operands, MirRegister into) {
+    MirBlock *outer = body->handler;
+    MirBlock *failed = ny_new_block(body, "failed");
+    MirBlock *end = ny_new_block(body, "end");
+    ny_protect(body, failed, at);
+    MirOperand result = ny_emit_call(body, at, into, MIR_CALL_FUNCTION, check->mir->name, operands);
+    ny_emit_jump(body, at, end);
+    body->handler = outer;
+    MirOperands error = OPERANDS(ny_begin_handler(body, failed));
+    MirOperand kind = ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "kind", error);
+    MirOperand message = ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "message", error);
+    ny_emit_builtin(body, at, NOWHERE, "raise", OPERANDS(kind, message));
+    ny_emit_return(body, at, mir_null());
+    ny_begin_block(body, end);
+    return result;
+}
+
 // `receiver` counts only for a method.
 static MirOperand call_directly(Body *body, Location at, const Function *function,
                                 MirOperand receiver, Nodes arguments, MirRegister into) {
     check_arguments(body, at, function, arguments.count);
-    MirOperands operands = {0};
-    if (function->box)
-        VECTOR_PUSH(body->session->arena, &operands, receiver);
-    ny_lower_operands(body, &operands, arguments);
+    MirOperands operands = gather(body, receiver, arguments);
+    const Box *box = function->box;
+    if (!box)
+        operands = (MirOperands){operands.items + 1, operands.count - 1, 0};
+    else if (box->file->is_standard && string_equal(box->name, "Assert"))
+        return call_assertion(body, at, function, operands, into);
     return ny_emit_call(body, at, into, MIR_CALL_FUNCTION, function->mir->name, operands);
 }
 
 static MirOperand call_with(Body *body, Location at, MirForm form, const char *name,
                             MirOperand first, Nodes arguments, MirRegister into) {
-    MirOperands operands = {0};
-    VECTOR_PUSH(body->session->arena, &operands, first);
-    ny_lower_operands(body, &operands, arguments);
-    return ny_emit_call(body, at, into, form, name, operands);
+    return ny_emit_call(body, at, into, form, name, gather(body, first, arguments));
 }
 
 static const Function *find_callee(const Box *box, const char *name, size_t argument_count) {
@@ -53,12 +78,27 @@ _Noreturn static void fail_no_method(Body *body, const Box *box, const Node *nod
             suggestion_text(body->session->arena, &suggestion));
 }
 
-// Whether `o.f(x)` can only mean a call of the closure in a field.
-static bool calls_field(const Body *body, const Box *box, const char *name) {
-    const Nyash *nyash = body->nyash;
-    if (box)
-        return ny_find_field(box, name) != NULL;
-    return set_has(&nyash->field_names, name) && !set_has(&nyash->method_names, name);
+// `o.f(x)` calls the closure in a field of those boxes that have no method of that name.
+static MirOperand send_or_call_field(Body *body, const Node *node, MirOperands operands,
+                                     MirRegister into) {
+    Location at = node->location;
+    Boxes owners = boxes_with(&body->nyash->callable_fields, node->name);
+    if (owners.count == 0)
+        return ny_emit_call(body, at, into, MIR_BOXCALL_METHOD, node->name, operands);
+    if (into == ANYWHERE)
+        into = ny_new_register(body);
+    MirOperand receiver = operands.items[0];
+    MirBlock *method = ny_new_block(body, "method");
+    MirBlock *end = ny_new_block(body, "end");
+    ny_require_one_of(body, at, receiver, owners, method);
+    operands.items[0] = ny_read_field(body, node, receiver, ANYWHERE);
+    ny_emit_call(body, at, into, MIR_CALL_CLOSURE, NULL, operands);
+    ny_emit_jump(body, at, end);
+    ny_begin_block(body, method);
+    operands.items[0] = receiver;
+    MirOperand result = ny_emit_call(body, at, into, MIR_BOXCALL_METHOD, node->name, operands);
+    ny_enter_block(body, end, at);
+    return result;
 }
 
 MirOperand ny_send(Body *body, const Node *node, MirOperand receiver, MirRegister into) {
@@ -71,12 +111,12 @@ MirOperand ny_send(Body *body, const Node *node, MirOperand receiver, MirRegiste
     MirOperand result;
     if (ny_lower_type_method(body, node, receiver, into, &result))
         return result;
-    if (calls_field(body, box, node->name))
+    if (box && ny_find_field(box, node->name))
         return call_with(body, at, MIR_CALL_CLOSURE, NULL,
                          ny_read_field(body, node, receiver, ANYWHERE), arguments, into);
     if (box && !builtin_find(BUILTIN_ANY, node->name, arguments.count))
         fail_no_method(body, box, node);
-    return call_with(body, at, MIR_BOXCALL_METHOD, node->name, receiver, arguments, into);
+    return send_or_call_field(body, node, gather(body, receiver, arguments), into);
 }
 
 static MirOperand make_instance(Body *body, Location at, const Box *box, Nodes arguments,

@@ -30,7 +30,7 @@ static Box *find_only_static_main(Nyash *nyash) {
 
 static MirFunction *find_main_function(Nyash *nyash) {
     VECTOR_EACH (function, &nyash->program->functions)
-        if (string_equal((*function)->name, "main"))
+        if (string_equal((*function)->name, "main") && !(*function)->is_private)
             return *function;
     return NULL;
 }

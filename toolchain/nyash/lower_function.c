@@ -14,21 +14,24 @@ static void declare_receiver(Body *body, Location at) {
     ny_declare_variable(body, "me", ny_add_parameter(body, "me"), at);
 }
 
-static void lower_initialisers(Body *body, Box *box) {
+// Each box's run once, after its parents'. The first parent's run last, so that they win.
+static void lower_initialisers(Body *body, const Box *box, Table *done) {
     Session *session = body->session;
-    for (size_t i = box->lineage.count; i-- > 0;)
-        VECTOR_EACH (each, &box->lineage.items[i]->fields) {
-            const Field *field = *each;
-            Location at = field->location;
-            if (!field->initial)
-                continue;
-            ny_note_box_holders(body, field->initial);
-            ny_lower_into(body,
-                          ny_node_new(session, NODE_ASSIGN, at,
-                                      ny_node_own_field(session, at, field->name), field->initial,
-                                      NULL),
-                          NOWHERE);
-        }
+    if (table_get(done, TABLE_KEY(box)))
+        return;
+    table_set(session->arena, done, TABLE_KEY(box), box);
+    for (size_t i = box->parents.count; i-- > 0;)
+        lower_initialisers(body, box->parents.items[i], done);
+    VECTOR_EACH (each, &box->fields) {
+        const Field *field = *each;
+        Location at = field->location;
+        if (!field->initial)
+            continue;
+        Node *target = ny_node_own_field(session, at, field->name);
+        ny_note_box_holders(body, field->initial);
+        ny_lower_into(body, ny_node_new(session, NODE_ASSIGN, at, target, field->initial, NULL),
+                      NOWHERE);
+    }
 }
 
 static void lower_statements(Body *body, const Parameters *parameters, size_t first,
@@ -65,7 +68,7 @@ void ny_lower_function(Nyash *nyash, const Function *function) {
     if (function->is_exported)
         describe_export(nyash, function);
     if (function->box && string_equal(function->mir->method_name, "birth"))
-        lower_initialisers(&body, function->box);
+        lower_initialisers(&body, function->box, &(Table){0});
     lower_statements(&body, &function->parameters, function->box != NULL, function->body);
 }
 
@@ -80,7 +83,7 @@ static void lower_wrapping_birth(Nyash *nyash, Box *box, const Function *rest, s
     for (size_t i = 0; i < count; i++)
         VECTOR_PUSH(nyash->session->arena, &arguments,
                     mir_register(ny_add_parameter(&body, "argument")));
-    lower_initialisers(&body, box);
+    lower_initialisers(&body, box, &(Table){0});
     if (rest)
         ny_emit_call(&body, at, NOWHERE, MIR_CALL_FUNCTION, rest->mir->name, arguments);
     ny_end_body(&body, at);

@@ -102,7 +102,7 @@ static const File *find_qualifier(Nyash *nyash, const char *path, const char **r
 }
 
 static int suitability(const Box *box, const char *alias, const char *member) {
-    if (box->enumeration || box->kind == BOX_GLOBALS || box->kind == BOX_INTERFACE)
+    if (box->enumeration || box->kind == BOX_GLOBAL || box->kind == BOX_INTERFACE)
         return 0;
     bool has_member = member && (ny_find_method(box, member) || ny_find_field(box, member));
     bool is_fitting_kind = (box->kind == BOX_STATIC) == (member != NULL);

@@ -161,6 +161,10 @@ static bool at_method(const Parser *parser) {
 static void parse_member(Parser *parser, Box *box) {
     if (skip_attribute(parser))
         return;
+    if (at(parser, "using")) {
+        ny_parse_import(parser);
+        return;
+    }
     bool is_static = skip_modifiers(parser);
     bool opens_block = token_is(ny_peek(parser, 1), "{");
     if (opens_block && (at(parser, "init") || at(parser, "public") || at(parser, "private"))) {
@@ -261,22 +265,18 @@ static void parse_function(Parser *parser, bool is_exported) {
 
 // name annotation? ('=' expression)?
 static void parse_global(Parser *parser) {
-    File *file = parser->file;
     Location location = parser->token->location;
-    if (!file->globals)
-        file->globals =
-            ny_box_new(parser->session, file, BOX_GLOBALS, "global variables", location);
-    if (table_get(&file->globals->fields_by_name, text_of(parser->token->spelling)))
-        fail_at(parser->session, location, "'%s' is already declared", parser->token->spelling);
-    Field *field =
-        ny_box_add_field(parser->session, file->globals, ny_expect_name(parser), location);
+    const char *name = ny_expect_name(parser);
+    Box *box = ny_box_new(parser->session, parser->file, BOX_GLOBAL,
+                          string_format(parser->session->arena, "global:%s", name), location);
+    Field *field = ny_box_add_field(parser->session, box, name, location);
     ny_parse_annotation(parser);
     if (ny_accept_token(parser, "="))
         field->initial = ny_parse_expression(parser);
 }
 
 // ('using' | 'import') STRING ('as' word)?
-static void parse_import(Parser *parser) {
+void ny_parse_import(Parser *parser) {
     Import import = {.is_optional = token_is(ny_advance(parser), "import")};
     const Token *target = parser->token;
     if (target->kind != TOKEN_STRING || target->string.length == 0 ||
@@ -301,7 +301,7 @@ static void parse_declaration(Parser *parser) {
     if (at(parser, "include") && names_string)
         fail_at(parser->session, parser->token->location, "there is no 'include'; write 'using'");
     if (at(parser, "using") || (at(parser, "import") && names_string))
-        parse_import(parser);
+        ny_parse_import(parser);
     else if (ny_accept_token(parser, "box"))
         parse_box(parser, BOX_ORDINARY);
     else if (accept_pair(parser, "static", "box") || accept_pair(parser, "singleton", "box") ||

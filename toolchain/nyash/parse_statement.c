@@ -3,8 +3,12 @@
 
 Node *ny_parse_block(Parser *parser) {
     Node *block = ny_node_new(parser->session, NODE_BLOCK, ny_expect(parser, "{")->location, NULL);
-    while (!ny_accept_token(parser, "}"))
-        ny_node_add(parser->session, block, ny_parse_statement(parser));
+    while (!ny_accept_token(parser, "}")) {
+        if (at(parser, "using"))
+            ny_parse_import(parser);
+        else
+            ny_node_add(parser->session, block, ny_parse_statement(parser));
+    }
     return block;
 }
 

@@ -52,6 +52,11 @@ Parameters ny_parse_parameters(Parser *parser);
 // Calls `parse` one level of nesting deeper.
 Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *));
 
+// parse_declaration.c
+
+// An import is for its whole file, wherever it stands.
+void ny_parse_import(Parser *parser);
+
 // parse_expression.c
 
 Node *ny_parse_expression(Parser *parser);

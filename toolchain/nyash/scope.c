@@ -197,8 +197,12 @@ static void discharge(Body *body, const Duty *duty, Location at) {
         if (!duty->exits[exit])
             continue;
         ny_begin_block(body, duty->exits[exit]);
+        MirOperand result = mir_register(body->result);
+        // A `cleanup` may begin a return of its own, and then abandon it.
+        if (exit == EXIT_BY_RETURN && duty->handler && duty->handler->kind == NODE_CLEANUP)
+            result = ny_emit_copy(body, at, ny_new_register(body), result);
         perform(body, duty, at);
-        ny_leave(body, at, exit, mir_register(body->result));
+        ny_leave(body, at, exit, result);
     }
     if (duty->handler)
         perform_on_error(body, duty, at);

@@ -10,9 +10,9 @@ enum {
 
 // Each kind lists its children. Statements are expressions too, mostly worth null.
 typedef enum NodeKind {
-    NODE_LITERAL,     // `literal`
-    NODE_NAME,        // `name`
-    NODE_ME,          //
+    NODE_LITERAL, // `literal`
+    NODE_NAME,    // `name`
+    NODE_ME,
     NODE_ARRAY,       // elements
     NODE_MAP,         // keys and values in turn
     NODE_UNARY,       // `operation`; operand
@@ -51,9 +51,9 @@ typedef enum NodeKind {
     NODE_UPDATE,      // `operation`; a field or index, right operand
     NODE_LOOP,        // condition, body
     NODE_FOR,         // `name`; a range or sequence, body
-    NODE_BREAK,       //
-    NODE_CONTINUE,    //
-    NODE_RETURN,      // value
+    NODE_BREAK,
+    NODE_CONTINUE,
+    NODE_RETURN, // value
     // Patterns, beside literals, and names: of a variant, of a type, or to bind.
     PATTERN_ANY,
     PATTERN_EITHER, // alternatives
@@ -125,7 +125,7 @@ typedef enum BoxKind {
     BOX_STATIC,
     BOX_INTERFACE,
     BOX_ENUM,
-    BOX_GLOBALS, // Its fields are a file's `global` variables.
+    BOX_GLOBAL, // Its one field is a `global` variable.
 } BoxKind;
 
 struct Box {
@@ -162,7 +162,6 @@ struct File {
     Boxes boxes;
     Functions functions;
     Nodes statements;
-    Box *globals; // Or NULL.
     bool is_nyash;
     bool is_standard;    // Linked: part of std/.
     bool is_imported;    // Linked.
