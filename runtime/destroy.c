@@ -47,7 +47,7 @@ void mir14_dispose(Runtime *runtime, Object *object) {
 }
 
 // What comes before an object releases anything. Gives false for a plugin box that has to wait.
-static bool begin_destruction(Runtime *runtime, Object *object) {
+static ALWAYS_INLINE bool begin_destruction(Runtime *runtime, Object *object) {
     if (object->flags & OBJECT_HAS_WEAK) {
         mir14_weak_detach(runtime, object);
     }
@@ -155,6 +155,12 @@ static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
     }
 }
 
+static ALWAYS_INLINE void release(Runtime *runtime, Object *held, unsigned depth) {
+    if (held && --held->count == 0) {
+        destroy(runtime, held, depth + 1);
+    }
+}
+
 static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned depth) {
     if (!begin_destruction(runtime, object)) {
         return;
@@ -164,10 +170,13 @@ static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned
         return;
     }
     uint64_t count = holding_count(runtime, object);
-    for (uint64_t index = 0; index < count; index++) {
-        Object *held = holding_at(runtime, object, index).object;
-        if (held && --held->count == 0) {
-            destroy(runtime, held, depth + 1);
+    if (object->class_id == CLASS_ARRAY) {
+        for (uint64_t index = 0; index < count; index++) {
+            release(runtime, element_holding((Array *)object, index).object, depth);
+        }
+    } else {
+        for (uint64_t index = 0; index < count; index++) {
+            release(runtime, holding_at(runtime, object, index).object, depth);
         }
     }
     mir14_dispose(runtime, object);

@@ -23,6 +23,10 @@ static inline Holding field_holding(Object *box, const CountedField *field) {
     return holding_of(tag, (uint64_t *)((char *)box + field->offset));
 }
 
+static inline Holding element_holding(Array *array, uint64_t index) {
+    return holding_of(array->tags ? array->tags[index] : TAG_BOX, &array->payloads[index]);
+}
+
 // At most UINT32_MAX.
 static inline uint64_t holding_count(const Runtime *runtime, const Object *object) {
     if (object->flags & OBJECT_IS_PLUGIN) {
@@ -51,8 +55,7 @@ static ALWAYS_INLINE Holding holding_at(const Runtime *runtime, Object *object, 
         return field_holding(object, &class->counted_fields[index]);
     }
     if (object->class_id == CLASS_ARRAY) {
-        Array *array = (Array *)object;
-        return holding_of(array->tags ? array->tags[index] : TAG_BOX, &array->payloads[index]);
+        return element_holding((Array *)object, index);
     }
     if (object->class_id == CLASS_MAP) {
         MapEntry *entry = &((Map *)object)->entries[index / 2];

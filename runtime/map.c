@@ -68,8 +68,22 @@ static Value value_of(const MapEntry *entry) {
     return (Value){entry->value_tag, entry->value};
 }
 
+static inline uint32_t slot_mask(const Map *map) {
+    return 2 * map->capacity - 1;
+}
+
 static inline uint32_t next_slot(const Map *map, uint32_t slot) {
-    return (slot + 1) & (2 * map->capacity - 1);
+    return (slot + 1) & slot_mask(map);
+}
+
+// A slot holds an entry's number plus one, and above that the bits of its hash that do not choose
+// the slot. So passing over another key seldom needs a look at its entry.
+static inline uint32_t fingerprint(const Map *map, uint32_t hash) {
+    return hash * 2 * map->capacity;
+}
+
+static inline MapEntry *entry_in(const Map *map, uint32_t slot) {
+    return &map->entries[(map->slots[slot] & slot_mask(map)) - 1];
 }
 
 static ALWAYS_INLINE bool holds_key(const MapEntry *entry, Value key, uint32_t hash, bool is_long) {
@@ -94,8 +108,9 @@ static ALWAYS_INLINE MapEntry *probe(Map *map, Value key, uint32_t hash, bool is
         return NULL;
     }
     for (uint32_t slot = hash >> map->shift; map->slots[slot]; slot = next_slot(map, slot)) {
-        MapEntry *entry = &map->entries[map->slots[slot] - 1];
-        if (holds_key(entry, key, hash, is_long)) {
+        MapEntry *entry = entry_in(map, slot);
+        if ((map->slots[slot] ^ fingerprint(map, hash)) <= slot_mask(map) &&
+            holds_key(entry, key, hash, is_long)) {
             map->last = entry;
             return entry;
         }
@@ -103,7 +118,9 @@ static ALWAYS_INLINE MapEntry *probe(Map *map, Value key, uint32_t hash, bool is
     return NULL;
 }
 
-static OUT_OF_LINE MapEntry *find_slowly(Map *map, Value key) {
+// Given a Value, gcc would make the callers spill it on their fast paths too.
+static OUT_OF_LINE MapEntry *find_slowly(Map *map, uint64_t tag, uint64_t payload) {
+    Value key = {tag, payload};
     if (is_long_string(key)) {
         return probe(map, key, hash_of(key), true);
     }
@@ -113,7 +130,7 @@ static OUT_OF_LINE MapEntry *find_slowly(Map *map, Value key) {
 
 static ALWAYS_INLINE MapEntry *find(Map *map, Value key) {
     if (key.tag == TAG_FLOAT || is_long_string(key)) {
-        return find_slowly(map, key);
+        return find_slowly(map, key.tag, key.payload);
     }
     return probe(map, key, hash_of(key), false);
 }
@@ -124,7 +141,7 @@ static void append_entry(Map *map, MapEntry entry) {
         slot = next_slot(map, slot);
     }
     map->entries[map->used++] = entry;
-    map->slots[slot] = map->used;
+    map->slots[slot] = fingerprint(map, entry.hash) | map->used;
 }
 
 // Closes the holes, and leaves room for at least half as many entries again.
@@ -216,13 +233,13 @@ void mir14_map_set(Runtime *runtime, Map *map, Value key, Value value) {
 
 // Later slots of the run move back over the gap, unless that would put one before its first slot.
 static void vacate_slot(Map *map, const MapEntry *entry) {
-    uint32_t mask = 2 * map->capacity - 1;
+    uint32_t mask = slot_mask(map);
     uint32_t gap = entry->hash >> map->shift;
-    while (&map->entries[map->slots[gap] - 1] != entry) {
+    while (entry_in(map, gap) != entry) {
         gap = next_slot(map, gap);
     }
     for (uint32_t slot = next_slot(map, gap); map->slots[slot]; slot = next_slot(map, slot)) {
-        uint32_t first = map->entries[map->slots[slot] - 1].hash >> map->shift;
+        uint32_t first = entry_in(map, slot)->hash >> map->shift;
         if (((slot - first) & mask) >= ((slot - gap) & mask)) {
             map->slots[gap] = map->slots[slot];
             gap = slot;

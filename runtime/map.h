@@ -26,7 +26,7 @@ typedef struct MapEntry {
 struct Map {
     Object header;
     MapEntry *entries; // A block, which holds the slots too.
-    uint32_t *slots;   // Two for each entry of capacity: an entry's number plus one, or zero.
+    uint32_t *slots;   // Two for each entry of capacity. Zero where empty.
     MapEntry *last;    // What the last look-up found, or NULL.
     uint32_t size;
     uint32_t used; // Entries, with the deleted ones.

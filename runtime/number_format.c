@@ -89,17 +89,28 @@ typedef struct Decimal {
     int exponent;
 } Decimal;
 
-// Most numbers that people print have few digits. Where both the digits and the power of ten are
-// exact as doubles, one division rounds just as reading the decimal would.
-static bool find_short_decimal(double number, Decimal *decimal) {
-    double scale = 1;
-    for (int places = 0; places <= 22 && number * scale < 1e15; places++) {
-        uint64_t digits = (uint64_t)(number * scale + 0.5);
-        if ((double)digits / scale == number) {
-            *decimal = (Decimal){digits, -places};
-            return true;
+// Numbers of everyday size need no more than 128 bits to try each count of decimal places exactly.
+// The number is mantissa / 2^shift, and a decimal reads back if it is within half a unit of the
+// mantissa. Gives false for other numbers.
+static bool find_everyday_decimal(double number, Decimal *decimal) {
+    const uint64_t hidden_bit = UINT64_C(1) << 52;
+    uint64_t bits = value_float(number).payload;
+    uint64_t mantissa = bits % hidden_bit + hidden_bit;
+    int shift = 1075 - (int)(bits / hidden_bit);
+    if (shift < 0 || shift > 126) {
+        return false;
+    }
+    const __uint128_t unit = (__uint128_t)1 << shift;
+    __uint128_t scale = 1;
+    for (int places = 0; places <= 22; places++, scale *= 10) {
+        __uint128_t below = mantissa * scale & (unit - 1);
+        __uint128_t error = 2 * below > unit ? unit - below : below;
+        if (2 * error < scale) {
+            uint64_t digits = (uint64_t)(mantissa * scale >> shift);
+            *decimal = (Decimal){digits + (2 * below + digits % 2 > unit), -places};
+            // Below a power of two the margin is narrower.
+            return error == 0 || mantissa != hidden_bit;
         }
-        scale *= 10;
     }
     return false;
 }
@@ -126,8 +137,8 @@ static double read_decimal(Decimal decimal) {
 
 // For a finite number without a sign.
 static Decimal shortest_decimal(double number) {
-    Decimal decimal;
-    if (find_short_decimal(number, &decimal)) {
+    Decimal decimal = {0, 0};
+    if (number == 0 || find_everyday_decimal(number, &decimal)) {
         return decimal;
     }
     // Just above a power of two the doubles lie twice as far apart as below it, so there the
@@ -197,7 +208,9 @@ StringWord mir14_float_to_fixed(Runtime *runtime, double number, int64_t decimal
     }
     char text[FLOAT_TEXT_SIZE];
     int length = snprintf(text, sizeof text, "%.*f", (int)decimals, number);
-    // The locale's decimal point stands between the two parts.
-    return mir14_string_format(runtime, "%.*s%s%s", (int)strspn(text, "-0123456789"), text,
-                               decimals ? "." : "", text + length - decimals);
+    // The locale's decimal point, of any length, stands between the two parts.
+    size_t whole = strspn(text, "-0123456789");
+    memmove(text + whole + 1, text + length - decimals, (size_t)decimals);
+    text[whole] = '.';
+    return mir14_string_new(runtime, text, decimals ? whole + 1 + (size_t)decimals : whole);
 }

@@ -112,6 +112,10 @@ static void check_float(Runtime *runtime, double number) {
     StringScratch scratch;
     const char *text = string_view(string, &scratch).bytes;
     CHECK(strtod(text, NULL) == number && !strchr(text, 'e'));
+    // Of the decimals of its length that read back, it is the nearest.
+    char nearest[40];
+    snprintf(nearest, sizeof nearest, "%.*e", significant_digits(text) - 1, number);
+    CHECK(strtod(nearest, NULL) != number || strtold(nearest, NULL) == strtold(text, NULL));
     if (significant_digits(text) > 1) {
         char shorter[40];
         snprintf(shorter, sizeof shorter, "%.*e", significant_digits(text) - 2, number);
