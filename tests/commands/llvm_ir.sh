@@ -22,3 +22,15 @@ equal "" "$(NYASH_LLVM_TRACE_PHI=0 mirc -c operations.lir 2>&1)"
 
 hello | sed 's/puts/llvm.trap/' > reserved.lir
 ends 1 "'llvm.trap' is reserved" mirc -c reserved.lir
+
+# A large loop that is started once stays in its own function. One started in a loop is inlined.
+printf 'func work(%%n) {\njump head\nhead:\n' > work.mir
+for _ in {1..60}; do
+    printf '%%half = binop shr %%n, 3\n%%n = binop xor %%n, %%half\n'
+done >> work.mir
+printf '%%n = binop shr %%n, 1\nbranch %%n, head, done\ndone:\nret %%half\n}\n' >> work.mir
+start='func main(%arguments) {\n%n = boxcall %arguments.length()\njump next\nnext:\n%n = call work(%n)\n'
+printf '%b' "$start" 'ret %n\n}\n' > once.mir
+printf '%b' "$start" 'branch %n, next, done\ndone:\nret\n}\n' > often.mir
+holds '@"mir.work' "$(mirc --emit=llvm work.mir once.mir)"
+lacks '@"mir.work' "$(mirc --emit=llvm work.mir often.mir)"

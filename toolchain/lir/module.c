@@ -72,11 +72,16 @@ bool *lir_find_c_functions(Arena *arena, const LirModule *module) {
     return is_c;
 }
 
-Dominance lir_dominance(Arena *arena, const LirSymbol *function) {
+Graph lir_control_flow(Arena *arena, const LirSymbol *function) {
     Graph graph = graph_new(arena, function->blocks.count);
     VECTOR_EACH (block, &function->blocks) {
         VECTOR_EACH (edge, &VECTOR_LAST(&(*block)->instructions).edges)
             graph_add_edge(&graph, (*block)->index, edge->target->index);
     }
+    return graph;
+}
+
+Dominance lir_dominance(Arena *arena, const LirSymbol *function) {
+    Graph graph = lir_control_flow(arena, function);
     return graph_dominance(&graph);
 }

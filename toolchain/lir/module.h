@@ -209,4 +209,5 @@ bool lir_signature_equal(const LirSignature *left, const LirSignature *right);
 bool *lir_find_c_functions(Arena *arena, const LirModule *module);
 
 // Of a function's blocks, by index. Each must end in an instruction.
+Graph lir_control_flow(Arena *arena, const LirSymbol *function);
 Dominance lir_dominance(Arena *arena, const LirSymbol *function);

@@ -25,6 +25,7 @@ mir14_add_stage(llvm
     debug.c
     debug_types.c
     function.c
+    inlining.c
     jit.c
     joins.c
     machine.c

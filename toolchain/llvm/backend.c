@@ -82,6 +82,7 @@ Unit *unit_translate(Session *session, const LirModule *module, const LlvmOption
     Unit *unit = unit_new(session, module, options);
     add_notes(unit);
     unit_declare_symbols(unit);
+    unit_weigh_functions(unit);
     debug_start(unit);
     VECTOR_EACH (symbol, &module->symbols) {
         if ((*symbol)->kind == LIR_FUNCTION && lir_is_defined(*symbol))

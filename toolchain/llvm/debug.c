@@ -133,9 +133,19 @@ void debug_describe_function(Body *body) {
     }
 }
 
-void debug_move_to(const Body *body, Location location) {
+// A debugger stops where the first line begins, and by then the parameters should be in their
+// slots.
+static bool is_prologue(const Body *body, const LirInstruction *instruction) {
+    Location start = body->lir->location;
+    Location here = instruction->location;
+    return instruction->opcode != LIR_CALL && here.source == start.source &&
+           here.line == start.line && here.column == start.column;
+}
+
+void debug_move_to(const Body *body, const LirInstruction *instruction) {
     if (!body->subprogram)
         return;
+    Location location = is_prologue(body, instruction) ? (Location){0} : instruction->location;
     const Unit *unit = body->unit;
     LLVMMetadataRef scope = body->subprogram;
     if (location.source && location.source != body->lir->location.source)

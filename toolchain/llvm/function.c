@@ -210,7 +210,7 @@ static LLVMValueRef build_value(const Body *body, const LirInstruction *instruct
     }
 }
 
-static void build_call(Body *body, const LirInstruction *call) {
+static void build_call(Body *body, const LirBlock *block, const LirInstruction *call) {
     const Unit *unit = body->unit;
     const LirSignature *signature = lir_call_signature(call);
     const LirTypes *types = &signature->parameters;
@@ -224,6 +224,9 @@ static void build_call(Body *body, const LirInstruction *call) {
                                           callee, arguments, (unsigned)types->count, "");
     if (call->symbol)
         LLVMSetInstructionCallConv(results, LLVMGetFunctionCallConv(callee));
+    if (call->symbol && body_keeps_call(body, block, call->symbol))
+        LLVMAddCallSiteAttribute(results, LLVMAttributeFunctionIndex,
+                                 unit_attribute(unit, "noinline", 0));
     for (unsigned i = 0; i < types->count; i++) {
         LLVMAttributeRef extension = unit_extension(unit, types->items[i]);
         if (extension)
@@ -293,13 +296,13 @@ static void name_value(const Body *body, LirValue value) {
 static void build_instruction(Body *body, const LirBlock *block,
                               const LirInstruction *instruction) {
     LLVMBuilderRef builder = body->unit->builder;
-    debug_move_to(body, instruction->location);
+    debug_move_to(body, instruction);
     switch (instruction->opcode) {
     case LIR_STORE:
         build_store(body, instruction);
         break;
     case LIR_CALL:
-        build_call(body, instruction);
+        build_call(body, block, instruction);
         break;
     case LIR_JUMP:
         LLVMBuildBr(builder, body_follow_edge(body, block, &instruction->edges.items[0]));

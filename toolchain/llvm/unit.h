@@ -18,6 +18,7 @@ typedef struct Machine {
 } Machine;
 
 typedef struct DebugInfo DebugInfo;
+typedef struct Weight Weight;
 
 typedef struct Unit {
     Session *session;
@@ -28,6 +29,7 @@ typedef struct Unit {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     LLVMValueRef *symbols; // By index.
+    Weight *weights;
     Table regions;
     DebugInfo *debug; // NULL without -g.
 } Unit;
@@ -66,6 +68,10 @@ void unit_declare_symbols(Unit *unit);
 // function.c
 void unit_define_function(Unit *unit, const LirSymbol *function);
 
+// inlining.c
+void unit_weigh_functions(Unit *unit);
+bool body_keeps_call(const Body *body, const LirBlock *block, const LirSymbol *callee);
+
 // joins.c
 void body_form_phis(Body *body, const LirBlock *block);
 // Passes the edge's arguments, and gives the block that the terminator of `from` must name.
@@ -76,6 +82,6 @@ void body_trace_phis(const Body *body, const LirBlock *block);
 void debug_start(Unit *unit);
 void debug_finish(Unit *unit);
 void debug_describe_function(Body *body);
-void debug_move_to(const Body *body, Location location);
+void debug_move_to(const Body *body, const LirInstruction *instruction);
 // Fills `types`, by LirDisplay.
 void debug_make_types(Unit *unit, LLVMMetadataRef *types);
