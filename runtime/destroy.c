@@ -1,6 +1,6 @@
 // Destruction. An object releases what it holds in order, and whatever dies of that goes entirely
-// before the next is released. Shallow structures recurse, which is fastest; below a fixed depth a
-// loop takes over, and keeps its way back in the dead objects themselves.
+// before the next is released. It recurses from one kind of object to another, to a fixed depth;
+// below that a slower loop takes over, and keeps its way back in the dead objects themselves.
 #include "draft.h"
 #include "holdings.h"
 
