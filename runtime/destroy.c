@@ -136,7 +136,7 @@ static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
             }
             if (header_word(held) == sole_kin) {
                 prefetch_neighbours(held);
-                memcpy(box, &holder, sizeof holder);
+                memcpy((char *)box, &holder, sizeof holder);
                 memcpy((char *)box + first->offset, &field, sizeof field);
                 holder = box;
                 box = held;
@@ -150,7 +150,7 @@ static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
             return;
         }
         box = holder;
-        memcpy(&holder, box, sizeof holder);
+        memcpy(&holder, (char *)box, sizeof holder);
         memcpy(&field, (char *)box + first->offset, sizeof field);
     }
 }
