@@ -11,7 +11,7 @@ sed 's/$/\r/' clean.hako > crlf.hako
 sed 's/ /\t/g' clean.hako > tabs.hako
 sed 's/^  /\xe3\x80\x80\xc2\xa0/' clean.hako > wide_spaces.hako
 head -c -1 clean.hako > unfinished.hako
-cp clean.hako '名前 $x.nyash'
+cp clean.hako "名前 \$x.nyash"
 
 for file in *.hako *.nyash; do
     ends 1 "[9, null]"$'\n'"$file:9: Error: 1" mirvm "$file"

@@ -178,8 +178,8 @@ static void perform(Body *body, const Duty *duty, Location at) {
 static void perform_on_error(Body *body, const Duty *duty, Location at) {
     MirOperand error = ny_begin_handler(body, duty->landing);
     perform(body, duty, at);
-    for (size_t i = body->duties.count; i-- > 0 && !body->duties.items[i].handler;)
-        ny_emit_keep(body, at, body->duties.items[i].variable);
+    for (size_t i = body->duties.count; i > 0 && !body->duties.items[i - 1].handler; i--)
+        ny_emit_keep(body, at, body->duties.items[i - 1].variable);
     ny_emit_builtin(body, at, NOWHERE, "raise", OPERANDS(error));
     ny_emit_return(body, at, mir_null());
 }
