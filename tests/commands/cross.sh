@@ -9,12 +9,16 @@ for machine in riscv64 aarch64 sparc64; do
         mirc -O$level --target=$machine-linux-gnu --static "$tests/lir/operations.lir" -o program
         equal "$(expected_output operations.lir)" "$(qemu-$machine ./program)"
     done
+    mirc --target=$machine-linux-gnu --static "$tests/programs/mir/endless_recursion.mir" -o program
+    ends 1 "out of stack" timeout 60 qemu-$machine ./program
 done
 
 export XDG_CACHE_HOME="$scratch/a cache"
+printf '#!/bin/sh\nexec riscv64-linux-gnu-gcc "$@" -O0\n' > quick-gcc
+chmod +x quick-gcc
 mirc -c --target=riscv64-linux-gnu "$tests/lir/hello.lir"
-mirld -v --static hello.o -o first 2> first.log &
-mirld -v --static hello.o -o second 2> second.log
+mirld -v --cc=./quick-gcc --static hello.o -o first 2> first.log &
+mirld -v --cc=./quick-gcc --static hello.o -o second 2> second.log
 wait $!
 equal 1 "$(cat first.log second.log | grep -c '^ar ')"
 cmp first second

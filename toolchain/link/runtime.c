@@ -73,7 +73,8 @@ static void plan(Build *build, const RuntimeLibrary *library) {
     static const char *const flags[] = {
         "-c",
         "-std=gnu11",
-        "-O2",
+        "-fasynchronous-unwind-tables",
+        "-fno-tree-slp-vectorize",
         "-D_GNU_SOURCE",
         "-fPIC",
         "-ffunction-sections",
@@ -90,6 +91,7 @@ static void plan(Build *build, const RuntimeLibrary *library) {
         command_add(session, compile, "-DMIR14_HAVE_LIBFFI");
     if (library->sanitizer_flag)
         command_add(session, compile, library->sanitizer_flag);
+    command_add(session, compile, library->sanitizer_flag ? "-Og" : "-O2");
     VECTOR_EACH (argument, &compile->arguments)
         add_to_key(build, text_of(*argument));
     struct stat compiler = {0};

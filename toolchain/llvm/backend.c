@@ -126,7 +126,27 @@ static void separate_functions(const Unit *unit) {
     }
 }
 
+// A SPARC call touches no memory. The kernel stores its register window later, and if that is what
+// meets the stack's guard, no handler can run. So each function first reads well below its frame.
+static void probe_below_frames(const Unit *unit) {
+    LLVMTypeRef byte = unit_type(unit, LIR_U8);
+    LLVMValueRef depth = unit_constant(unit, LIR_I64, -4096);
+    for (LLVMValueRef function = LLVMGetFirstFunction(unit->module); function;
+         function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        LLVMPositionBuilderBefore(unit->builder,
+                                  LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+        LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+        LLVMValueRef below =
+            LLVMBuildGEP2(unit->builder, byte, unit_stack_pointer(unit), &depth, 1, "");
+        LLVMSetVolatile(LLVMBuildLoad2(unit->builder, byte, below, ""), true);
+    }
+}
+
 LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type) {
+    if (unit->options->target.architecture == ARCHITECTURE_SPARC64)
+        probe_below_frames(unit);
     LLVMMemoryBufferRef code;
     char *message;
     LLVMSetTargetMachineAsmVerbosity(unit->machine.handle, type == LLVMAssemblyFile);

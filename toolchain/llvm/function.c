@@ -107,7 +107,7 @@ static LLVMValueRef build_intrinsic(const Unit *unit, const char *name, LirType 
 }
 
 // Unlike the address of a slot, the stack pointer costs no frame and hinders no tail call.
-static LLVMValueRef build_stack(const Unit *unit) {
+LLVMValueRef unit_stack_pointer(const Unit *unit) {
     LLVMMetadataRef name = metadata_string(unit, unit->machine.stack_pointer);
     LLVMValueRef argument =
         LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, &name, 1));
@@ -184,7 +184,7 @@ static LLVMValueRef build_value(const Body *body, const LirInstruction *instruct
     case LIR_SLOT:
         return body->slots[instruction->integer];
     case LIR_STACK:
-        return build_stack(unit);
+        return unit_stack_pointer(unit);
     case LIR_NEG:
         return LLVMBuildFNeg(unit->builder, operand(body, instruction, 0), "");
     case LIR_SQRT:

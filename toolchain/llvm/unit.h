@@ -66,6 +66,7 @@ LLVMAttributeRef unit_attribute(const Unit *unit, const char *name, uint64_t val
 void unit_declare_symbols(Unit *unit);
 
 // function.c
+LLVMValueRef unit_stack_pointer(const Unit *unit);
 void unit_define_function(Unit *unit, const LirSymbol *function);
 
 // inlining.c
