@@ -38,6 +38,24 @@ ends 1 "'A' is already the alias of 'one.hako'" mirvm clash.hako
 printf 'import "absent.hako" as A\nA.f()\n' > clash.hako
 ends 1 "'A' stands for 'absent.hako', which was not found" mirvm clash.hako
 
+# Only what some call names is compiled from an imported file.
+cat > partial.hako <<'END'
+static box Partial {
+  used() { return fn() { me.indirect() }() }
+  indirect() { return "whole" }
+  unused() { return new Absent() }
+}
+END
+printf 'using partial\nprint(Partial.used())\n' > user.hako
+equal whole "$(mirvm user.hako)"
+lacks unused "$(mirc --emit=mir -o - user.hako)"
+ends 1 "partial.hako:4:25: error: unknown box 'Absent'" mirc --check partial.hako
+echo 'for any in [Partial] { any.unused() }' >> user.hako
+ends 1 "partial.hako:4:25: error: unknown box 'Absent'" mirvm user.hako
+for module in "$tests"/../std/*.hako; do
+    mirc --check "$module"
+done
+
 cat > counter.mir <<'END'
 plugin counter {
   version(): int

@@ -17,6 +17,7 @@ mir14_add_stage(nyash
     lower_function.c
     lower_match.c
     lower_member.c
+    lower_program.c
     lower_statement.c
     manifest.cpp
     names.c

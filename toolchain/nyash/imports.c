@@ -289,7 +289,8 @@ void ny_read_implied_imports(Nyash *nyash) {
             set_has(&declared, implied[i].mention))
             continue;
         const char *file = string_format(nyash->session->arena, "std/%s.hako", implied[i].module);
-        nyash->loader.read(nyash->loader.context,
-                           installed_file(nyash->session, INSTALLED_SOURCES, file), (Location){0});
+        const char *path = installed_file(nyash->session, INSTALLED_SOURCES, file);
+        const Source *source = nyash->loader.read(nyash->loader.context, path, (Location){0});
+        ny_file_of(nyash, source)->is_imported = true;
     }
 }

@@ -219,9 +219,14 @@ MirOperand ny_lower_match(Body *body, const Node *node, MirRegister into);
 // lower_function.c
 
 void ny_lower_function(Nyash *nyash, const Function *function);
-void ny_lower_box(Nyash *nyash, Box *box);
+// Adds the births that only run field initialisers, and then perhaps another birth.
+void ny_lower_wrapping_births(Nyash *nyash, Box *box);
 MirOperand ny_lower_lambda(Body *body, const Node *node, MirRegister into);
 
 // lower_entry.c
 
 void ny_lower_entry(Nyash *nyash);
+
+// lower_program.c
+
+void ny_lower_program(Nyash *nyash);

@@ -89,7 +89,9 @@ static void lower_wrapping_birth(Nyash *nyash, Box *box, const Function *rest, s
     ny_end_body(&body, at);
 }
 
-static void lower_wrapping_births(Nyash *nyash, Box *box) {
+void ny_lower_wrapping_births(Nyash *nyash, Box *box) {
+    if (!box->mir || !ny_has_initialisers(box))
+        return;
     if (!ny_find_method(box, "birth"))
         lower_wrapping_birth(nyash, box, NULL, 0);
     VECTOR_EACH (ancestor, &box->lineage)
@@ -100,14 +102,6 @@ static void lower_wrapping_births(Nyash *nyash, Box *box) {
             if (ny_find_birth(box, count) == birth && !has_them)
                 lower_wrapping_birth(nyash, box, birth, count);
         }
-}
-
-void ny_lower_box(Nyash *nyash, Box *box) {
-    VECTOR_EACH (method, &box->methods)
-        if ((*method)->is_linked && (*method)->body)
-            ny_lower_function(nyash, *method);
-    if (box->mir && ny_has_initialisers(box))
-        lower_wrapping_births(nyash, box);
 }
 
 // The captured values become the first parameters, which `bind` fixes.

@@ -44,12 +44,6 @@ void nyash_lower(Nyash *nyash) {
         return;
     ny_read_implied_imports(nyash);
     ny_link_program(nyash);
-    VECTOR_EACH (file, &nyash->files) {
-        VECTOR_EACH (box, &(*file)->boxes)
-            ny_lower_box(nyash, *box);
-        VECTOR_EACH (function, &(*file)->functions)
-            ny_lower_function(nyash, *function);
-    }
-    ny_lower_entry(nyash);
+    ny_lower_program(nyash);
     ny_protect_builtins(nyash);
 }
