@@ -58,3 +58,21 @@ ends 3 '[--help, two words, -o]' emit --run -- --help 'two words' -o
 chmod +x main.mir
 ends 3 '[--help, two words, -o]' ./main.mir --help 'two words' -o
 ends 1 "main" mirc include/count.mir
+
+cat > names.mir <<'MIR'
+func "é \"\\\n;@x"() {
+  ret 5
+}
+func malloc() {
+  %status = call "é \"\\\n;@x"()
+  ret %status
+}
+func main() {
+  %status = call malloc()
+  ret %status
+}
+MIR
+mirc -g -O0 --sanitize=none --emit=asm names.mir -o names.s
+cc -c names.s
+mirld names.o -o names
+ends 5 "" ./names

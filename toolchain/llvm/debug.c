@@ -58,7 +58,7 @@ void debug_start(Unit *unit) {
                                    unit->options->level > 0, "", 0, 0, "", 0, LLVMDWARFEmissionFull,
                                    0, false, false, "", 0, "", 0);
     unit_set_flag(unit, "Debug Info Version", LLVMDebugMetadataVersion());
-    unit_set_flag(unit, "Dwarf Version", 4);
+    unit_set_flag(unit, "Dwarf Version", 5);
     debug_make_types(unit, debug->types);
 }
 
