@@ -9,8 +9,8 @@ for machine in riscv64 aarch64 sparc64; do
         mirc -O$level --target=$machine-linux-gnu --static "$tests/lir/operations.lir" -o program
         equal "$(expected_output operations.lir)" "$(qemu-$machine ./program)"
     done
-    mirc --target=$machine-linux-gnu --static "$tests/programs/mir/endless_recursion.mir" -o program
-    ends 1 "out of stack" timeout 60 qemu-$machine ./program
+    mirc -g --target=$machine-linux-gnu --static "$tests/programs/mir/endless_recursion.mir"
+    ends 1 "out of stack" timeout 60 qemu-$machine ./a.out
 done
 
 export XDG_CACHE_HOME="$scratch/a cache"

@@ -13,17 +13,16 @@
 
 struct DebugInfo {
     LLVMDIBuilderRef builder;
-    char *folder;
     Table files;
     LLVMMetadataRef types[LIR_DISPLAY_TAGGED + 1];
 };
 
+// Only the compile unit names the working folder: the GNU assembler takes none beside a file.
 static LLVMMetadataRef describe_file(const Unit *unit, const char *path) {
     DebugInfo *debug = unit->debug;
     LLVMMetadataRef file = table_get(&debug->files, text_of(path));
     if (!file) {
-        file = LLVMDIBuilderCreateFile(debug->builder, path, strlen(path), debug->folder,
-                                       strlen(debug->folder));
+        file = LLVMDIBuilderCreateFile(debug->builder, path, strlen(path), "", 0);
         table_set(unit->session->arena, &debug->files, text_of(path), file);
     }
     return file;
@@ -46,19 +45,21 @@ void debug_start(Unit *unit) {
     if (!unit->options->debug || !path)
         return;
     DebugInfo *debug = ARENA_NEW(unit->session->arena, DebugInfo);
-    debug->folder = getcwd(ARENA_ARRAY(unit->session->arena, char, PATH_MAX), PATH_MAX);
-    if (!debug->folder)
+    const char *folder = getcwd(ARENA_ARRAY(unit->session->arena, char, PATH_MAX), PATH_MAX);
+    if (!folder)
         fail_at(unit->session, (Location){0}, "cannot name the working folder: %s",
                 strerror(errno));
     debug->builder = LLVMCreateDIBuilder(unit->module);
     unit->debug = debug;
+    LLVMMetadataRef file =
+        LLVMDIBuilderCreateFile(debug->builder, path, strlen(path), folder, strlen(folder));
     // Debuggers know no language of ours. As C, values print and expressions read as users expect.
-    LLVMDIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageC11,
-                                   describe_file(unit, path), "Mir14", strlen("Mir14"),
-                                   unit->options->level > 0, "", 0, 0, "", 0, LLVMDWARFEmissionFull,
-                                   0, false, false, "", 0, "", 0);
+    LLVMDIBuilderCreateCompileUnit(debug->builder, LLVMDWARFSourceLanguageC11, file, "Mir14",
+                                   strlen("Mir14"), unit->options->level > 0, "", 0, 0, "", 0,
+                                   LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
     unit_set_flag(unit, "Debug Info Version", LLVMDebugMetadataVersion());
-    unit_set_flag(unit, "Dwarf Version", 5);
+    // With version 5, code for RISC-V has relocations that crash the GNU linker before 2.41.
+    unit_set_flag(unit, "Dwarf Version", 4);
     debug_make_types(unit, debug->types);
 }
 
