@@ -1,0 +1,4 @@
+add_executable(json_diagnostics diagnostics.c)
+mir14_own_code(json_diagnostics)
+target_link_libraries(json_diagnostics PRIVATE mir14_load mir14_test_harness)
+add_test(NAME json/diagnostics COMMAND json_diagnostics)
