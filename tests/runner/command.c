@@ -39,11 +39,15 @@ Words words_split(Arena *arena, const char *text, const char *separators) {
     return words;
 }
 
-bool words_contain(Words words, const char *word) {
-    VECTOR_EACH (candidate, &words)
-        if (string_equal(*candidate, word))
-            return true;
-    return false;
+Text lines_join(Arena *arena, Words lines) {
+    size_t length = 0;
+    VECTOR_EACH (line, &lines)
+        length += strlen(*line) + 1;
+    char *bytes = ARENA_ARRAY(arena, char, length + 1);
+    char *end = bytes;
+    VECTOR_EACH (line, &lines)
+        end = stpcpy(stpcpy(end, *line), "\n");
+    return (Text){bytes, length};
 }
 
 static int open_stream(Session *session, Text content) {
@@ -82,6 +86,10 @@ static double now(void) {
     return (double)time.tv_sec + ((double)time.tv_nsec / 1e9);
 }
 
+static double seconds_of(struct timeval time) {
+    return (double)time.tv_sec + ((double)time.tv_usec / 1e6);
+}
+
 Outcome command_run(Session *session, Command command) {
     char **words = ARENA_ARRAY(session->arena, char *, command.words.count + 1);
     for (size_t i = 0; i < command.words.count; i++)
@@ -100,6 +108,7 @@ Outcome command_run(Session *session, Command command) {
         fail_at(session, (Location){0}, "cannot run '%s': %s", words[0], strerror(errno));
 
     Outcome outcome = {.seconds = now() - start, .peak_kilobytes = usage.ru_maxrss};
+    outcome.cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     outcome.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
     outcome.output = close_stream(session, streams[STDOUT_FILENO]);
     outcome.errors = close_stream(session, streams[STDERR_FILENO]);

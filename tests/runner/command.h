@@ -17,6 +17,7 @@ typedef struct Outcome {
     Text output;
     Text errors; // NUL follows both.
     double seconds;
+    double cpu_seconds; // With its children.
     long peak_kilobytes;
 } Outcome;
 
@@ -24,7 +25,8 @@ typedef struct Outcome {
 void words_add(Arena *arena, Words *words, ...) __attribute__((sentinel));
 void words_add_all(Arena *arena, Words *words, Words more);
 Words words_split(Arena *arena, const char *text, const char *separators);
-bool words_contain(Words words, const char *word);
+// Each with a newline after it.
+Text lines_join(Arena *arena, Words lines);
 
 Outcome command_run(Session *session, Command command);
 

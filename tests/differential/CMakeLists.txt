@@ -1,0 +1,19 @@
+add_executable(mirdiff compare.c grammar.c main.c shrink.c)
+mir14_own_code(mirdiff)
+target_link_libraries(mirdiff PRIVATE mir14_test_harness)
+target_compile_definitions(mirdiff PRIVATE
+  "TOOLS_FOLDER=\"$<TARGET_FILE_DIR:mirc>\"" "GRAMMAR_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+add_dependencies(mirdiff mirc mirvm)
+
+# Each test has seeds of its own, so that together they cover more programs.
+function(add_differential_test name seed count routes)
+  add_test(NAME differential/${name} COMMAND mirdiff --seed=${seed} --count=${count} --routes=${routes})
+endfunction()
+
+add_differential_test(trips 1 30 text,phi,json,json-phi)
+add_differential_test(O0 101 20 O0)
+add_differential_test(O2 201 40 O2)
+add_differential_test(jit 301 10 phi+jit)
+if(TARGET mir14_tmd)
+  add_differential_test(tmd 401 20 tmd,tmd-O0)
+endif()

@@ -1,0 +1,97 @@
+#include "differential/compare.h"
+
+#include <signal.h>
+#include <string.h>
+
+enum {
+    REFERENCE_SECONDS = 1,
+    ROUTE_SECONDS = 20,
+    LONGEST_OUTPUT = 1 << 20
+};
+
+// A signal's kind is its negated number.
+enum {
+    KIND_REFUSED = 1,
+    KIND_SANITIZER,
+    KIND_BEHAVIOUR
+};
+
+static const struct {
+    const char *name;
+    const char *emit;
+    const char *phi;
+    const char *file;
+} trips[] = {
+    {"text", "--emit=mir", "--phi=off", "trip.mir"},
+    {"phi", "--emit=mir", "--phi=on", "trip.mir"},
+    {"json", "--emit=json", "--phi=off", "trip.json"},
+    {"json-phi", "--emit=json", "--phi=on", "trip.json"},
+};
+
+static const char *first_line(Arena *arena, Text text) {
+    Text line = take_line(&text);
+    return string_copy(arena, line.bytes, line.length);
+}
+
+static bool is_rejection(Arena *arena, Outcome outcome) {
+    return outcome.status != 0 && strstr(first_line(arena, outcome.errors), ": error: ");
+}
+
+Reference run_reference(Session *session, const Job *job, Outcome *outcome) {
+    Job limited = *job;
+    limited.cpu_seconds = REFERENCE_SECONDS;
+    *outcome = engine_run(session, "vm", &limited);
+    if (outcome->status == -SIGXCPU || outcome->status == -SIGXFSZ ||
+        outcome->output.length > LONGEST_OUTPUT)
+        return REFERENCE_TOO_LONG;
+    if (outcome->status < 0 || strstr(outcome->errors.bytes, "Sanitizer"))
+        return REFERENCE_CRASHED;
+    if (is_rejection(session->arena, *outcome))
+        return REFERENCE_REJECTED;
+    return outcome->errors.length > 0 ? REFERENCE_RAISED : REFERENCE_ENDED;
+}
+
+// Only the VM and debug builds print the call stack that follows. Printing moves a program's
+// lines, so after a round trip the place does not count.
+static const char *error_of(Arena *arena, Outcome outcome, bool has_travelled) {
+    const char *line = first_line(arena, outcome.errors);
+    return has_travelled && strstr(line, ": ") ? strstr(line, ": ") + strlen(": ") : line;
+}
+
+static Difference compare(Arena *arena, Outcome wanted, Outcome got, bool has_travelled) {
+    if (got.status < 0 || is_rejection(arena, got))
+        return (Difference){string_format(arena, "%s: %s", outcome_ending(arena, got),
+                                          first_line(arena, got.errors)),
+                            got.status < 0 ? got.status : KIND_REFUSED};
+    if (strstr(got.errors.bytes, "Sanitizer"))
+        return (Difference){got.errors.bytes, KIND_SANITIZER};
+    const char *wanted_error = error_of(arena, wanted, has_travelled);
+    const char *error = error_of(arena, got, has_travelled);
+    const char *description = first_difference(arena, wanted.output, got.output);
+    if (!string_equal(wanted_error, error))
+        description = string_format(arena, "the error is '%s', not '%s'", error, wanted_error);
+    if (!description && wanted.status != got.status)
+        description = string_format(arena, "exit %d, not %d", got.status, wanted.status);
+    return (Difference){description, KIND_BEHAVIOUR};
+}
+
+Difference run_route(Session *session, const Job *job, const char *route, Outcome reference) {
+    Arena *arena = session->arena;
+    Job next = *job;
+    next.cpu_seconds = ROUTE_SECONDS;
+    Words steps = words_split(arena, route, "+");
+    const char *engine = route;
+    for (size_t i = 0; i < COUNT_OF(trips); i++) {
+        if (!string_equal(steps.items[0], trips[i].name))
+            continue;
+        Command command = job_command(arena, job, "mirc");
+        words_add(arena, &command.words, trips[i].emit, trips[i].phi, "-o", trips[i].file, NULL);
+        Outcome written = command_run(session, command);
+        if (written.status != 0)
+            return compare(arena, reference, written, true);
+        next.source = trips[i].file;
+        engine = steps.count > 1 ? steps.items[1] : "vm";
+    }
+    return compare(arena, reference, engine_run(session, engine, &next),
+                   next.source != job->source);
+}
