@@ -58,7 +58,7 @@ void debug_start(Unit *unit) {
                                    strlen("Mir14"), unit->options->level > 0, "", 0, 0, "", 0,
                                    LLVMDWARFEmissionFull, 0, false, false, "", 0, "", 0);
     unit_set_flag(unit, "Debug Info Version", LLVMDebugMetadataVersion());
-    // With version 5, code for RISC-V has relocations that crash the GNU linker before 2.41.
+    // With version 5, code for RISC-V has relocations that crash Debian 12's linker.
     unit_set_flag(unit, "Dwarf Version", 4);
     debug_make_types(unit, debug->types);
 }
