@@ -152,7 +152,7 @@ static const Language languages[] = {
 static const Language *language_of(Session *session, const char *path, Location wanted_at) {
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < COUNT_OF(languages); i++)
-        if (string_equal(extension, languages[i].extension))
+        if (strcasecmp(extension, languages[i].extension) == 0)
             return &languages[i];
     fail_at(session, wanted_at, "'%s' is not a source: expected .mir, .json, .hako or .nyash",
             path);

@@ -24,17 +24,17 @@ typedef struct Walk {
     MirBlock backward; // Holds the block's new instructions, the last one first.
 } Walk;
 
-static void note_block_end(const Liveness *liveness, const MirBlock *block, BlockEnd *end) {
-    const BlockLiveness *masks = &liveness->of[block->index];
+static void note_block_end(const Liveness *liveness, uint32_t block, BlockEnd *end) {
+    const BlockLiveness *masks = &liveness->of[block];
+    const BlockLinks *links = &liveness->links[block];
     RegisterMask mentioned = masks->read | masks->written;
     liveness_list(liveness, masks->live_out & mentioned, &end->live_out);
-    if (block->handler) {
-        RegisterMask needed = liveness->of[block->handler->index].live_in;
+    if (links->handler != GRAPH_NO_NODE) {
+        RegisterMask needed = liveness->of[links->handler].live_in;
         liveness_list(liveness, needed & (mentioned | ~masks->live_out), &end->guarded);
     }
-    const MirInstruction *terminator = mir_terminator(block);
-    for (size_t i = 0; i < mir_edge_count(terminator); i++) {
-        RegisterMask needed = liveness->of[terminator->edges[i].target->index].live_in;
+    for (size_t i = 0; i < links->edge_count; i++) {
+        RegisterMask needed = liveness->of[links->targets[i]].live_in;
         liveness_list(liveness, masks->live_out & ~needed, &end->edge_drops[i]);
     }
 }
@@ -52,10 +52,9 @@ static BlockEnd *find_block_ends(const Walk *walk) {
     Liveness liveness = liveness_new(walk->scratch, function, HANDLER_FROM_FAILURES);
     while (liveness_next_group(&liveness)) {
         VECTOR_EACH (index, &liveness.blocks) {
-            MirBlock *block = function->blocks.items[*index];
-            note_block_end(&liveness, block, &ends[*index]);
-            if (block->parameters.count > 0)
-                note_survivors(walk->program->session->arena, &liveness, block);
+            note_block_end(&liveness, *index, &ends[*index]);
+            if (liveness.links[*index].is_handler)
+                note_survivors(walk->program->session->arena, &liveness, function->blocks.items[*index]);
         }
     }
     return ends;

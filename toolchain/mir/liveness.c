@@ -63,19 +63,33 @@ static void record_block(Liveness *liveness, const MirBlock *block, HandlerEdge 
     }
 }
 
+static void link_block(Liveness *liveness, const MirBlock *block) {
+    BlockLinks *links = &liveness->links[block->index];
+    const MirInstruction *terminator = mir_terminator(block);
+    links->edge_count = (uint32_t)mir_edge_count(terminator);
+    for (size_t i = 0; i < links->edge_count; i++)
+        links->targets[i] = terminator->edges[i].target->index;
+    links->handler = block->handler ? block->handler->index : GRAPH_NO_NODE;
+    if (block->handler)
+        liveness->links[block->handler->index].is_handler = true;
+}
+
 Liveness liveness_new(Arena *arena, const MirFunction *function, HandlerEdge handler_edge) {
     Liveness liveness = {
-        .function = function,
         .graph = mir_flow_graph(arena, function),
+        .links = ARENA_ARRAY(arena, BlockLinks, function->blocks.count),
         .of = ARENA_ARRAY(arena, BlockLiveness, function->blocks.count),
         .histories = ARENA_ARRAY(arena, RegisterHistory, function->registers.count),
+        .register_count = function->registers.count,
         .pending = bitset_new(arena, function->blocks.count),
     };
     liveness.dominance = graph_dominance(&liveness.graph);
     VECTOR_EACH (parameter, &function->parameters)
         record(&liveness, parameter->reg, function->blocks.items[0], EVENT_SHIELDED_WRITE);
-    VECTOR_EACH (block, &function->blocks)
+    VECTOR_EACH (block, &function->blocks) {
+        link_block(&liveness, *block);
         record_block(&liveness, *block, handler_edge);
+    }
     return liveness;
 }
 
@@ -109,19 +123,19 @@ static void join_group(Liveness *liveness, MirRegister reg, size_t position) {
     }
 }
 
-static void update(Liveness *liveness, const MirBlock *block) {
-    BlockLiveness *masks = &liveness->of[block->index];
-    const MirInstruction *terminator = mir_terminator(block);
+static void update(Liveness *liveness, uint32_t block) {
+    BlockLiveness *masks = &liveness->of[block];
+    const BlockLinks *links = &liveness->links[block];
     masks->live_out = masks->read_by_phis;
-    for (size_t i = 0; i < mir_edge_count(terminator); i++)
-        masks->live_out |= liveness->of[terminator->edges[i].target->index].live_in;
+    for (size_t i = 0; i < links->edge_count; i++)
+        masks->live_out |= liveness->of[links->targets[i]].live_in;
     RegisterMask live_in = masks->read | (masks->live_out & ~masks->written);
-    if (block->handler)
-        live_in |= liveness->of[block->handler->index].live_in & ~masks->shielded;
+    if (links->handler != GRAPH_NO_NODE)
+        live_in |= liveness->of[links->handler].live_in & ~masks->shielded;
     if (live_in == masks->live_in)
         return;
     masks->live_in = live_in;
-    VECTOR_EACH (predecessor, &liveness->graph.predecessors[block->index])
+    VECTOR_EACH (predecessor, &liveness->graph.predecessors[block])
         if (liveness->dominance.rank[*predecessor] != GRAPH_NO_NODE)
             touch(liveness, *predecessor);
 }
@@ -130,8 +144,7 @@ static void solve(Liveness *liveness) {
     while (bitset_next(liveness->pending, 0) != SIZE_MAX) {
         BITSET_EACH (position, liveness->pending) {
             bitset_remove(liveness->pending, position);
-            uint32_t block = liveness->dominance.order.items[reverse_position(liveness, position)];
-            update(liveness, liveness->function->blocks.items[block]);
+            update(liveness, liveness->dominance.order.items[reverse_position(liveness, position)]);
         }
     }
 }
@@ -141,7 +154,7 @@ bool liveness_next_group(Liveness *liveness) {
         liveness->of[VECTOR_POP(&liveness->blocks)] = (BlockLiveness){0};
     size_t size = 0;
     while (size < LIVENESS_GROUP_SIZE &&
-           liveness->next_register < liveness->function->registers.count) {
+           liveness->next_register < liveness->register_count) {
         MirRegister reg = liveness->next_register++;
         if (liveness->histories[reg].leaves_a_block)
             join_group(liveness, reg, size++);

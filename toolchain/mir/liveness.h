@@ -30,15 +30,24 @@ typedef struct BlockLiveness {
     bool is_listed;
 } BlockLiveness;
 
+// Where a block leads, kept apart from its instructions so that solving stays in the cache.
+typedef struct BlockLinks {
+    uint32_t edge_count;
+    uint32_t targets[2];
+    uint32_t handler; // Or GRAPH_NO_NODE.
+    bool is_handler;
+} BlockLinks;
+
 typedef struct Liveness {
-    const MirFunction *function;
     Graph graph;
     Dominance dominance;
     MirRegister group[LIVENESS_GROUP_SIZE];
-    BlockLiveness *of; // By block index.
+    BlockLinks *links; // These two are by block index.
+    BlockLiveness *of;
     Indices blocks;    // The reachable ones whose masks may be other than 0.
 
     struct RegisterHistory *histories;
+    size_t register_count;
     MirRegister next_register;
     Bitset pending;
 } Liveness;

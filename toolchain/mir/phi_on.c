@@ -29,12 +29,11 @@ static bool is_pinned(const Converter *converter, MirRegister reg) {
     return reg < converter->variable_count && bitset_has(converter->pinned, reg);
 }
 
-// Only a handler still has a parameter.
 static RegisterMask pin_group(Converter *converter) {
     const Liveness *liveness = &converter->liveness;
     RegisterMask pinned = 0;
     VECTOR_EACH (block, &liveness->blocks)
-        if (converter->function->blocks.items[*block]->parameters.count > 0)
+        if (liveness->links[*block].is_handler)
             pinned |= liveness->of[*block].live_in;
     Indices registers = {0};
     liveness_list(liveness, pinned, &registers);
@@ -52,6 +51,7 @@ static void find_merges(Converter *converter) {
     while (liveness_next_group(liveness)) {
         RegisterMask pinned = pin_group(converter);
         VECTOR_EACH (block, &liveness->blocks)
+            if (liveness->of[*block].written != 0)
             VECTOR_PUSH(converter->scratch, &work, *block);
         while (work.count > 0) {
             uint32_t block = VECTOR_POP(&work);
