@@ -1,6 +1,8 @@
 add_executable(round_trip round_trip.c ../runner/expectations.c)
 mir14_own_code(round_trip)
 target_link_libraries(round_trip PRIVATE mir14_test_harness mir14_load)
+# Beside bin/, where the loader finds the standard library.
+set_target_properties(round_trip PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/tests")
 
 set(folder "${Mir14_SOURCE_DIR}/tests/programs")
 file(GLOB topics CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*")

@@ -1,6 +1,6 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # The stated limits: just within each, and just past it.
-# shellcheck source=../commands/common.sh
+# shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/../commands/common.sh"
 
 ancestors() {

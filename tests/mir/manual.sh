@@ -1,6 +1,6 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # Each example in the manual that states a result gives that result.
-# shellcheck source=../commands/common.sh
+# shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/../commands/common.sh"
 
 awk '/^```mir$/ { file = "example" ++count ".mir"; next }

@@ -1,6 +1,6 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # mirparity finds each kind of difference, and no false one.
-# shellcheck source=../commands/common.sh
+# shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/../commands/common.sh"
 
 cat >same.mir <<'MIR'

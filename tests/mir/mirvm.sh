@@ -1,6 +1,6 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # mirvm's command line: sources, libraries, scripts and the trace.
-# shellcheck source=../commands/common.sh
+# shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/../commands/common.sh"
 
 cat >echo.mir <<'MIR'

@@ -1,6 +1,6 @@
-#!/usr/bin/env bash
+#!/bin/bash
 # A file as editors really save it means the same, or is refused for its real cause.
-# shellcheck source=../commands/common.sh
+# shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/../commands/common.sh"
 
 for name in layout string_escapes; do
