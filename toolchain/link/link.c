@@ -55,7 +55,7 @@ static void heed_notes(Link *link, const ObjectFacts *object) {
     }
 }
 
-static const char *find_compiler(Session *session, const char *chosen, Target target) {
+const char *link_find_compiler(Session *session, const char *chosen, Target target) {
     const char *usual =
         target.is_host ? "cc" : string_format(session->arena, "%s-gcc", target.triple);
     const char *path = process_find(session, chosen ? chosen : usual);
@@ -170,7 +170,7 @@ void link_executable(Session *session, const LinkOptions *options, const LirModu
         heed_notes(&link, object);
     if (link.toolchain.sanitize && options->is_static)
         fail_usage(session, "sanitized code cannot be linked with --static");
-    link.toolchain.compiler = find_compiler(session, options->compiler, target);
+    link.toolchain.compiler = link_find_compiler(session, options->compiler, target);
 
     Output *output = output_open_executable(session, options->output);
     const char *scratch = scratch_folder(session);

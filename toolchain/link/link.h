@@ -27,6 +27,9 @@ typedef struct LinkOptions {
 // Whether code for `target` is to be checked by AddressSanitizer.
 bool link_sanitizes(const LinkOptions *options, Target target);
 
+// The path of `chosen`, or if that is NULL of the target's usual C compiler.
+const char *link_find_compiler(Session *session, const char *chosen, Target target);
+
 // `module` is the program that the objects hold, to say where a missing function is declared, or
 // NULL. The same inputs give the same bytes.
 void link_executable(Session *session, const LinkOptions *options, const LirModule *module);

@@ -178,6 +178,13 @@ static inline LirType lir_value_type(LirType type) {
     return type == LIR_F32 ? LIR_F64 : LIR_I64;
 }
 
+// In bytes, in memory.
+static inline int lir_type_size(LirType type) {
+    if (type <= LIR_PTR)
+        return 8;
+    return type == LIR_F32 ? 4 : 1 << (type - LIR_I8) % 3;
+}
+
 static inline bool lir_is_defined(const LirSymbol *symbol) {
     return symbol->linkage == LIR_INTERNAL || symbol->linkage == LIR_EXPORTED;
 }

@@ -1,0 +1,33 @@
+mir14_add_stage(tmd
+  SOURCES
+    allocate/allocate.c
+    allocate/coalesce.c
+    allocate/ranges.c
+    backend.c
+    description/declarations.c
+    description/rules.c
+    description/tokens.c
+    emit/debug.c
+    emit/function.c
+    emit/moves.c
+    emit/symbols.c
+    emit/writer.c
+    optimize/edit.c
+    optimize/fold.c
+    optimize/inline.c
+    optimize/number.c
+    optimize/optimize.c
+    optimize/promote.c
+    optimize/sink.c
+    optimize/switches.c
+    optimize/thread.c
+    optimize/tidy.c
+    schedule.c
+    select/convention.c
+    select/divide.c
+    select/reduce.c
+    select/select.c
+    select/tree.c
+    shape.c
+  USES mir14_asl mir14_lir m
+)

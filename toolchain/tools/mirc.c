@@ -41,27 +41,37 @@ static LirModule *lower(Session *session, MirProgram *program, const Options *op
     return module;
 }
 
-static void generate(Session *session, const LirModule *module, const Options *options, Goal goal,
-                     FILE *stream) {
+static void generate_with_tmd(Session *session, LirModule *module, const Options *options,
+                              Goal goal, Output *output) {
+    TmdOptions settings = {options->machine, options->schedule, options->code.level > 0,
+                           options->code.debug};
+    if (goal == GOAL_ASSEMBLY) {
+        tmd_write_assembly(session, module, &settings, output->stream);
+        return;
+    }
+    const char *compiler =
+        link_find_compiler(session, options->link.compiler, options->code.target);
+    output_append_file(session, output, tmd_assemble(session, module, &settings, compiler));
+}
+
+static void write_code(Session *session, LirModule *module, const Options *options, Goal goal,
+                       const char *path) {
     static const LlvmFormat formats[] = {
         [GOAL_LLVM] = LLVM_FORMAT_IR,
         [GOAL_ASSEMBLY] = LLVM_FORMAT_ASSEMBLY,
         [GOAL_OBJECT] = LLVM_FORMAT_OBJECT,
     };
-    if (goal == GOAL_LIR)
-        lir_print(module, stream);
-    else
-        llvm_emit(session, module, &options->code, formats[goal], stream);
-}
-
-static void write_code(Session *session, const LirModule *module, const Options *options, Goal goal,
-                       const char *path) {
     Output *output = output_open(session, path);
-    generate(session, module, options, goal, output->stream);
+    if (goal == GOAL_LIR)
+        lir_print(module, output->stream);
+    else if (options->uses_tmd)
+        generate_with_tmd(session, module, options, goal, output);
+    else
+        llvm_emit(session, module, &options->code, formats[goal], output->stream);
     output_commit(session, output);
 }
 
-static void build_executable(Session *session, const LirModule *module, const Options *options) {
+static void build_executable(Session *session, LirModule *module, const Options *options) {
     const char *object = string_format(session->arena, "%s/program.o", scratch_folder(session));
     write_code(session, module, options, GOAL_OBJECT, object);
     LinkOptions link = options->link;
@@ -83,9 +93,12 @@ static Output *start_depfile(Session *session, const Options *options) {
     return depfile;
 }
 
-static int compile(Session *session, const Options *options) {
+static int compile(Session *session, Options *options) {
     Goal goal = options->goal;
-    llvm_check_machine(session, &options->code);
+    if (options->uses_tmd)
+        options->machine = tmd_load_machine(session, options->code.target, options->machine_path);
+    else
+        llvm_check_machine(session, &options->code);
 
     MirProgram *program = NULL;
     LirModule *module = NULL;

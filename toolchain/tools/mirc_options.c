@@ -27,7 +27,10 @@ static const char help[] =
     "  --explain          say which values in loops stay dynamic, and why\n"
     "  --cpu=NAME         use this processor's instructions; native is this machine's\n"
     "  --features=LIST    turn features of the processor on or off, as in +avx2,-bmi\n"
-    "  --backend=NAME     generate code with llvm\n" LINK_FLAGS_HELP;
+    "  --backend=NAME     generate code with llvm (the default) or tmd\n"
+    "  --machine=FILE     with tmd, use this description of the processor\n"
+    "  --schedule=HOW     with tmd, order loops' instructions: none (the default), list or "
+    "optimal\n" LINK_FLAGS_HELP;
 
 enum {
     FLAG_OPERAND = 1,
@@ -40,6 +43,8 @@ enum {
     FLAG_CPU,
     FLAG_FEATURES,
     FLAG_BACKEND,
+    FLAG_MACHINE,
+    FLAG_SCHEDULE,
 };
 
 static const char short_flags[] = "-" LINK_SHORT_FLAGS "cgO::I:M:";
@@ -55,6 +60,8 @@ static const struct option long_flags[] = {
     {"cpu", required_argument, NULL, FLAG_CPU},
     {"features", required_argument, NULL, FLAG_FEATURES},
     {"backend", required_argument, NULL, FLAG_BACKEND},
+    {"machine", required_argument, NULL, FLAG_MACHINE},
+    {"schedule", required_argument, NULL, FLAG_SCHEDULE},
     {0},
 };
 
@@ -124,7 +131,8 @@ static const char *take_depfile(const Reader *reader) {
 static bool take_flag(Reader *reader, int flag) {
     static const char *const levels[] = {"0", "1", "2", "3", NULL};
     static const char *const phi_names[] = {"off", "on", NULL};
-    static const char *const backends[] = {"llvm", NULL};
+    static const char *const backends[] = {"llvm", "tmd", NULL};
+    static const char *const schedules[] = {"none", "list", "optimal", NULL};
     Session *session = reader->session;
     Options *options = reader->options;
     switch (flag) {
@@ -172,7 +180,13 @@ static bool take_flag(Reader *reader, int flag) {
         options->code.features = *optarg ? optarg : NULL;
         break;
     case FLAG_BACKEND:
-        flag_choice(session, "--backend", optarg, backends);
+        options->uses_tmd = flag_choice(session, "--backend", optarg, backends);
+        break;
+    case FLAG_MACHINE:
+        options->machine_path = optarg;
+        break;
+    case FLAG_SCHEDULE:
+        options->schedule = (TmdSchedule)flag_choice(session, "--schedule", optarg, schedules);
         break;
     default:
         return take_link_flag(session, &options->link, flag, reader->arguments, help);
@@ -194,6 +208,19 @@ static void take_remaining(Reader *reader) {
     VECTOR_PUSH(arena, &options->program_arguments, options->sources.items[0]);
     for (; *next; next++)
         VECTOR_PUSH(arena, &options->program_arguments, *next);
+}
+
+static void check_backend(const Reader *reader) {
+    Session *session = reader->session;
+    const Options *options = reader->options;
+    if (!options->uses_tmd && (options->machine_path || options->schedule != TMD_SCHEDULE_NONE))
+        fail_usage(session, "%s needs --backend=tmd",
+                   options->machine_path ? "--machine" : "--schedule");
+    if (options->uses_tmd && (options->goal == GOAL_LLVM || options->goal == GOAL_RUN))
+        fail_usage(session, "%s needs --backend=llvm", reader->goal_flag);
+    if (options->uses_tmd && (options->code.cpu || options->code.features))
+        fail_usage(session, "%s needs --backend=llvm; with tmd, give a --machine",
+                   options->code.cpu ? "--cpu" : "--features");
 }
 
 static void check_combination(const Reader *reader) {
@@ -243,5 +270,6 @@ bool options_read(Session *session, int count, char **arguments, Options *option
     if (!options->link.output && options->goal <= GOAL_EXECUTABLE)
         options->link.output = default_output(session->arena, options);
     check_combination(&reader);
+    check_backend(&reader);
     return true;
 }

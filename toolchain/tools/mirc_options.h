@@ -3,6 +3,7 @@
 
 #include "link/link.h"
 #include "mir/program.h"
+#include "tmd/backend.h"
 #include "llvm/backend.h"
 
 // Where the pipeline stops, in its order.
@@ -29,6 +30,10 @@ typedef struct Options {
     bool phis;
     bool explain;
     LlvmOptions code;
+    bool uses_tmd;                 // It takes its target, level and -g from `code`.
+    const char *machine_path;      // NULL for the installed description.
+    const struct Machine *machine; // Once that has been read.
+    TmdSchedule schedule;
     LinkOptions link;           // Its output is mirc's, whatever the goal.
     MirNames program_arguments; // For --run, from the program's name on.
 } Options;

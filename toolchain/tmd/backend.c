@@ -1,0 +1,120 @@
+#include "tmd/backend.h"
+
+#include "lir/verify.h"
+#include "support/installation.h"
+#include "support/output.h"
+#include "support/process.h"
+#include "tmd/allocate/allocate.h"
+#include "tmd/emit/debug.h"
+#include "tmd/emit/function.h"
+#include "tmd/emit/symbols.h"
+#include "tmd/optimize/optimize.h"
+#include "tmd/schedule.h"
+#include "tmd/select/select.h"
+
+#include <unistd.h>
+
+const Machine *tmd_load_machine(Session *session, Target target, const char *path) {
+    if (!path) {
+        path = installed_file(session, INSTALLED_MACHINES,
+                              string_format(session->arena, "%s.tmd", target.name));
+        if (access(path, F_OK) != 0)
+            fail_usage(session,
+                       "no description of %s is installed as '%s'; give one with --machine=FILE, "
+                       "or use --backend=llvm",
+                       target.name, path);
+    }
+    const Machine *machine = tmd_read_machine(session, session_read(session, path, (Location){0}));
+    if (!string_equal(machine->architecture, target.name))
+        fail_at(session, machine->location,
+                "this describes %s, but the target is %s; choose it with --target",
+                machine->architecture, target.triple);
+    return machine;
+}
+
+static void compile_function(AssemblyWriter *writer, CodeFunction *function,
+                             const TmdOptions *options, const bool *is_c_function) {
+    const LirSymbol *symbol = function->symbol;
+    select_instructions(function, is_c_function);
+    if (options->schedule != TMD_SCHEDULE_NONE)
+        schedule_loops(function, options->schedule == TMD_SCHEDULE_OPTIMAL);
+    allocate_registers(function);
+
+    write_text(writer, options->optimizes ? "\t.p2align 4\n" : "\t.p2align 2\n");
+    begin_definition(writer, symbol);
+    if (options->debug)
+        write_number(writer, ".Lf", symbol->index, ":\n");
+    int64_t frame_address_offset = write_function_body(writer, function);
+    end_definition(writer, symbol);
+    if (options->debug) {
+        write_number(writer, ".Le", symbol->index, ":\n");
+        debug_add_function(writer, function, frame_address_offset);
+    }
+}
+
+static void free_arena(void *arena) {
+    arena_free(arena);
+}
+
+void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *options,
+                        FILE *stream) {
+    Arena *scratch = ARENA_NEW(session->arena, Arena);
+    session_defer(session, free_arena, scratch);
+    VECTOR_EACH (symbol, &module->symbols)
+        expand_switches(module, *symbol);
+    if (options->optimizes) {
+        optimize_lir(module, scratch);
+        lir_verify(session, module);
+    }
+
+    const Machine *machine = options->machine;
+    const bool *is_c_function = lir_find_c_functions(session->arena, module);
+    LirSymbols needed = find_needed_symbols(session->arena, module);
+    AssemblyWriter writer = {session->arena, stream, machine, options->optimizes,
+                             .describes_source = options->debug};
+    VECTOR_EACH (line, &machine->preamble)
+        fprintf(stream, "\t%s\n", *line);
+    VECTOR_EACH (symbol, &needed)
+        write_declaration(session, &writer, *symbol);
+    if (options->debug)
+        debug_begin_unit(session, &writer, module);
+
+    write_text(&writer, "\t.text\n.Lcode:\n");
+    VECTOR_EACH (symbol, &needed) {
+        if ((*symbol)->kind != LIR_FUNCTION || !lir_is_defined(*symbol))
+            continue;
+        CodeFunction function = {session, scratch, machine, .symbol = *symbol};
+        compile_function(&writer, &function, options, is_c_function);
+        arena_free(scratch);
+    }
+    write_text(&writer, ".Lcode_end:\n");
+
+    VECTOR_EACH (symbol, &needed)
+        if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol))
+            write_data(&writer, *symbol);
+    write_pool(&writer);
+    write_notes(&writer, module);
+    if (options->debug)
+        debug_end_unit(&writer);
+}
+
+const char *tmd_assemble(Session *session, LirModule *module, const TmdOptions *options,
+                         const char *compiler) {
+    const char *folder = scratch_folder(session);
+    Output *assembly = output_open(session, string_format(session->arena, "%s/program.s", folder));
+    tmd_write_assembly(session, module, options, assembly->stream);
+    output_commit(session, assembly);
+
+    Command command = {.folder = folder};
+    command_add(session, &command, compiler);
+    VECTOR_EACH (option, &options->machine->assembler_options) {
+        command_add(session, &command, "-Xassembler");
+        command_add(session, &command, *option);
+    }
+    command_add(session, &command, "-c");
+    command_add(session, &command, "program.s");
+    if (process_run(session, &command) != 0)
+        fail_at(session, options->machine->location,
+                "the assembler failed on code from this description; --emit=asm shows the code");
+    return string_format(session->arena, "%s/program.o", folder);
+}

@@ -1,0 +1,71 @@
+#include "tmd/optimize/optimize.h"
+
+#include "tmd/optimize/passes.h"
+
+enum {
+    ROUND_LIMIT = 6
+};
+
+static void simplify(Editor *editor) {
+    tidy_function(editor);
+    number_values(editor);
+    tidy_function(editor);
+    arena_free(editor->scratch);
+}
+
+static void optimize_function(Editor *editor, const size_t *sizes, const uint32_t *call_counts) {
+    tidy_function(editor);
+    inline_calls(editor, sizes, call_counts);
+    simplify(editor);
+    for (int round = 0; round < ROUND_LIMIT; round++) {
+        bool threaded = thread_jumps(editor);
+        if (!promote_slots(editor) && !threaded)
+            break;
+        simplify(editor);
+    }
+    number_values(editor);
+    sink_comparisons(editor);
+    tidy_function(editor);
+    arena_free(editor->scratch);
+}
+
+// Inlining one of these would lose the narrowing at its boundary.
+static bool has_narrow_types(const LirTypes *types) {
+    VECTOR_EACH (type, types)
+        if (*type != lir_value_type(*type))
+            return true;
+    return false;
+}
+
+static bool may_inline(const LirSymbol *function) {
+    return function->linkage == LIR_INTERNAL && !(function->attributes & LIR_NO_INLINE) &&
+           !has_narrow_types(&function->signature.parameters) &&
+           !has_narrow_types(&function->signature.results);
+}
+
+void optimize_lir(LirModule *module, Arena *scratch) {
+    Arena *arena = module->arena;
+    size_t *sizes = ARENA_ARRAY(arena, size_t, module->symbols.count);
+    uint32_t *call_counts = ARENA_ARRAY(arena, uint32_t, module->symbols.count);
+    Graph calls = graph_new(arena, module->symbols.count);
+    VECTOR_EACH (symbol, &module->symbols) {
+        sizes[(*symbol)->index] = SIZE_MAX;
+        VECTOR_EACH (block, &(*symbol)->blocks) {
+            VECTOR_EACH (call, &(*block)->instructions) {
+                if (call->opcode == LIR_CALL && call->symbol) {
+                    graph_add_edge(&calls, (*symbol)->index, call->symbol->index);
+                    call_counts[call->symbol->index]++;
+                }
+            }
+        }
+    }
+    Components components = graph_components(&calls);
+    VECTOR_EACH (index, &components.order) {
+        LirSymbol *function = module->symbols.items[*index];
+        if (function->blocks.count == 0)
+            continue;
+        optimize_function(&(Editor){module, function, scratch}, sizes, call_counts);
+        if (may_inline(function))
+            sizes[*index] = function_size(function);
+    }
+}
