@@ -51,12 +51,26 @@ void adopt_array(Body *body, Lowered array) {
 
 // Goes on where the index is in range, as lir_if() does.
 static LirBlock *if_within(Body *body, Lowered array, LirTerm index) {
+    if (body->is_unchecked && current_fact(body)->is_in_range)
+        return NULL;
     LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
     return lir_if(body->builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
 }
 
-static Lowered read_element(Body *body, Lowered array, LirTerm index) {
+Lowered load_element(Body *body, Lowered array, LirTerm index) {
     Lowered element = cell_load(body, element_cell(body, array, index), element_type(body, array));
+    // Saying so lets the back end tell an element from the null of an index out of range for free.
+    if (element.type->kinds == KIND_BOX || element.type->kinds == KIND_STRING) {
+        LirTerm is_null = emit(body, LIR_EQ, element.payload, lir_constant(LIR_PTR, 0));
+        LirBlock *not_null = lir_if(body->builder, is_null, LIR_EITHER);
+        lir_unreachable(body->builder);
+        body->builder->block = not_null;
+    }
+    return element;
+}
+
+static Lowered read_element(Body *body, Lowered array, LirTerm index) {
+    Lowered element = load_element(body, array, index);
     if (current_fact(body)->holding == HOLDS_OWNED)
         retain(body, element);
     return element;
@@ -127,8 +141,7 @@ Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirBlock *empty = lir_if(body->builder, emit(body, LIR_NE, length, lir_int(0)), LIR_LIKELY);
     LirTerm last = emit(body, LIR_SUB, length, lir_int(1));
     lir_store(body->builder, member(array, ARRAY_LENGTH_OFFSET), last);
-    Lowered element = cell_load(body, element_cell(body, array, last), element_type(body, array));
-    merge_add(body, &merge, element, empty);
+    merge_add(body, &merge, load_element(body, array, last), empty);
     follow_null(body);
     return merge_end(body, &merge, value_null(body));
 }

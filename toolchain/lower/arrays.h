@@ -7,6 +7,9 @@ Lowered new_array(Body *body, Shape *shape);
 // Gives an array that the runtime has made the storage of its shape.
 void adopt_array(Body *body, Lowered array);
 
+// The result is borrowed.
+Lowered load_element(Body *body, Lowered array, LirTerm index);
+
 // These take a built-in's checked operands.
 Lowered array_length(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered array_is_empty(Body *body, const Builtin *builtin, const Lowered *operands);

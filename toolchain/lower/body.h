@@ -44,9 +44,13 @@ typedef struct Body {
     size_t first_waiting;
     Values held; // The owned values that have not been released.
     const SsaNode *node;
-    Values taken;           // Those whose counts this node has taken over.
-    bool is_doomed;         // This is a second copy of some nodes, on the way to a certain failure.
-    size_t *variable_slots; // By register, for those that are described.
+    Values taken;   // Those whose counts this node has taken over.
+    bool is_doomed; // This is a second copy of some nodes, on the way to a certain failure.
+    const CountedLoop *loop; // The one that the node is in, if any.
+    bool is_unchecked;       // This is that loop's unchecked copy.
+    Table hoisted;           // What the test before it has worked out, by node.
+    size_t *result_slots;    // By node, for those that outlive a counted loop: the slot, plus one.
+    size_t *variable_slots;  // By register, for those that are described.
     Table cleanups;
     LirBlock *failure_exit;
 } Body;

@@ -53,6 +53,7 @@ LirModule *compile_to_lir(MirProgram *program, const CompileOptions *options) {
         mir_require_main(program);
     World *world =
         opt_optimise(program, (OptOptions){.specialises = options->level > 0,
+                                           .unchecks_loops = options->level > 1,
                                            .is_debugged = options->debug && options->level == 0,
                                            .is_library = options->library != NULL});
     if (options->ssa)

@@ -2,6 +2,7 @@
 #include "lower/boxes.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
+#include "lower/loops.h"
 #include "lower/nodes.h"
 
 void declare_clone(Lowering *lowering, Clone *clone) {
@@ -59,12 +60,15 @@ LirBlock *start_of(Body *body, const SsaBlock *block) {
     return body->starts[block->index];
 }
 
-// A block with one predecessor simply continues the code of the edge.
+// A block with one predecessor simply continues the code of the edge, unless that leaves a loop
+// which has two copies.
 static void continue_in(Body *body, const SsaBlock *block) {
     if (!block_is_reached(body->clone, block))
         lir_unreachable(body->builder);
     release_on_edge(body, block);
-    if (is_reachable(body)) {
+    if (is_reachable(body) && body->clone->counted_loops[block->index] != body->loop) {
+        lir_jump(body->builder, start_of(body, block), (LirTerms){0});
+    } else if (is_reachable(body)) {
         body->builder->block->label = block->label;
         set_start(body, block, body->builder->block);
     }
@@ -81,6 +85,23 @@ static void add_join_argument(Body *body, LirTerms *terms, const SsaNode *parame
                   fact->type);
 }
 
+static void lower_block(Body *body, const SsaBlock *block);
+
+// Writes the whole of the unchecked copy, and goes on where the ordinary one must run instead.
+static void enter_unchecked(Body *body, const CountedLoop *loop, LirTerm first, LirTerms terms) {
+    LirBlock *refused = test_before_loop(body, loop, first);
+    if (is_reachable(body))
+        lir_jump(body->builder, start_of(body, loop->header), terms);
+    body->is_unchecked = true;
+    VECTOR_EACH (block, &loop->blocks)
+        if (body->starts[(*block)->index])
+            lower_block(body, *block);
+    VECTOR_EACH (block, &loop->blocks)
+        body->starts[(*block)->index] = NULL;
+    body->is_unchecked = false;
+    body->builder->block = refused;
+}
+
 static void lower_jump(Body *body, const Operands *arguments) {
     const SsaBlock *target = body->node->block->successors.items[0];
     if (target->predecessors.count == 1) {
@@ -90,7 +111,10 @@ static void lower_jump(Body *body, const Operands *arguments) {
     LirTerms terms = {0};
     VECTOR_EACH (parameter, &target->parameters)
         add_join_argument(body, &terms, *parameter, arguments->items[(*parameter)->position]);
+    const CountedLoop *loop = body->clone->counted_loops[target->index];
     release_dying(body);
+    if (loop && loop != body->loop)
+        enter_unchecked(body, loop, arguments->items[loop->counter->position].payload, terms);
     lir_jump(body->builder, start_of(body, target), terms);
 }
 
@@ -144,6 +168,8 @@ static void lower_block(Body *body, const SsaBlock *block) {
     LirTerms terms = block->index == 0 ? own_parameters(body) : (LirTerms){0};
     for (size_t i = 0; block->predecessors.count > 1 && i < start->parameters.count; i++)
         VECTOR_PUSH(body->arena, &terms, lir_parameter(body->builder, start, i));
+    bitset_remove(body->waiting, block->index);
+    body->loop = body->clone->counted_loops[block->index];
     body->builder->block = start;
     body->builder->location = mir_origin(block->nodes.items[0]->mir);
     body->held.count = 0;
@@ -207,6 +233,7 @@ void lower_clone(Lowering *lowering, Clone *clone) {
     body->clone = clone;
     body->returns_failure = clone->returns_failure;
     body->values = ARENA_ARRAY(body->arena, Lowered, function->nodes.count);
+    body->result_slots = ARENA_ARRAY(body->arena, size_t, function->nodes.count);
     body->starts = ARENA_ARRAY(body->arena, LirBlock *, function->blocks.count);
     body->waiting = bitset_new(body->arena, function->blocks.count);
     if (lowering->world->options.is_debugged)
@@ -214,8 +241,6 @@ void lower_clone(Lowering *lowering, Clone *clone) {
     if (!lowering->instance && clone->is_recursive)
         check_stack(body);
     set_start(body, function->blocks.items[0], body->builder->block);
-    while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX) {
-        bitset_remove(body->waiting, body->first_waiting);
+    while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX)
         lower_block(body, function->blocks.items[body->first_waiting]);
-    }
 }

@@ -1,7 +1,7 @@
 #include "lower/counts.h"
 
 #include "lower/boxes.h"
-#include "lower/runtime_calls.h"
+#include "lower/nodes.h"
 
 #include <string.h>
 
@@ -86,7 +86,7 @@ Lowered take(Body *body, Lowered value) {
 }
 
 void release_node(Body *body, const SsaNode *node, bool is_cold) {
-    Lowered value = body->values[node->index];
+    Lowered value = node_value(body, node);
     const Shape *shape = type_only_shape(value.type);
     if (fact_of(body->clone, node)->holding != HOLDS_IN_FRAME) {
         release_value(body, value, is_cold);
@@ -106,6 +106,15 @@ static bool remove_value(Values *values, const SsaNode *value) {
         return true;
     }
     return false;
+}
+
+Values held_but_not_taken(const Body *body) {
+    Values held = {0};
+    VECTOR_EACH (value, &body->held)
+        VECTOR_PUSH(body->arena, &held, *value);
+    VECTOR_EACH (value, &body->taken)
+        remove_value(&held, *value);
+    return held;
 }
 
 void release_dying(Body *body) {

@@ -7,13 +7,15 @@ void retain(Body *body, Lowered value);
 void release(Body *body, Lowered value);
 
 // Gives the value a count of its own: the one that it has, at its last use; else a new one. Every
-// way through the node must take it, and none may fail afterwards.
+// way through the node must take it, and a failure releases it all the same.
 Lowered take(Body *body, Lowered value);
 
 // Lets go of an owned node's value, or of the fields of a box in the frame. For code that seldom
 // runs, `is_cold` calls a shared function instead of writing the release out.
 void release_node(Body *body, const SsaNode *node, bool is_cold);
 
+// What is held on a way that has already taken values.
+Values held_but_not_taken(const Body *body);
 // Ends the current node: releases what it was the last to need, unless it took that.
 void release_dying(Body *body);
 // Releases the held values that a block does not need.

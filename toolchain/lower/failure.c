@@ -40,9 +40,10 @@ static LirBlock *failure_exit(Body *body) {
 // share the blocks for them.
 static LirBlock *cleanup(Body *body, const SsaNode *value, LirBlock *next) {
     LirTerm payload = body->values[value->index].payload;
-    if (payload.is_constant)
+    bool is_in_slot = is_read_from_slot(body, value);
+    if (payload.is_constant && !is_in_slot)
         return next;
-    uint32_t key[] = {next->index, value->index, payload.value};
+    uint32_t key[] = {next->index, value->index, is_in_slot ? UINT32_MAX : payload.value};
     LirBlock *block = table_get(&body->cleanups, TABLE_KEY(key));
     if (block)
         return block;

@@ -4,6 +4,7 @@
 #include "lower/boxes.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
+#include "lower/loops.h"
 #include "lower/strings.h"
 
 // How many nodes may be written twice, to keep a null off the fast path.
@@ -38,11 +39,30 @@ static Lowered narrow_to(Body *body, Lowered value, const Type *inferred) {
     return value_as(body, value, type);
 }
 
+static Cell result_cell(Body *body, const SsaNode *node) {
+    size_t *slot = &body->result_slots[node->index];
+    if (*slot == 0)
+        *slot = 1 + lir_add_slot(body->builder, (LirSlot){.size = VALUE_SIZE});
+    return value_cell(lir_slot(body->builder, *slot - 1), 0);
+}
+
+bool is_read_from_slot(const Body *body, const SsaNode *node) {
+    return fact_of(body->clone, node)->outlives_loop &&
+           body->clone->counted_loops[node->block->index] != body->loop;
+}
+
+Lowered node_value(Body *body, const SsaNode *node) {
+    if (is_read_from_slot(body, node))
+        return cell_load(body, result_cell(body, node), fact_of(body->clone, node)->type);
+    return body->values[node->index];
+}
+
 Lowered read_use(Body *body, const SsaUse *use) {
     const Type *type = opt_use_type(body->lowering->world, body->clone, use);
     if (use->node->literal)
         return read_literal(body, use->node->literal, type);
-    return narrow_to(body, body->values[use->node->index], type);
+    const Lowered *hoisted = hoisted_value(body, use->node);
+    return narrow_to(body, hoisted ? *hoisted : node_value(body, use->node), type);
 }
 
 // An operand can be taken if it dies here, and no other operand depends on it.
@@ -117,6 +137,9 @@ static void describe(Body *body, Lowered value) {
 static Lowered lower_operation(Body *body, Operands *operands) {
     const MirInstruction *mir = body->node->mir;
     const Lowered *values = operands->items;
+    const Lowered *hoisted = hoisted_value(body, body->node);
+    if (hoisted)
+        return current_fact(body)->holding == HOLDS_OWNED ? take(body, *hoisted) : *hoisted;
     switch (body->node->opcode) {
     case SSA_UNARY:
         return lower_unary(body, mir->operation, values[0]);
@@ -153,6 +176,8 @@ void finish_node(Body *body, Lowered value) {
     }
     value.owner = NULL;
     body->values[body->node->index] = value;
+    if (fact->outlives_loop)
+        cell_store(body, result_cell(body, body->node), value_as(body, value, fact->type));
     if (fact->holding >= HOLDS_OWNED)
         VECTOR_PUSH(body->arena, &body->held, body->node);
     release_dying(body);

@@ -16,6 +16,9 @@ void lower_node(Body *body, const SsaNode *node);
 // Records a node's value, and releases what is no longer needed.
 void finish_node(Body *body, Lowered value);
 Lowered read_use(Body *body, const SsaUse *use);
+Lowered node_value(Body *body, const SsaNode *node);
+// Whether the node is in a counted loop that has been left, by either of its copies.
+bool is_read_from_slot(const Body *body, const SsaNode *node);
 // For a way on which the current node gives null. If a node soon after is certain to refuse that,
 // writes the nodes up to that failure here, so that the other ways need not meet this one.
 void follow_null(Body *body);
@@ -35,7 +38,7 @@ LirTerm lower_truth(Body *body, Lowered condition);
 
 // calls.c: any node that has targets.
 Lowered lower_dispatch(Body *body, const Operands *operands);
-// Lends the arguments. The result is owned.
+// Lends the arguments, or takes those that the callee consumes. The result is owned.
 Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, bool into_frame);
 // The closure's bound arguments, borrowed from it.
 Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape);

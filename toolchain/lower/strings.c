@@ -67,7 +67,7 @@ Lowered value_to_string(Body *body, const Builtin *builtin, const Lowered *opera
 
 // The field that the next node stores this one in, if that cannot fail and holds only strings.
 static const CallTarget *destination_field(Body *body) {
-    const SsaNode *next = body->clone->function->nodes.items[body->node->index + 1];
+    const SsaNode *next = opt_next_node(body->lowering->world, body->clone, body->node);
     const Fact *fact = fact_of(body->clone, next);
     if (next->opcode != SSA_FIELD_SET || next->operands.items[1].node != body->node ||
         next->initialises || fact->targets.count != 1 || !is_optimised(body))
@@ -81,32 +81,58 @@ static const CallTarget *destination_field(Body *body) {
 
 // In `me.text = me.text + x` the field lets go early, so that the string can grow in place.
 static void vacate(Body *body, const CallTarget *destination) {
-    const SsaNode *store = body->clone->function->nodes.items[body->node->index + 1];
+    const SsaNode *store = opt_next_node(body->lowering->world, body->clone, body->node);
     LirTerm box = read_use(body, &store->operands.items[0]).payload;
     store_field(body, box, destination->field, string_literal(body, text_of("")), false);
 }
 
-// `left` is a string, and `right` is not null. Only the node's only way may take `left`.
-static Lowered extend(Body *body, Lowered left, Lowered right, bool is_only_way) {
-    bool is_from_field = body->node->operands.items[0].node->opcode == SSA_FIELD_GET;
-    const CallTarget *destination = is_only_way && is_from_field ? destination_field(body) : NULL;
-    bool owns_right = right.type->kinds != KIND_STRING || destination;
-    right.owner = NULL;
-    if (owns_right)
-        right = value_to_string(body, builtin_find(BUILTIN_ANY, "toString", 0), &right);
-    bool appends = is_only_way && (left.owner || destination);
-    if (appends)
-        left = take(body, left);
-    if (destination)
-        vacate(body, destination);
+static Lowered text_of_value(Body *body, Lowered value) {
+    value.owner = NULL;
+    return value_to_string(body, builtin_find(BUILTIN_ANY, "toString", 0), &value);
+}
+
+// An append consumes `left`.
+static Lowered join(Body *body, bool appends, Lowered left, Lowered right) {
     RuntimeCall call =
         runtime_call(body, appends ? "mir14_string_append" : "mir14_string_join", RETURNS_POINTER);
-    pass(body, &call, left.payload);
+    pass(body, &call, value_within(body, left, KIND_STRING).payload);
     pass(body, &call, value_within(body, right, KIND_STRING).payload);
-    Lowered result = call_for_string(body, &call);
-    if (owns_right)
-        release(body, right);
+    return call_for_string(body, &call);
+}
+
+// Consumes `tail`, which must have a count of its own in case it is the field's string too.
+static Lowered extend_field(Body *body, Lowered head, Lowered tail) {
+    const CallTarget *destination = destination_field(body);
+    head = take(body, head);
+    if (destination)
+        vacate(body, destination);
+    Lowered result = join(body, true, head, tail);
+    release(body, tail);
     return result;
+}
+
+static Lowered deferred_head(Body *body) {
+    const SsaNode *node = current_fact(body)->deferred_head;
+    Lowered head = node_value(body, node);
+    VECTOR_EACH (dying, &current_fact(body)->dying)
+        if (*dying == node)
+            head.owner = node;
+    return head;
+}
+
+// `left` is a string, and `right` is not null. This is the node's only way, so it may take `left`.
+static Lowered extend(Body *body, Lowered left, Lowered right) {
+    const Fact *fact = current_fact(body);
+    if (fact->defers_head)
+        return text_of_value(body, right);
+    if (body->node->operands.items[0].node->opcode == SSA_FIELD_GET && destination_field(body))
+        return extend_field(body, left, text_of_value(body, right));
+    bool is_text = right.type->kinds == KIND_STRING;
+    Lowered tail = is_text ? right : text_of_value(body, right);
+    Lowered result = join(body, left.owner, left.owner ? take(body, left) : left, tail);
+    if (!is_text)
+        release(body, tail);
+    return fact->deferred_head ? extend_field(body, deferred_head(body), result) : result;
 }
 
 Lowered concatenate(Body *body, Lowered left, Lowered right) {
@@ -118,7 +144,8 @@ Lowered concatenate(Body *body, Lowered left, Lowered right) {
     LirBlock *other = lir_if(body->builder, is_fast, LIR_LIKELY);
     Lowered text = value_within(body, left, KIND_STRING);
     if (is_reachable(body))
-        text = extend(body, text, value_within(body, right, fast_kinds), is_only_way);
+        text = is_only_way ? extend(body, text, value_within(body, right, fast_kinds))
+                           : join(body, false, text, right);
     merge_add(body, &merge, text, other);
     RuntimeCall call = operator_call(body, OPERATOR_ADD, left, right);
     if (is_only_way)

@@ -10,8 +10,10 @@ mir14_add_stage(opt
     heap.c
     infer.c
     lifetimes.c
+    loops.c
     optimise.c
     print.c
+    strings.c
     type.c
   USES mir14_ssa
 )

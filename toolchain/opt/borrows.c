@@ -7,7 +7,8 @@
 
 // Beyond so many steps it is cheaper to count the value than to prove that there is no need.
 enum {
-    LONGEST_SEARCH = 400
+    LONGEST_SEARCH = 400,
+    DEEPEST_JOIN = 2,
 };
 
 typedef struct Borrower {
@@ -26,19 +27,22 @@ bool opt_is_real_use(World *world, const Clone *clone, const SsaNode *node) {
     return node->opcode != SSA_KEEP || opt_type_is_watched(opt_operand_type(world, clone, node, 0));
 }
 
+const SsaNode *opt_next_node(World *world, const Clone *clone, const SsaNode *node) {
+    do
+        node = clone->function->nodes.items[node->index + 1];
+    while (node != ssa_terminator(node->block) && !opt_is_real_use(world, clone, node));
+    return node;
+}
+
 static bool add_source(const SsaNode *node, const CallTarget *target, Places *sources) {
     if (target->kind == TARGET_FIELD && node->opcode == SSA_FIELD_GET) {
-        places_add(sources, target->field);
+        places_add(sources, target->field, CONTENT);
         return true;
     }
     if (target->kind != TARGET_BUILTIN || !builtin_is(target->builtin, "mir14_array_get"))
         return false;
-    VECTOR_EACH (array, &target->receiver->shapes) {
-        if ((*array)->is_foreign)
-            return false;
-        places_add(sources, &(*array)->slots[SLOT_ELEMENT]);
-    }
-    return true;
+    places_add_arrays(sources, target->receiver, CONTENT);
+    return !opt_type_is_foreign(target->receiver);
 }
 
 static bool is_candidate(const Borrower *borrower, const SsaNode *node) {
@@ -92,9 +96,9 @@ static bool find_lender(Borrower *borrower, const SsaNode *value, bool *changed)
     return !lender || !opt_type_is_watched(fact_of(borrower->clone, lender)->type);
 }
 
-static Places overwrites(const Borrower *borrower, const SsaNode *node) {
-    Places places = opt_own_overwrites(borrower->clone, node);
-    places_unite(&places, opt_callee_overwrites(borrower->world, borrower->clone, node));
+static Places changes_by(const Borrower *borrower, const SsaNode *node) {
+    Places places = opt_own_changes(borrower->clone, node);
+    places_unite(&places, opt_callee_changes(borrower->world, borrower->clone, node));
     return places;
 }
 
@@ -105,7 +109,7 @@ static bool is_safe_before(Borrower *borrower, const SsaNode *value, const SsaBl
     for (uint32_t i = end; i-- > first && i != value->index;) {
         const SsaNode *node = borrower->clone->function->nodes.items[i];
         if (++borrower->steps > LONGEST_SEARCH ||
-            places_meet(overwrites(borrower, node), borrower->sources[value->index]))
+            places_meet(changes_by(borrower, node), borrower->sources[value->index]))
             return false;
     }
     if (block == value->block)
@@ -125,13 +129,13 @@ static bool is_safe_during(const Borrower *borrower, const SsaNode *value, const
         only_stores &=
             target->kind == TARGET_FIELD ||
             (target->kind == TARGET_BUILTIN && builtin_is(target->builtin, "mir14_array_set"));
-    Places places = only_stores ? opt_callee_overwrites(borrower->world, borrower->clone, user)
-                                : overwrites(borrower, user);
+    Places places = only_stores ? opt_callee_changes(borrower->world, borrower->clone, user)
+                                : changes_by(borrower, user);
     return !places_meet(places, borrower->sources[value->index]);
 }
 
 static bool is_safe_while_used(Borrower *borrower, const SsaNode *value) {
-    if (!places_meet(borrower->clone->overwrites, borrower->sources[value->index]))
+    if (!places_meet(borrower->clone->changes, borrower->sources[value->index]))
         return true;
     borrower->search++;
     borrower->steps = 0;
@@ -164,6 +168,41 @@ static bool review(Borrower *borrower) {
     return changed;
 }
 
+// Whether a string may be extended, here or beyond the joins and calls that it is passed to.
+static bool is_extended(const Clone *clone, const SsaNode *value, int depth) {
+    VECTOR_EACH (each, &value->users) {
+        const SsaNode *user = *each;
+        const CallTarget *target = fact_of(clone, user)->targets.items;
+        for (size_t i = 0; i < user->operands.count; i++) {
+            if (user->operands.items[i].node != value)
+                continue;
+            if (user->opcode == SSA_BINOP && i == 0)
+                return true;
+            if (user->opcode == SSA_JUMP && depth < DEEPEST_JOIN &&
+                is_extended(clone, user->block->successors.items[0]->parameters.items[i],
+                            depth + 1))
+                return true;
+            if (target && target->kind == TARGET_CLONE && user->opcode != SSA_CALL_CLOSURE &&
+                target->clone->facts[i].holding == HOLDS_OWNED)
+                return true;
+        }
+    }
+    return false;
+}
+
+// A parameter is passed with a count of its own if a birth would take one at once, or if it is a
+// string that could then grow in place.
+static bool is_consumed(const World *world, const Clone *clone, const SsaNode *parameter) {
+    const Type *type = fact_of(clone, parameter)->type;
+    if (!world->options.specialises || opt_type_is_watched(type))
+        return false;
+    VECTOR_EACH (user, &parameter->users)
+        if ((*user)->initialises && (*user)->operands.items[1].node == parameter &&
+            (*user)->block->index == 0 && fact_of(clone, *user)->is_reached)
+            return true;
+    return type_is_within(type, KIND_STRING | KIND_NULL) && is_extended(clone, parameter, 0);
+}
+
 void opt_find_borrows(World *world, Clone *clone) {
     const SsaFunction *function = clone->function;
     Borrower borrower = {.world = world,
@@ -172,9 +211,10 @@ void opt_find_borrows(World *world, Clone *clone) {
                          .searched = ARENA_ARRAY(world->arena, uint32_t, function->blocks.count)};
     VECTOR_EACH (node, &function->nodes) {
         Fact *fact = fact_of(clone, *node);
-        if (fact->holding == HOLDS_IN_FRAME || !(fact->type->kinds & KIND_COUNTED))
+        if (fact->holding != HOLDS_NO_COUNT || !(fact->type->kinds & KIND_COUNTED))
             continue;
-        bool may_borrow = ssa_is_function_parameter(*node) || is_candidate(&borrower, *node);
+        bool may_borrow = ssa_is_function_parameter(*node) ? !is_consumed(world, clone, *node)
+                                                           : is_candidate(&borrower, *node);
         fact->holding = may_borrow ? HOLDS_BORROWED : HOLDS_OWNED;
     }
     while (review(&borrower))

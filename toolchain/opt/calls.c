@@ -3,9 +3,14 @@
 #include "opt/passes.h"
 #include "support/bitset.h"
 
-void places_add(Places *places, const Variable *variable) {
-    uint32_t bit = variable->index * 2654435761U >> 24;
+void places_add(Places *places, const Variable *variable, Aspect aspect) {
+    uint32_t bit = (2 * variable->index + aspect) * 2654435761U >> 23;
     places->bits[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+void places_add_arrays(Places *places, const Type *arrays, Aspect aspect) {
+    VECTOR_EACH (shape, &arrays->shapes)
+        places_add(places, &(*shape)->slots[SLOT_ELEMENT], aspect);
 }
 
 bool places_unite(Places *places, Places other) {
@@ -20,29 +25,27 @@ bool places_meet(Places left, Places right) {
     return common != 0;
 }
 
-static void add_if_counted(Places *places, const Variable *variable) {
-    if (variable->type->kinds & KIND_COUNTED)
-        places_add(places, variable);
-}
-
-Places opt_own_overwrites(const Clone *clone, const SsaNode *node) {
+Places opt_own_changes(const Clone *clone, const SsaNode *node) {
     Places places = {0};
     VECTOR_EACH (target, &fact_of(clone, node)->targets) {
         if (target->kind == TARGET_FIELD && node->opcode == SSA_FIELD_SET && !node->initialises)
-            add_if_counted(&places, target->field);
-        if (target->kind == TARGET_BUILTIN && target->builtin->effect == EFFECT_CHANGES)
-            VECTOR_EACH (shape, &target->receiver->shapes)
-                add_if_counted(&places, &(*shape)->slots[SLOT_ELEMENT]);
+            places_add(&places, target->field, CONTENT);
+        if (target->kind != TARGET_BUILTIN || target->builtin->receiver != BUILTIN_ARRAY)
+            continue;
+        if (target->builtin->effect != EFFECT_PURE)
+            places_add_arrays(&places, target->receiver, LENGTH);
+        if (target->builtin->effect == EFFECT_CHANGES)
+            places_add_arrays(&places, target->receiver, CONTENT);
     }
     return places;
 }
 
-Places opt_callee_overwrites(const World *world, const Clone *clone, const SsaNode *node) {
+Places opt_callee_changes(const World *world, const Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
-    Places places = fact->calls_out ? world->callback_overwrites : (Places){0};
+    Places places = fact->calls_out ? world->callback_changes : (Places){0};
     VECTOR_EACH (target, &fact->targets)
         if (target->kind == TARGET_CLONE)
-            places_unite(&places, target->clone->overwrites);
+            places_unite(&places, target->clone->changes);
     return places;
 }
 
@@ -76,12 +79,12 @@ static void find_live_clones(World *world) {
 typedef struct Traits {
     bool is_protected;
     bool runs_in_loop;
-    Places overwrites;
+    Places changes;
 } Traits;
 
 static void add_calls(Graph *graph, Traits *traits, const Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
-    places_unite(&traits[clone->index].overwrites, opt_own_overwrites(clone, node));
+    places_unite(&traits[clone->index].changes, opt_own_changes(clone, node));
     if (fact->calls_out)
         graph_add_edge(graph, clone->index, (uint32_t)graph->node_count - 1);
     VECTOR_EACH (target, &fact->targets) {
@@ -112,9 +115,9 @@ static Traits *spread(const Graph *graph, const Components *components, const Tr
         Traits *caller = &traits[components->of[*node]];
         caller->is_protected |= own[*node].is_protected;
         caller->runs_in_loop |= own[*node].runs_in_loop || components->in_cycle[*node];
-        places_unite(&caller->overwrites, own[*node].overwrites);
+        places_unite(&caller->changes, own[*node].changes);
         VECTOR_EACH (callee, &graph->successors[*node])
-            places_unite(&caller->overwrites, traits[components->of[*callee]].overwrites);
+            places_unite(&caller->changes, traits[components->of[*callee]].changes);
     }
     for (size_t i = components->order.count; i-- > 0;) {
         uint32_t node = components->order.items[i];
@@ -134,7 +137,7 @@ void opt_study_calls(World *world) {
     Graph graph = build_graph(world, own);
     Components components = graph_components(&graph);
     const Traits *traits = spread(&graph, &components, own);
-    world->callback_overwrites = traits[components.of[found.count]].overwrites;
+    world->callback_changes = traits[components.of[found.count]].changes;
     world->live = (Clones){0};
     VECTOR_EACH (node, &components.order) {
         if (*node == found.count)
@@ -143,7 +146,7 @@ void opt_study_calls(World *world) {
         const Traits *trait = &traits[components.of[*node]];
         clone->returns_failure |= trait->is_protected;
         clone->runs_in_loop = trait->runs_in_loop;
-        clone->overwrites = trait->overwrites;
+        clone->changes = trait->changes;
         clone->is_recursive = components.in_cycle[*node];
         VECTOR_PUSH(world->arena, &world->live, clone);
     }

@@ -223,3 +223,10 @@ bool opt_type_is_watched(const Type *type) {
             return true;
     return false;
 }
+
+bool opt_type_is_foreign(const Type *type) {
+    VECTOR_EACH (shape, &type->shapes)
+        if ((*shape)->is_foreign)
+            return true;
+    return false;
+}

@@ -3,9 +3,12 @@
 
 typedef VECTOR(const SsaBlock *) Blocks;
 
-// The value whose release must wait for this use, or NULL.
-static const SsaNode *holder_of(const Clone *clone, const SsaNode *value) {
-    if (!value->block)
+// The value whose release must wait for a node's use, or NULL. After its operands, a node uses the
+// head that was deferred to it.
+static const SsaNode *holder_for(const Clone *clone, const SsaNode *node, size_t use) {
+    const SsaNode *value = use < node->operands.count ? node->operands.items[use].node
+                                                      : fact_of(clone, node)->deferred_head;
+    if (!value || !value->block)
         return NULL;
     const Fact *fact = fact_of(clone, value);
     return fact->holding >= HOLDS_OWNED ? value : fact->lender;
@@ -17,8 +20,8 @@ static Blocks *find_distant_uses(World *world, const Clone *clone) {
     VECTOR_EACH (node, &clone->function->nodes) {
         if (!opt_is_real_use(world, clone, *node))
             continue;
-        VECTOR_EACH (use, &(*node)->operands) {
-            const SsaNode *holder = holder_of(clone, use->node);
+        for (size_t i = 0; i <= (*node)->operands.count; i++) {
+            const SsaNode *holder = holder_for(clone, *node, i);
             if (holder && holder->block != (*node)->block)
                 VECTOR_PUSH(world->arena, &uses[holder->index], (*node)->block);
         }
@@ -63,8 +66,8 @@ static void find_deaths(Sweep *sweep) {
     for (size_t i = 0; i < block->parameters.count + block->nodes.count; i++) {
         const SsaNode *node = sweep->clone->function->nodes.items[last - i];
         if (opt_is_real_use(sweep->world, sweep->clone, node))
-            VECTOR_EACH (use, &node->operands)
-                need(sweep, node, holder_of(sweep->clone, use->node));
+            for (size_t use = 0; use <= node->operands.count; use++)
+                need(sweep, node, holder_for(sweep->clone, node, use));
         if (fact_of(sweep->clone, node)->holding >= HOLDS_OWNED)
             need(sweep, node, node);
     }

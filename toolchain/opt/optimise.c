@@ -43,8 +43,11 @@ World *opt_optimise(MirProgram *program, OptOptions options) {
     opt_study_heap(world);
     opt_place_in_frames(world);
     VECTOR_EACH (clone, &world->live) {
+        if (options.specialises)
+            opt_defer_heads(world, *clone);
         opt_find_borrows(world, *clone);
         opt_find_lifetimes(world, *clone);
+        opt_find_counted_loops(world, *clone);
     }
     return world;
 }

@@ -51,7 +51,7 @@ typedef struct CallTarget {
 
 // A set of variables that may also hold others, by chance of hashing.
 typedef struct Places {
-    uint64_t bits[4];
+    uint64_t bits[8];
 } Places;
 
 typedef enum Holding {
@@ -76,13 +76,39 @@ typedef struct Fact {
     // By opt_place_in_frames().
     bool escapes;
 
+    // By opt_defer_heads(): the first add of a chain leaves out its left side, for the last one.
+    bool defers_head;
+    const SsaNode *deferred_head;
+
     // By opt_find_borrows().
     Holding holding;
     const SsaNode *lender; // The owned value that must outlive this borrowed one, if any.
 
     // By opt_find_lifetimes(): the owned values that are not needed after this node.
     Values dying;
+
+    // By opt_find_counted_loops().
+    bool is_in_range;   // In the unchecked copy of its loop.
+    bool outlives_loop; // So both copies leave its value in one place.
 } Fact;
+
+typedef struct LoopAccess {
+    const SsaNode *node;
+    int slope; // How its index follows the counter: 1, -1 or 0.
+} LoopAccess;
+
+// An innermost loop whose counter goes by a fixed step towards a fixed bound.
+typedef struct CountedLoop {
+    const SsaBlock *header;
+    VECTOR(const SsaBlock *) blocks; // In order.
+    const SsaNode *counter;
+    const SsaNode *bound;
+    const SsaNode *step;
+    bool rises;
+    bool reaches_bound;
+    VECTOR(LoopAccess) accesses; // To fixed arrays.
+    Values never_null;           // Fixed values that fail the loop if they are null.
+} CountedLoop;
 
 // A function as compiled for certain types of arguments.
 struct Clone {
@@ -99,10 +125,11 @@ struct Clone {
     bool returns_failure; // Otherwise nothing can catch its errors, and they end the program.
     bool is_recursive;
     bool runs_in_loop;
-    Places overwrites; // Where it, or what it calls, may let go of a reference.
+    Places changes; // What it, or what it calls, may change in boxes that are already made.
 
     bool returns_fields; // By opt_place_in_frames(): its result is a box, taken apart.
     Values *live_in;     // By opt_find_lifetimes(): the owned values on entry to each block.
+    const CountedLoop **counted_loops; // By opt_find_counted_loops(): each block's, if any.
 };
 
 typedef struct StaticBirth {
@@ -112,6 +139,7 @@ typedef struct StaticBirth {
 
 typedef struct OptOptions {
     bool specialises; // Without it a function has one clone, and each box and load is counted.
+    bool unchecks_loops;
     bool is_debugged; // Variables are described, and every error gathers a call stack.
     bool is_library;  // The roots are the exports.
 } OptOptions;
@@ -145,7 +173,7 @@ typedef struct World {
     Clones callbacks;
 
     Clones live; // By opt_study_calls(): callees before callers, where they can be.
-    Places callback_overwrites;
+    Places callback_changes;
     bool may_make_cycles; // By opt_study_heap().
 } World;
 
@@ -165,7 +193,10 @@ const Type *opt_slot_type(World *world, const Type *holders, size_t slot);
 Shape *opt_storage_leader(Shape *array);
 // Whether the node needs its operands alive. A describe never does, nor a keep that cannot matter.
 bool opt_is_real_use(World *world, const Clone *clone, const SsaNode *node);
+// The next node of the block that is a real use, or its terminator.
+const SsaNode *opt_next_node(World *world, const Clone *clone, const SsaNode *node);
 bool opt_type_is_watched(const Type *type);
+bool opt_type_is_foreign(const Type *type);
 const char *opt_clone_name(const World *world, const Clone *clone);
 // The values of a built-in's result or parameter, if they are never boxes; else none.
 Kinds opt_builtin_kinds(BuiltinKind kind);

@@ -1,0 +1,139 @@
+#include "lower/loops.h"
+
+#include "lower/arrays.h"
+#include "lower/boxes.h"
+#include "lower/nodes.h"
+
+typedef struct Test {
+    Body *body;
+    const CountedLoop *loop;
+    LirBlock *refused;
+    LirTerm counter; // The value that it is taken to have.
+    bool has_read_counter;
+} Test;
+
+static void require(Test *test, LirTerm condition) {
+    LirBuilder *builder = test->body->builder;
+    LirBlock *fails = lir_if(builder, condition, LIR_LIKELY);
+    LirBlock *holds = builder->block;
+    builder->block = fails;
+    lir_jump(builder, test->refused, (LirTerms){0});
+    builder->block = holds;
+}
+
+static Lowered evaluate(Test *test, const SsaNode *node);
+
+static void remember(Test *test, const SsaNode *node, Lowered value) {
+    Body *body = test->body;
+    if (node->block && !test->has_read_counter)
+        table_set(body->arena, &body->hoisted, TABLE_KEY(node),
+                  arena_copy(body->arena, &value, 1, sizeof value));
+}
+
+static Lowered evaluate_as(Test *test, const SsaNode *node, const Type *wanted) {
+    Body *body = test->body;
+    bool had_read_counter = test->has_read_counter;
+    test->has_read_counter = false;
+    Lowered value = evaluate(test, node);
+    const Type *type = type_intersection(body->types, value.type, wanted);
+    require(test, value_has_type(body, value, type));
+    value = value_as(body, value, type_is_empty(type) ? wanted : type);
+    remember(test, node, value);
+    test->has_read_counter |= had_read_counter;
+    return value;
+}
+
+static LirTerm evaluate_int(Test *test, const SsaNode *node) {
+    return evaluate_as(test, node, type_of_kinds(test->body->types, KIND_INT)).payload;
+}
+
+static Lowered evaluate_receiver(Test *test, const SsaNode *node) {
+    const CallTarget *target = fact_of(test->body->clone, node)->targets.items;
+    return evaluate_as(test, node->operands.items[0].node, target->receiver);
+}
+
+static LirTerm is_index_of(Body *body, LirTerm index, Lowered array) {
+    return emit(body, LIR_BELOW, index, array_length(body, NULL, &array).payload);
+}
+
+static Lowered evaluate_read(Test *test, const SsaNode *node) {
+    Body *body = test->body;
+    Lowered holder = evaluate_receiver(test, node);
+    if (node->opcode == SSA_FIELD_GET)
+        return load_field(body, holder.payload, fact_of(body->clone, node)->targets.items->field);
+    if (node->operands.count == 1)
+        return array_length(body, NULL, &holder);
+    LirTerm index = evaluate_int(test, node->operands.items[1].node);
+    require(test, is_index_of(body, index, holder));
+    return load_element(body, holder, index);
+}
+
+// Works a node out ahead of time, and refuses the unchecked copy where the node would fail.
+static Lowered evaluate(Test *test, const SsaNode *node) {
+    Body *body = test->body;
+    const Lowered *known = table_get(&body->hoisted, TABLE_KEY(node));
+    if (known)
+        return *known;
+    if (node == test->loop->counter) {
+        test->has_read_counter = true;
+        return value_of(body, KIND_INT, test->counter);
+    }
+    if (!node->block || body->clone->counted_loops[node->block->index] != test->loop)
+        return read_use(body, &(SsaUse){.node = (SsaNode *)node});
+    if (node->opcode != SSA_BINOP)
+        return evaluate_read(test, node);
+    Lowered left = value_of(body, KIND_INT, evaluate_int(test, node->operands.items[0].node));
+    Lowered right = value_of(body, KIND_INT, evaluate_int(test, node->operands.items[1].node));
+    return lower_binop(body, node->mir->operation, left, right);
+}
+
+static LirTerm index_at(Test *test, const LoopAccess *access, LirTerm counter) {
+    test->counter = counter;
+    LirTerm index = evaluate_int(test, access->node->operands.items[1].node);
+    test->has_read_counter = false;
+    return index;
+}
+
+static void require_in_range(Test *test, const LoopAccess *access, LirTerm first, LirTerm last) {
+    Body *body = test->body;
+    Lowered array = evaluate_receiver(test, access->node);
+    bool rises = test->loop->rises == (access->slope > 0);
+    LirTerm highest = index_at(test, access, rises ? last : first);
+    LirTerm fits = is_index_of(body, highest, array);
+    if (access->slope != 0) {
+        LirTerm lowest = index_at(test, access, rises ? first : last);
+        LirTerm wraps = emit(body, LIR_BELOW, highest, lowest);
+        fits = emit(body, LIR_AND, fits, lir_not(body->builder, wraps));
+    }
+    require(test, fits);
+}
+
+// Gives the farthest that the counter can go, far enough from the end of the ints not to wrap.
+static LirTerm require_steady_counter(Test *test) {
+    const int64_t margin = (int64_t)1 << 61;
+    Body *body = test->body;
+    const CountedLoop *loop = test->loop;
+    LirTerm bound = evaluate_int(test, loop->bound);
+    LirTerm step = evaluate_int(test, loop->step);
+    require(test, emit(body, LIR_BELOW, emit(body, LIR_SUB, step, lir_int(1)), lir_int(margin)));
+    require(test, emit(body, LIR_BELOW, emit(body, LIR_ADD, bound, lir_int(margin)),
+                       lir_int(2 * margin)));
+    return emit(body, loop->rises ? LIR_SUB : LIR_ADD, bound, lir_int(!loop->reaches_bound));
+}
+
+LirBlock *test_before_loop(Body *body, const CountedLoop *loop, LirTerm first) {
+    Test test = {.body = body, .loop = loop, .refused = lir_new_block(body->builder)};
+    body->hoisted = (Table){0};
+    LirTerm last = require_steady_counter(&test);
+    VECTOR_EACH (node, &loop->never_null) {
+        const Type *type = fact_of(body->clone, *node)->type;
+        evaluate_as(&test, *node, type_within(body->types, type, ~KIND_NULL));
+    }
+    VECTOR_EACH (access, &loop->accesses)
+        require_in_range(&test, access, first, last);
+    return test.refused;
+}
+
+const Lowered *hoisted_value(const Body *body, const SsaNode *node) {
+    return body->is_unchecked ? table_get(&body->hoisted, TABLE_KEY(node)) : NULL;
+}

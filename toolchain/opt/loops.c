@@ -1,0 +1,282 @@
+// Finds the innermost counted loops that are worth a second, unchecked copy. One test before such
+// a loop shows that its indices will all be in range, and that the values which it does not change
+// are not null. If the test fails, the ordinary copy runs, and fails or appends where it should.
+#include "opt/passes.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_NODES = 160,
+    DEEPEST_INDEX = 6
+};
+
+typedef struct Finder {
+    World *world;
+    Clone *clone;
+    const SsaBlock **header_of; // By block: the header of the last loop that it was found in.
+    CountedLoop *loop;
+    const SsaBlock *latch;
+    const SsaBlock *body; // Where the counter has passed its test.
+    Places changes;
+    bool reads_length;
+} Finder;
+
+static bool is_inside(const Finder *finder, const SsaBlock *block) {
+    return block && finder->header_of[block->index] == finder->loop->header;
+}
+
+static bool comes_before(const Finder *finder, const SsaBlock *above, const SsaBlock *below) {
+    return dominates(&finder->clone->function->dominance, above->index, below->index);
+}
+
+static int by_index(const void *left, const void *right) {
+    return (int)(*(const SsaBlock *const *)left)->index -
+           (int)(*(const SsaBlock *const *)right)->index;
+}
+
+// Fails if the loop is large, or holds another.
+static bool find_blocks(Finder *finder) {
+    CountedLoop *loop = finder->loop;
+    Arena *arena = finder->world->arena;
+    size_t node_count = 0;
+    finder->header_of[loop->header->index] = loop->header;
+    VECTOR_PUSH(arena, &loop->blocks, loop->header);
+    for (size_t next = 0; next < loop->blocks.count; next++) {
+        const SsaBlock *block = loop->blocks.items[next];
+        node_count += block->nodes.count;
+        VECTOR_EACH (predecessor, &block->predecessors) {
+            bool leads_back = (*predecessor)->index >= block->index;
+            if (node_count > MOST_NODES || (leads_back && block != loop->header))
+                return false;
+            if (is_inside(finder, *predecessor) || (block == loop->header && !leads_back))
+                continue;
+            finder->header_of[(*predecessor)->index] = loop->header;
+            VECTOR_PUSH(arena, &loop->blocks, *predecessor);
+        }
+    }
+    qsort(loop->blocks.items, loop->blocks.count, sizeof *loop->blocks.items, by_index);
+    return true;
+}
+
+static const CallTarget *only_target(const Finder *finder, const SsaNode *node) {
+    const Fact *fact = fact_of(finder->clone, node);
+    return fact->targets.count == 1 ? fact->targets.items : NULL;
+}
+
+static bool calls(const Finder *finder, const SsaNode *node, const char *symbol) {
+    const CallTarget *target = only_target(finder, node);
+    return target && target->kind == TARGET_BUILTIN && builtin_is(target->builtin, symbol);
+}
+
+// A `set` in the loop itself changes no length, provided that it turns out to be in range.
+static void find_changes(Finder *finder) {
+    finder->changes = (Places){0};
+    VECTOR_EACH (block, &finder->loop->blocks) {
+        VECTOR_EACH (node, &(*block)->nodes) {
+            places_unite(&finder->changes, opt_callee_changes(finder->world, finder->clone, *node));
+            if (calls(finder, *node, "mir14_array_set"))
+                places_add_arrays(&finder->changes, only_target(finder, *node)->receiver, CONTENT);
+            else
+                places_unite(&finder->changes, opt_own_changes(finder->clone, *node));
+        }
+    }
+}
+
+static bool arrays_keep(const Finder *finder, const SsaNode *access, Aspect aspect) {
+    const Type *arrays = only_target(finder, access)->receiver;
+    Places places = {0};
+    places_add_arrays(&places, arrays, aspect);
+    places_add_arrays(&places, arrays, LENGTH);
+    return !opt_type_is_foreign(arrays) && !places_meet(places, finder->changes);
+}
+
+static bool is_int_arithmetic(const Finder *finder, const SsaNode *node) {
+    return node->opcode == SSA_BINOP && node->mir->operation <= OPERATOR_MUL &&
+           fact_of(finder->clone, node)->type->kinds == KIND_INT;
+}
+
+static bool repeats_itself(const Finder *finder, const SsaNode *node) {
+    const CallTarget *target = only_target(finder, node);
+    if (node->opcode == SSA_FIELD_GET && target && target->kind == TARGET_FIELD) {
+        Places field = {0};
+        places_add(&field, target->field, CONTENT);
+        return !places_meet(field, finder->changes);
+    }
+    if (calls(finder, node, "mir14_array_length"))
+        return arrays_keep(finder, node, LENGTH);
+    if (calls(finder, node, "mir14_array_get"))
+        return arrays_keep(finder, node, CONTENT);
+    return is_int_arithmetic(finder, node);
+}
+
+static bool is_invariant(Finder *finder, const SsaNode *node, int depth) {
+    if (!is_inside(finder, node->block))
+        return true;
+    if (depth == DEEPEST_INDEX || !repeats_itself(finder, node))
+        return false;
+    VECTOR_EACH (use, &node->operands)
+        if (!is_invariant(finder, use->node, depth + 1))
+            return false;
+    finder->reads_length |= calls(finder, node, "mir14_array_length");
+    return true;
+}
+
+// 1 for the counter plus something invariant, -1 for something invariant minus it; else 0.
+static int slope_of(Finder *finder, const SsaNode *node, int depth) {
+    if (node == finder->loop->counter)
+        return 1;
+    if (depth == DEEPEST_INDEX || !is_inside(finder, node->block) ||
+        !is_int_arithmetic(finder, node) || node->mir->operation == OPERATOR_MUL)
+        return 0;
+    const SsaNode *left = node->operands.items[0].node;
+    const SsaNode *right = node->operands.items[1].node;
+    if (is_invariant(finder, right, depth + 1))
+        return slope_of(finder, left, depth + 1);
+    int sign = node->mir->operation == OPERATOR_SUB ? -1 : 1;
+    return is_invariant(finder, left, depth + 1) ? sign * slope_of(finder, right, depth + 1) : 0;
+}
+
+// The counter goes by `+ step` or `- step` on the way back.
+static bool find_step(Finder *finder) {
+    CountedLoop *loop = finder->loop;
+    const SsaNode *next = ssa_argument(loop->counter, finder->latch)->node;
+    if (!is_inside(finder, next->block) || !is_int_arithmetic(finder, next) ||
+        next->mir->operation != (loop->rises ? OPERATOR_ADD : OPERATOR_SUB))
+        return false;
+    loop->step = next->operands.items[1].node;
+    return next->operands.items[0].node == loop->counter && is_invariant(finder, loop->step, 0);
+}
+
+// The header stays in the loop if its counter has not passed an invariant bound.
+static bool find_counter(Finder *finder) {
+    CountedLoop *loop = finder->loop;
+    const SsaNode *branch = ssa_terminator(loop->header);
+    const SsaNode *test = branch->opcode == SSA_BRANCH ? branch->operands.items[0].node : NULL;
+    if (!test || test->opcode != SSA_COMPARE || test->mir->operation < OPERATOR_LT ||
+        is_inside(finder, loop->header->successors.items[1]))
+        return false;
+    Operator operation = test->mir->operation;
+    finder->body = loop->header->successors.items[0];
+    loop->counter = test->operands.items[0].node;
+    loop->bound = test->operands.items[1].node;
+    loop->rises = operation == OPERATOR_LT || operation == OPERATOR_LE;
+    loop->reaches_bound = operation == OPERATOR_LE || operation == OPERATOR_GE;
+    return loop->counter->opcode == SSA_PARAMETER && loop->counter->block == loop->header &&
+           fact_of(finder->clone, loop->counter)->type->kinds == KIND_INT &&
+           is_invariant(finder, loop->bound, 0) && find_step(finder);
+}
+
+// An access that is not always made may be guarded by a test of its index, as `i > 0` guards
+// `i - 1`. Then the test before the loop would always fail.
+static bool add_access(Finder *finder, const SsaNode *node) {
+    const SsaNode *index = node->operands.items[1].node;
+    bool is_regular =
+        comes_before(finder, node->block, finder->latch) || index == finder->loop->counter;
+    if (!is_regular || !comes_before(finder, finder->body, node->block) ||
+        !arrays_keep(finder, node, LENGTH) ||
+        !is_invariant(finder, node->operands.items[0].node, 0))
+        return false;
+    int slope = slope_of(finder, index, 0);
+    if (slope == 0 && !is_invariant(finder, index, 0))
+        return false;
+    VECTOR_PUSH(finder->world->arena, &finder->loop->accesses, (LoopAccess){node, slope});
+    return true;
+}
+
+static void add_never_null(Finder *finder, const SsaNode *node) {
+    for (size_t i = 0; i < node->operands.count; i++) {
+        const SsaNode *operand = node->operands.items[i].node;
+        if (operand->block && !(ssa_accepted_kinds(node, i) & KIND_NULL) &&
+            (fact_of(finder->clone, operand)->type->kinds & KIND_NULL) &&
+            is_invariant(finder, operand, 0))
+            VECTOR_PUSH(finder->world->arena, &finder->loop->never_null, operand);
+    }
+}
+
+static bool find_accesses(Finder *finder) {
+    bool may_append = false;
+    bool follows_counter = false;
+    VECTOR_EACH (block, &finder->loop->blocks) {
+        VECTOR_EACH (node, &(*block)->nodes) {
+            bool is_set = calls(finder, *node, "mir14_array_set");
+            if (is_set || calls(finder, *node, "mir14_array_get"))
+                may_append |= !add_access(finder, *node) && is_set;
+            if (fact_of(finder->clone, *node)->is_reached &&
+                comes_before(finder, *block, finder->latch))
+                add_never_null(finder, *node);
+        }
+    }
+    VECTOR_EACH (access, &finder->loop->accesses)
+        follows_counter |= access->slope != 0;
+    return follows_counter && !(may_append && finder->reads_length);
+}
+
+static void add_result(const Finder *finder, Values *results, const SsaNode *value) {
+    if (is_inside(finder, value->block))
+        VECTOR_PUSH(finder->world->arena, results, value);
+}
+
+// The values that are made in the loop, and used or released after it. Fails if one is a box in
+// the frame, which each copy of the loop would keep in a place of its own.
+static bool mark_results(const Finder *finder) {
+    Values results = {0};
+    VECTOR_EACH (block, &finder->loop->blocks) {
+        VECTOR_EACH (successor, &(*block)->successors)
+            if (!is_inside(finder, *successor))
+                VECTOR_EACH (value, &finder->clone->live_in[(*successor)->index])
+                    add_result(finder, &results, *value);
+        uint32_t last = ssa_terminator(*block)->index;
+        for (size_t i = 0; i < (*block)->parameters.count + (*block)->nodes.count; i++) {
+            const SsaNode *node = finder->clone->function->nodes.items[last - i];
+            VECTOR_EACH (user, &node->users)
+                if (!is_inside(finder, (*user)->block))
+                    add_result(finder, &results, node);
+        }
+    }
+    VECTOR_EACH (result, &results)
+        if (fact_of(finder->clone, *result)->holding == HOLDS_IN_FRAME)
+            return false;
+    VECTOR_EACH (result, &results)
+        fact_of(finder->clone, *result)->outlives_loop = true;
+    return true;
+}
+
+static bool has_handler(const CountedLoop *loop) {
+    VECTOR_EACH (block, &loop->blocks)
+        if (ssa_terminator(*block)->opcode == SSA_CHECK)
+            return true;
+    return false;
+}
+
+// A loop is entered by one edge, and repeated by one.
+static bool study_loop(Finder *finder, const SsaBlock *header) {
+    if (header->predecessors.count != 2 || !block_is_reached(finder->clone, header))
+        return false;
+    finder->latch = header->predecessors.items[1];
+    if (!comes_before(finder, header, finder->latch) ||
+        !fact_of(finder->clone, ssa_terminator(finder->latch))->is_reached)
+        return false;
+    finder->loop = ARENA_NEW(finder->world->arena, CountedLoop);
+    finder->loop->header = header;
+    finder->reads_length = false;
+    if (!find_blocks(finder) || has_handler(finder->loop))
+        return false;
+    find_changes(finder);
+    return find_counter(finder) && find_accesses(finder) && mark_results(finder);
+}
+
+void opt_find_counted_loops(World *world, Clone *clone) {
+    size_t block_count = clone->function->blocks.count;
+    Finder finder = {.world = world,
+                     .clone = clone,
+                     .header_of = ARENA_ARRAY(world->arena, const SsaBlock *, block_count)};
+    clone->counted_loops = ARENA_ARRAY(world->arena, const CountedLoop *, block_count);
+    VECTOR_EACH (header, &clone->function->blocks) {
+        if (!world->options.unchecks_loops || !study_loop(&finder, *header))
+            continue;
+        VECTOR_EACH (block, &finder.loop->blocks)
+            clone->counted_loops[(*block)->index] = finder.loop;
+        VECTOR_EACH (access, &finder.loop->accesses)
+            fact_of(clone, access->node)->is_in_range = true;
+    }
+}
