@@ -1,7 +1,20 @@
 cmake_minimum_required(VERSION 3.22)
-project(Mir14 VERSION 0.1.0 LANGUAGES C CXX)
+project(Mir14 VERSION 0.1.0 LANGUAGES C)
 
-option(MIR14_BUILD_TESTS "Build Mir14's tests" ${PROJECT_IS_TOP_LEVEL})
+# The tools must run on the host, so a cross build takes them from a Mir14 that was built for it.
+if(CMAKE_CROSSCOMPILING)
+  set(MIR14_HOST_PATH "" CACHE PATH "The prefix or build tree of a Mir14 for the host")
+  find_package(Mir14 ${PROJECT_VERSION} QUIET CONFIG HINTS "${MIR14_HOST_PATH}" NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT Mir14_FOUND OR PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "Build Mir14 itself for the host. Then set MIR14_HOST_PATH to that build "
+                        "or its installation, in the project that is cross-compiled.")
+  endif()
+  return()
+endif()
+enable_language(CXX)
+
+option(MIR14_BUILD_TESTS "Build Mir14's tests and example apps" ${PROJECT_IS_TOP_LEVEL})
+option(MIR14_INSTALL "Add Mir14's own files to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(MIR14_WERROR "Treat warnings in Mir14's own code as errors" OFF)
 option(MIR14_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -17,8 +30,13 @@ include(cmake/Internal.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(toolchain)
+include(cmake/PublicTargets.cmake)
+add_subdirectory(plugins)
 
 if(MIR14_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(apps)
   add_subdirectory(tests)
 endif()
+
+include(cmake/Package.cmake)

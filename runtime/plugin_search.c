@@ -105,6 +105,7 @@ static int describe_own_object(struct dl_phdr_info *object, size_t size, void *d
 }
 
 static void try_own_folders(Search *search) {
+    try_list(search, secure_getenv("MIR14_PLUGIN_PATH"), try_user_entry);
     dl_iterate_phdr(describe_own_object, search);
     try_list(search, search->runpath, try_runpath_entry);
     try_list(search, "$ORIGIN:$ORIGIN/../lib", try_runpath_entry);
@@ -112,7 +113,6 @@ static void try_own_folders(Search *search) {
 
 Value mir14_find_plugin(Runtime *runtime, const char *name) {
     Search search = {.runtime = runtime, .name = name, .tried = EMPTY_STRING};
-    try_list(&search, secure_getenv("MIR14_PLUGIN_PATH"), try_user_entry);
     for (size_t i = 0; i < tool_folder_count; i++)
         try_user_entry(&search, tool_folders[i], strlen(tool_folders[i]));
     if (!tool_folders)

@@ -11,7 +11,7 @@ typedef struct Writer {
     Table taken;        // The C names given out so far.
 } Writer;
 
-void put(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void put_c(Writer *writer, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void put_banner(Writer *writer);
 void put_header_start(Writer *writer, const char *guard_suffix, const char *include);
 void put_header_end(Writer *writer);

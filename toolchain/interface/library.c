@@ -43,9 +43,9 @@ static const Service services[] = {
 static void put_with_name(Writer *writer, const char *text) {
     for (; *text; text++)
         if (*text == '@')
-            put(writer, "%s", writer->prefix);
+            put_c(writer, "%s", writer->prefix);
         else
-            put(writer, "%c", *text);
+            put_c(writer, "%c", *text);
 }
 
 static const char *source_name(const MirFunction *function, size_t index) {
@@ -111,20 +111,20 @@ static void put_export_head(Writer *writer, const Export *export) {
 
 static void put_declarations(Writer *writer, Exports exports) {
     put_with_name(writer, "\ntypedef struct @_instance @_instance;\n");
-    put(writer, "\n#pragma GCC visibility push(default)\n");
+    put_c(writer, "\n#pragma GCC visibility push(default)\n");
     for (size_t i = 0; i < COUNT_OF(services); i++) {
-        put(writer, "\n// %s\n", services[i].comment);
+        put_c(writer, "\n// %s\n", services[i].comment);
         put_with_name(writer, services[i].prototype);
-        put(writer, ";\n");
+        put_c(writer, ";\n");
     }
-    put(writer, "\n// The exports. `result` may be NULL, and is written only on success. After a "
-                "status other\n// than MIR14_OK or MIR14_ERROR, the instance is fit only to be "
-                "destroyed.\n");
+    put_c(writer, "\n// The exports. `result` may be NULL, and is written only on success. After a "
+                  "status other\n// than MIR14_OK or MIR14_ERROR, the instance is fit only to be "
+                  "destroyed.\n");
     VECTOR_EACH (export, &exports) {
         put_export_head(writer, export);
-        put(writer, ";\n");
+        put_c(writer, ";\n");
     }
-    put(writer, "\n#pragma GCC visibility pop\n");
+    put_c(writer, "\n#pragma GCC visibility pop\n");
 }
 
 void write_library_header(Writer *writer, const MirProgram *program) {
@@ -139,39 +139,39 @@ static void put_export_body(Writer *writer, const Export *export, size_t number)
     const MirFunction *function = export->function;
     size_t count = function->parameters.count;
     if (count > 0) {
-        put(writer, "    static const mir14_parameter mir14_parameters[] = {\n");
+        put_c(writer, "    static const mir14_parameter mir14_parameters[] = {\n");
         for (size_t i = 0; i < count; i++)
-            put(writer, "        {%s, %s},\n",
-                string_literal(writer, text_of(source_name(function, i))),
-                export_type(writer, function->parameters.items[i].type));
-        put(writer, "    };\n");
+            put_c(writer, "        {%s, %s},\n",
+                  string_literal(writer, text_of(source_name(function, i))),
+                  export_type(writer, function->parameters.items[i].type));
+        put_c(writer, "    };\n");
     }
-    put(writer,
-        "    static const mir14_export mir14_callee = {\n        \"%s\", %zu, %s, %zu, %s,\n    "
-        "};\n",
-        function->name, number, count ? "mir14_parameters" : "NULL", count,
-        export_type(writer, function->result));
-    put(writer, "    mir14_slot mir14_slots[%zu];\n", count + 1);
+    put_c(writer,
+          "    static const mir14_export mir14_callee = {\n        \"%s\", %zu, %s, %zu, %s,\n    "
+          "};\n",
+          function->name, number, count ? "mir14_parameters" : "NULL", count,
+          export_type(writer, function->result));
+    put_c(writer, "    mir14_slot mir14_slots[%zu];\n", count + 1);
     for (size_t i = 0; i < count; i++)
-        put(writer, "    mir14_slots[%zu].%s = %s;\n", i + 1,
-            parameter_passing(function->parameters.items[i].type).member,
-            export->parameter_names.items[i]);
-    put(writer,
-        "    mir14_status mir14_outcome =\n"
-        "        mir14_embed_call((mir14_context *)instance, &mir14_callee, mir14_slots);\n");
+        put_c(writer, "    mir14_slots[%zu].%s = %s;\n", i + 1,
+              parameter_passing(function->parameters.items[i].type).member,
+              export->parameter_names.items[i]);
+    put_c(writer,
+          "    mir14_status mir14_outcome =\n"
+          "        mir14_embed_call((mir14_context *)instance, &mir14_callee, mir14_slots);\n");
     Passing result = result_passing(function->result);
     if (result.type)
-        put(writer,
-            "    if (mir14_outcome == MIR14_OK && result)\n"
-            "        *result = mir14_slots[0].%s;\n",
-            result.member);
-    put(writer, "    return mir14_outcome;\n");
+        put_c(writer,
+              "    if (mir14_outcome == MIR14_OK && result)\n"
+              "        *result = mir14_slots[0].%s;\n",
+              result.member);
+    put_c(writer, "    return mir14_outcome;\n");
 }
 
 void write_library_glue(Writer *writer, const MirProgram *program) {
     Exports exports = find_exports(writer, program);
     put_banner(writer);
-    put(writer, "#include <mir14/embed.h>\n");
+    put_c(writer, "#include <mir14/embed.h>\n");
     put_declarations(writer, exports);
     put_with_name(writer, "\nextern const mir14_compiled_library mir14_library_@\n"
                           "    __attribute__((visibility(\"hidden\")));\n");
@@ -180,10 +180,10 @@ void write_library_glue(Writer *writer, const MirProgram *program) {
                                             services[i].prototype, services[i].body));
     for (size_t i = 0; i < exports.count; i++) {
         const Export *export = &exports.items[i];
-        put(writer, "\n");
+        put_c(writer, "\n");
         put_export_head(writer, export);
-        put(writer, " {\n");
+        put_c(writer, " {\n");
         put_export_body(writer, export, i);
-        put(writer, "}\n");
+        put_c(writer, "}\n");
     }
 }

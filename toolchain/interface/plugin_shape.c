@@ -137,19 +137,19 @@ static void put_prototype(Writer *writer, const PluginShape *plugin, const Funct
     if (list.count == 0)
         VECTOR_PUSH(arena, &list, "void");
     put_list(writer, declaration(writer, returned, shape->name), list);
-    put(writer, ";\n");
+    put_c(writer, ";\n");
 }
 
 void put_prototypes(Writer *writer, const PluginShape *shape) {
-    put(writer, "\n#pragma GCC visibility push(hidden)\n\n");
+    put_c(writer, "\n#pragma GCC visibility push(hidden)\n\n");
     VECTOR_EACH (box, &shape->boxes)
-        put(writer, "typedef struct %s %s;\n", box->state, box->state);
+        put_c(writer, "typedef struct %s %s;\n", box->state, box->state);
     if (shape->boxes.count > 0)
-        put(writer, "\n");
+        put_c(writer, "\n");
     VECTOR_EACH (function, &shape->functions)
         put_prototype(writer, shape, function);
     VECTOR_EACH (box, &shape->boxes)
         if (!box->fini_raises)
-            put(writer, "void %s(%s *self);\n", box->fini, box->state);
-    put(writer, "\n#pragma GCC visibility pop\n");
+            put_c(writer, "void %s(%s *self);\n", box->fini, box->state);
+    put_c(writer, "\n#pragma GCC visibility pop\n");
 }

@@ -2,6 +2,7 @@ mir14_add_stage(link
   SOURCES
     link.c
     object.c
+    plugins.c
     runtime.c
   USES mir14_lir
 )

@@ -1,6 +1,7 @@
 #include "link/link.h"
 
 #include "link/object.h"
+#include "link/plugins.h"
 #include "link/runtime.h"
 #include "runtime/layout.h"
 #include "support/output.h"
@@ -111,10 +112,9 @@ static void compose(Link *link, const char *executable) {
         add_file(link, *input);
     VECTOR_EACH (path, &options->library_paths)
         add_library_path(link, *path);
+    link_add_plugins(link->session, options, link->toolchain.target, link->plugins, &link->command);
     VECTOR_EACH (library, &options->libraries)
         add(link, string_format(link->session->arena, "-l%s", *library));
-    if (link->plugins.count > 0)
-        add(link, "-Wl,--undefined=mir14_plugins_load");
     add(link, runtime.archive);
     if (runtime.needs_libffi)
         add(link, "-lffi");
@@ -125,7 +125,7 @@ static void report_undefined(const Link *link, const char *name) {
     const LirSymbol *symbol = link->module ? lir_find_symbol(link->module, name) : NULL;
     if (string_equal(name, "main"))
         session_report(link->session, (Location){0}, "error", "no object defines 'main'");
-    else
+    else if (!link_report_plugin(link->session, link->options, link->toolchain.target, name))
         session_report(link->session, symbol ? symbol->location : (Location){0}, "error",
                        "no library defines the C function '%s'; name one with -l and -L", name);
 }

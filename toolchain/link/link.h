@@ -17,6 +17,7 @@ typedef struct LinkOptions {
     LinkNames inputs;        // Objects, archives and shared libraries.
     LinkNames libraries;     // -l
     LinkNames library_paths; // -L
+    LinkNames plugin_paths;  // Where to look for plugins after those.
     const char *triple;      // NULL for that of the objects.
     const char *compiler;    // NULL for the target's usual one.
     LinkSanitizer sanitizer;

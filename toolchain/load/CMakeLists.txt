@@ -1,5 +1,6 @@
 mir14_add_stage(load
   SOURCES
     load.c
-  USES mir14_json mir14_mir mir14_nyash
+    plugins.c
+  USES mir14_json mir14_mir mir14_nyash mir14_runtime
 )

@@ -7,6 +7,7 @@ mir14_add_stage(support
     installation.c
     libraries.c
     output.c
+    plugin_files.c
     process.c
     session.c
     suggestion.c

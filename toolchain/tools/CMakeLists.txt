@@ -10,7 +10,7 @@ mir14_add_tool(mirc
     mirc.c
     mirc_options.c
     mirc_run.c
-  USES mir14_link_flags mir14_llvm mir14_tmd mir14_load mir14_lower mir14_runtime
+  USES mir14_interface mir14_link_flags mir14_llvm mir14_tmd mir14_load mir14_lower mir14_runtime
 )
 
 # --run finds the runtime's functions by name. The list is made from their declarations.

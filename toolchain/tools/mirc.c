@@ -1,8 +1,10 @@
 // The compiler. compile() is its whole pipeline.
+#include "interface/generate.h"
 #include "lir/parse.h"
 #include "lir/print.h"
 #include "lir/verify.h"
 #include "load/load.h"
+#include "load/plugins.h"
 #include "lower/compile.h"
 #include "mir/merges.h"
 #include "mir/print.h"
@@ -18,7 +20,11 @@ static void write_program(Session *session, MirProgram *program, const Options *
     else
         mir_phi_off(program);
     Output *output = output_open(session, options->link.output);
-    if (options->goal == GOAL_DOT)
+    if (options->goal == GOAL_HEADER)
+        interface_write_header(output->stream, program, options->library);
+    else if (options->goal == GOAL_GLUE)
+        interface_write_glue(output->stream, program, options->library);
+    else if (options->goal == GOAL_DOT)
         mir_print_dot(output->stream, program);
     else if (options->goal == GOAL_JSON)
         json_write_mir(output->stream, program);
@@ -31,7 +37,7 @@ static LirModule *lower(Session *session, MirProgram *program, const Options *op
     Output *ssa = options->goal == GOAL_SSA ? output_open(session, options->link.output) : NULL;
     CompileOptions settings = {.level = options->code.level,
                                .debug = options->code.debug,
-                               .library = NULL,
+                               .library = options->library,
                                .ssa = ssa ? ssa->stream : NULL,
                                .explain = options->explain ? stderr : NULL};
     LirModule *module = compile_to_lir(program, &settings);
@@ -71,7 +77,8 @@ static void write_code(Session *session, LirModule *module, const Options *optio
     output_commit(session, output);
 }
 
-static void build_executable(Session *session, LirModule *module, const Options *options) {
+static void build_executable(Session *session, const MirProgram *program, LirModule *module,
+                             const Options *options) {
     const char *object = string_format(session->arena, "%s/program.o", scratch_folder(session));
     write_code(session, module, options, GOAL_OBJECT, object);
     LinkOptions link = options->link;
@@ -79,6 +86,9 @@ static void build_executable(Session *session, LirModule *module, const Options 
     VECTOR_PUSH(session->arena, &link.inputs, object);
     VECTOR_EACH (input, &options->link.inputs)
         VECTOR_PUSH(session->arena, &link.inputs, *input);
+    MirNames beside = program ? plugin_interface_folders(program) : (MirNames){0};
+    VECTOR_EACH (folder, &beside)
+        VECTOR_PUSH(session->arena, &link.plugin_paths, *folder);
     link_executable(session, &link, module);
 }
 
@@ -115,9 +125,9 @@ static int compile(Session *session, Options *options) {
         module = lower(session, program, options);
 
     if (goal == GOAL_RUN)
-        return run_in_memory(session, module, options);
+        return run_in_memory(session, program, module, options);
     if (goal == GOAL_EXECUTABLE)
-        build_executable(session, module, options);
+        build_executable(session, program, module, options);
     else if (goal >= GOAL_LIR)
         write_code(session, module, options, goal, options->link.output);
     else if (goal < GOAL_SSA)

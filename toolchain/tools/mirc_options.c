@@ -15,7 +15,9 @@ static const char help[] =
     "\n"
     "  -o FILE            write the result to FILE; - is standard output\n"
     "  -c                 make an object, as --emit=obj does\n"
-    "  --emit=KIND        mir, json, dot, ssa, lir, llvm, asm, obj or exe (the default)\n"
+    "  --emit=KIND        mir, json, dot, ssa, lir, llvm, asm, obj or exe (the default);\n"
+    "                     or header or glue: the C for a plugin's interface or a library\n"
+    "  --library=NAME     make a library of the `export` functions, for C\n"
     "  --check            only look for errors\n"
     "  --run              compile in memory and run\n"
     "  -O0 ... -O3        how much to optimise (default -O2)\n"
@@ -45,6 +47,7 @@ enum {
     FLAG_BACKEND,
     FLAG_MACHINE,
     FLAG_SCHEDULE,
+    FLAG_LIBRARY,
 };
 
 static const char short_flags[] = "-" LINK_SHORT_FLAGS "cgO::I:M:";
@@ -62,12 +65,13 @@ static const struct option long_flags[] = {
     {"backend", required_argument, NULL, FLAG_BACKEND},
     {"machine", required_argument, NULL, FLAG_MACHINE},
     {"schedule", required_argument, NULL, FLAG_SCHEDULE},
+    {"library", required_argument, NULL, FLAG_LIBRARY},
     {0},
 };
 
 // By Goal.
 static const char *const emit_names[] = {
-    "mir", "json", "dot", "ssa", "lir", "llvm", "asm", "obj", "exe", NULL,
+    "mir", "json", "dot", "header", "glue", "ssa", "lir", "llvm", "asm", "obj", "exe", NULL,
 };
 
 typedef struct Reader {
@@ -179,6 +183,9 @@ static bool take_flag(Reader *reader, int flag) {
     case FLAG_FEATURES:
         options->code.features = *optarg ? optarg : NULL;
         break;
+    case FLAG_LIBRARY:
+        options->library = optarg;
+        break;
     case FLAG_BACKEND:
         options->uses_tmd = flag_choice(session, "--backend", optarg, backends);
         break;
@@ -231,6 +238,8 @@ static void check_combination(const Reader *reader) {
         fail_usage(session, "a .lir file is a whole program, and must be the only source");
     if (options->source_is_lir && options->goal < GOAL_LIR)
         fail_usage(session, "%s cannot be made from LIR", reader->goal_flag);
+    if (options->library && (options->goal == GOAL_EXECUTABLE || options->goal == GOAL_RUN))
+        fail_usage(session, "--library needs -c, --emit=header or --emit=glue");
     if (options->goal > GOAL_EXECUTABLE && (link->output || options->depfile))
         fail_usage(session, "%s writes no file", reader->goal_flag);
     if (options->goal < GOAL_EXECUTABLE && link->inputs.count > 0)

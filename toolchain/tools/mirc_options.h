@@ -11,6 +11,8 @@ typedef enum Goal {
     GOAL_MIR,
     GOAL_JSON,
     GOAL_DOT,
+    GOAL_HEADER,
+    GOAL_GLUE,
     GOAL_SSA,
     GOAL_LIR,
     GOAL_LLVM,
@@ -26,6 +28,7 @@ typedef struct Options {
     MirNames sources;
     MirNames include_paths;
     bool source_is_lir;
+    const char *library; // Its name, if the program is one.
     const char *depfile;
     bool phis;
     bool explain;

@@ -1,5 +1,6 @@
 #include "tools/mirc_run.h"
 
+#include "load/plugins.h"
 #include "runtime/builtins.h"
 #include "runtime/engine.h"
 #include "tools/link_flags.h"
@@ -35,11 +36,14 @@ static void **find_imports(Session *session, const LirModule *module, const Libr
     return imports;
 }
 
-int run_in_memory(Session *session, const LirModule *module, const Options *options) {
+int run_in_memory(Session *session, const MirProgram *mir, const LirModule *module,
+                  const Options *options) {
     const LirSymbol *entry = lir_find_symbol(module, "main");
     if (!entry || entry->kind != LIR_FUNCTION || entry->linkage != LIR_EXPORTED)
         fail_at(session, (Location){0}, "the program exports no function 'main'");
     Libraries libraries = open_libraries(session, &options->link);
+    if (mir)
+        use_plugin_folders(session, mir, &libraries);
     void **imports = find_imports(session, module, &libraries);
     int (*program)(int, const char **) = llvm_load(session, module, &options->code, imports, entry);
     MirNames arguments = options->program_arguments;

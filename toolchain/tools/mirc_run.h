@@ -3,5 +3,6 @@
 
 #include "tools/mirc_options.h"
 
-// Gives the program's exit status.
-int run_in_memory(Session *session, const LirModule *module, const Options *options);
+// Gives the program's exit status. `mir` is NULL if the source was LIR.
+int run_in_memory(Session *session, const MirProgram *mir, const LirModule *module,
+                  const Options *options);

@@ -1,0 +1,139 @@
+# add_mir_executable(<target> [STATIC] <source>... [PLUGINS ...] [BACKEND ...] [OPTIONS ...])
+# add_mir_library(<target> [STATIC | SHARED | INTERFACE] <source>... [PLUGINS ...] ...)
+
+function(_mir14_target_flag result)
+  set(triple "${CMAKE_C_COMPILER_TARGET}")
+  if(NOT triple AND CMAKE_CROSSCOMPILING)
+    set(triple "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+  endif()
+  set(${result} "$<$<BOOL:${triple}>:--target=${triple}>" PARENT_SCOPE)
+endfunction()
+
+# Compiles all of the target's MIR sources as one program. Uses the caller's arg_ variables.
+function(_mir14_compile command target)
+  set(backend "${MIR14_BACKEND}")
+  if(DEFINED arg_BACKEND)
+    set(backend "${arg_BACKEND}")
+  endif()
+  if(NOT backend MATCHES "^(llvm|tmd)?$|\\$<")
+    message(FATAL_ERROR "${command}: BACKEND is llvm or tmd, not '${backend}'")
+  endif()
+  _mir14_work_folder(${target} folder)
+  _mir14_sources_of(${target} sources)
+  _mir14_target_flag(target_flag)
+  _mir14_run_mirc(${target} "${folder}/program.o" "${sources}" "Building MIR object ${target}"
+    -c "${target_flag}"
+    "$<IF:$<CONFIG:Debug>,-O0,$<IF:$<CONFIG:MinSizeRel>,-O1,-O2>>"
+    "$<$<CONFIG:Debug,RelWithDebInfo>:-g>"
+    "$<$<BOOL:${backend}>:--backend=${backend}>"
+    ${ARGN} ${arg_OPTIONS})
+  set_property(TARGET ${target} PROPERTY MIR14_OBJECT "${folder}/program.o")
+
+  # This makes C the linker language, unless a source or a library needs C++.
+  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "")
+    string(REPLACE "$<CONFIG>" "${configuration}" object "${folder}/program.o")
+    set_source_files_properties("${object}" PROPERTIES EXTERNAL_OBJECT ON GENERATED ON LANGUAGE C)
+  endforeach()
+
+  _mir14_use_plugins(${command} ${target} PRIVATE ${arg_PLUGINS})
+  _mir14_link(${target} PRIVATE Mir14::runtime)
+  _mir14_defer(_mir14_finish_program ${target})
+endfunction()
+
+function(_mir14_finish_program target)
+  # A depfile must not hold paths that are relative to the source folder.
+  get_target_property(sources ${target} SOURCES)
+  _mir14_absolute("${sources}" "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}" sources)
+  set_property(TARGET ${target} PROPERTY SOURCES "${sources}")
+
+  _mir14_linked_targets(${target} linked)
+  set(modules "")
+  foreach(each IN LISTS linked)
+    get_property(more TARGET ${each} PROPERTY MIR14_MODULES)
+    list(APPEND modules ${more})
+  endforeach()
+  get_property(is_static TARGET ${target} PROPERTY MIR14_STATIC)
+  if(is_static AND modules)
+    list(GET modules 0 module)
+    message(FATAL_ERROR "add_mir_executable: the STATIC executable ${target} cannot load the "
+                        "MODULE plugin ${module}; make that plugin STATIC")
+  endif()
+
+  # The runtime looks in ../lib by itself; install(TARGETS) may choose another folder.
+  get_target_property(type ${target} TYPE)
+  if(modules AND type STREQUAL "EXECUTABLE" AND CMAKE_INSTALL_FULL_LIBDIR)
+    file(RELATIVE_PATH way "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    if(NOT way STREQUAL "../lib")
+      set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way}")
+    endif()
+  endif()
+endfunction()
+
+function(add_mir_executable target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;EXCLUDE_FROM_ALL" "BACKEND" "PLUGINS;OPTIONS")
+  _mir14_check_arguments(add_mir_executable "${ARGV}")
+  add_executable(${target} ${arg_UNPARSED_ARGUMENTS})
+  set_target_properties(${target} PROPERTIES MIR14_STATIC ${arg_STATIC})
+  if(arg_EXCLUDE_FROM_ALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+  target_link_options(${target} PRIVATE LINKER:--gc-sections $<$<BOOL:${arg_STATIC}>:-static>)
+  _mir14_compile(add_mir_executable ${target})
+endfunction()
+
+# Its sources are compiled into each target that links it.
+function(_mir14_add_interface_library target)
+  if(DEFINED arg_BACKEND OR DEFINED arg_OPTIONS OR DEFINED arg_NAME)
+    message(FATAL_ERROR "add_mir_library: an INTERFACE library takes only sources and PLUGINS")
+  endif()
+  _mir14_absolute("${arg_UNPARSED_ARGUMENTS}" "${CMAKE_CURRENT_SOURCE_DIR}"
+    "${CMAKE_CURRENT_BINARY_DIR}" sources)
+  add_library(${target} INTERFACE ${sources})
+  foreach(source IN LISTS sources)
+    target_sources(${target} INTERFACE "$<BUILD_INTERFACE:${source}>")
+    if(NOT source MATCHES "^\\$<")
+      cmake_path(GET source PARENT_PATH folder)
+      target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+    endif()
+  endforeach()
+  _mir14_use_plugins(add_mir_library ${target} INTERFACE ${arg_PLUGINS})
+endfunction()
+
+function(_mir14_add_c_library target kind)
+  if(NOT DEFINED arg_NAME)
+    string(MAKE_C_IDENTIFIER "${target}" arg_NAME)
+  endif()
+  add_library(${target} ${kind} ${arg_UNPARSED_ARGUMENTS})
+  _mir14_compile(add_mir_library ${target} --library=${arg_NAME})
+  _mir14_work_folder(${target} folder)
+  _mir14_sources_of(${target} sources)
+  _mir14_run_mirc(${target} "${folder}/${arg_NAME}.h" "${sources}" "Generating ${arg_NAME}.h"
+    --emit=header --library=${arg_NAME})
+  _mir14_run_mirc(${target} "${folder}/${arg_NAME}_glue.c" "${sources}"
+    "Generating ${arg_NAME}_glue.c" --emit=glue --library=${arg_NAME})
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON
+    PUBLIC_HEADER "${folder}/${arg_NAME}.h")
+  target_include_directories(${target} PUBLIC
+    "$<BUILD_INTERFACE:${folder}>"
+    "$<BUILD_INTERFACE:$<TARGET_PROPERTY:Mir14::headers,INTERFACE_INCLUDE_DIRECTORIES>>")
+  target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL,--no-undefined)
+endfunction()
+
+function(add_mir_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;SHARED;INTERFACE" "BACKEND;NAME" "PLUGINS;OPTIONS")
+  _mir14_check_arguments(add_mir_library "${ARGV}")
+  set(kind "")
+  foreach(each STATIC SHARED INTERFACE)
+    if(arg_${each} AND kind)
+      message(FATAL_ERROR "add_mir_library: a library cannot be both ${kind} and ${each}")
+    elseif(arg_${each})
+      set(kind ${each})
+    endif()
+  endforeach()
+  if(kind STREQUAL "INTERFACE")
+    _mir14_add_interface_library(${target})
+  else()
+    _mir14_add_c_library(${target} "${kind}")
+  endif()
+endfunction()

@@ -1,0 +1,120 @@
+# add_mir_test(NAME <name> TARGET <executable> [ARGS ...] [INPUT <file>] [EXPECTED <file>] [EXIT <n>])
+
+# The VM cannot use what is linked into the executable, so it gets the same C as a module.
+function(_mir14_add_vm_module target module)
+  _mir14_work_folder(${module} folder)
+  get_target_property(object ${target} MIR14_OBJECT)
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14ListExterns.cmake")
+  add_custom_command(OUTPUT "${folder}/externs.c"
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECT=${object}"
+            "-DOUTPUT=${folder}/externs.c" -P "${script}"
+    DEPENDS ${target} "${script}"
+    COMMENT "Listing the C functions of ${target}"
+    VERBATIM)
+  add_library(${module} MODULE "${folder}/externs.c")
+  set_target_properties(${module} PROPERTIES
+    MIR14_PROGRAM ${target}
+    LIBRARY_OUTPUT_DIRECTORY "${folder}"
+    C_VISIBILITY_PRESET default
+    CXX_VISIBILITY_PRESET default)
+  target_link_options(${module} PRIVATE LINKER:-Bsymbolic)
+  _mir14_defer(_mir14_finish_vm_module ${module})
+endfunction()
+
+function(_mir14_finish_vm_module module)
+  get_target_property(target ${module} MIR14_PROGRAM)
+  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES
+                   LINK_DIRECTORIES LINK_LIBRARIES C_STANDARD CXX_STANDARD)
+    get_property(value TARGET ${target} PROPERTY ${property})
+    if(value)
+      set_property(TARGET ${module} PROPERTY ${property} "${value}")
+    endif()
+  endforeach()
+  get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
+  list(FILTER options EXCLUDE REGEX "-static|--gc-sections")
+  target_link_options(${module} PRIVATE ${options})
+
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(source_folder ${target} SOURCE_DIR)
+  get_target_property(binary_folder ${target} BINARY_DIR)
+  list(FILTER sources INCLUDE REGEX "\\.(c|cc|cpp|cxx|C)>*$|^\\$<TARGET_OBJECTS:")
+  _mir14_absolute("${sources}" "${source_folder}" "${binary_folder}" sources)
+  target_sources(${module} PRIVATE ${sources})
+
+  _mir14_linked_targets(${target} linked)
+  foreach(library IN LISTS linked)
+    get_target_property(type ${library} TYPE)
+    get_property(is_imported TARGET ${library} PROPERTY IMPORTED)
+    get_property(real TARGET ${library} PROPERTY ALIASED_TARGET)
+    if(real)
+      set(library ${real})
+    endif()
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$" AND NOT is_imported)
+      set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+  endforeach()
+endfunction()
+
+function(_mir14_vm_command target result)
+  set(module ${target}_mir14_vm)
+  if(NOT TARGET ${module})
+    _mir14_add_vm_module(${target} ${module})
+  endif()
+  _mir14_sources_of(${target} sources)
+  _mir14_folder_flags(${target} INCLUDE_DIRECTORIES -I include_flags)
+  _mir14_folder_flags(${target} LINK_DIRECTORIES -L library_flags)
+  set(${result} "$<TARGET_FILE:Mir14::mirvm>" "${include_flags}" "${library_flags}"
+    "-L$<TARGET_FILE_DIR:${module}>" "-l:$<TARGET_FILE_NAME:${module}>" "${sources}" -- PARENT_SCOPE)
+endfunction()
+
+function(add_mir_test)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;TARGET;INPUT;EXPECTED;EXIT" "ARGS")
+  _mir14_check_arguments(add_mir_test "${ARGV}")
+  if(arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_NAME OR NOT DEFINED arg_TARGET)
+    message(FATAL_ERROR "usage: add_mir_test(NAME <name> TARGET <executable> [ARGS <argument>...] "
+                        "[INPUT <file>] [EXPECTED <file>] [EXIT <status>])")
+  endif()
+  if(TARGET ${arg_TARGET})
+    get_property(is_program TARGET ${arg_TARGET} PROPERTY MIR14_STATIC SET)
+  endif()
+  if(NOT is_program)
+    message(FATAL_ERROR
+      "add_mir_test: '${arg_TARGET}' is not a target that add_mir_executable() has made")
+  endif()
+  if(NOT DEFINED arg_EXIT)
+    set(arg_EXIT 0)
+  elseif(NOT arg_EXIT MATCHES "^([0-9]+|\\$<.*)$")
+    message(FATAL_ERROR "add_mir_test: EXIT is a number, not '${arg_EXIT}'")
+  endif()
+
+  foreach(file INPUT EXPECTED)
+    _mir14_absolute("${arg_${file}}" "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}"
+      ${file})
+  endforeach()
+  set(vm "")
+  if(NOT CMAKE_CROSSCOMPILING)
+    _mir14_vm_command(${arg_TARGET} vm)
+  endif()
+  set(binary "$<TARGET_PROPERTY:${arg_TARGET},CROSSCOMPILING_EMULATOR>" "$<TARGET_FILE:${arg_TARGET}>")
+  # As code, since no list can hold every argument.
+  set(arguments "")
+  foreach(argument IN LISTS arg_ARGS)
+    string(APPEND arguments " [==[${argument}]==]")
+  endforeach()
+
+  string(MAKE_C_IDENTIFIER "${arg_NAME}" readable)
+  string(MD5 hash "${arg_NAME}")
+  string(SUBSTRING ${hash} 0 6 hash)
+  _mir14_work_folder(${readable}-${hash} folder)
+  file(GENERATE OUTPUT "${folder}/test.cmake" CONTENT "\
+set(vm_command [==[${vm}]==])
+set(binary_command [==[${binary}]==])
+set(arguments [===[${arguments}]===])
+set(input [==[${INPUT}]==])
+set(expected [==[${EXPECTED}]==])
+set(expected_status [==[${arg_EXIT}]==])
+set(folder [==[${folder}]==])
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14RunTest.cmake]==])
+")
+  add_test(NAME "${arg_NAME}" COMMAND "${CMAKE_COMMAND}" -P "${folder}/test.cmake")
+endfunction()
