@@ -241,6 +241,8 @@ Value mir14_send_by_thunk(Runtime *runtime, const char *name, const Value *argum
         Callee *callee = mir14_find_callee(type->plugin, type, name, count);
         if (callee && callee->has_receiver)
             return mir14_invoke(callee, mir14_dispatch_by_thunk, arguments, count);
+        if (count == 1 && strcmp(name, "toString") == 0)
+            return value_string(mir14_to_string(runtime, arguments[0]));
         if (type->method_missing)
             return call_method_missing(runtime, type->method_missing, name, arguments, count);
     }

@@ -3,11 +3,6 @@
 
 #include <dlfcn.h>
 
-// So that a static executable links without them, and without a warning.
-#pragma weak dlopen
-#pragma weak dlsym
-#pragma weak dlerror
-
 typedef const mir14_descriptor *(*EntryPoint)(void);
 
 void *mir14_zeroed_block(Runtime *runtime, size_t count, size_t size) {
@@ -80,11 +75,14 @@ static Plugin *enter_plugin(Runtime *runtime, EntryPoint entry, const char *path
 
 // A module stays loaded, as its library may have started threads or registered handlers.
 Plugin *mir14_open_plugin(Runtime *runtime, const char *name, const char *path) {
-    if (!dlopen) {
+    // Naming dlopen() itself would make the linker warn about every static executable.
+    void *(*open_module)(const char *, int) =
+        (void *(*)(const char *, int))dlsym(RTLD_DEFAULT, "dlopen");
+    if (!open_module) {
         mir14_raise(runtime, "PluginError", "a static executable cannot load %s", path);
         return NULL;
     }
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *module = open_module(path, RTLD_NOW | RTLD_LOCAL);
     if (!module) {
         mir14_raise(runtime, "PluginError", "cannot load the plugin '%s': %s", name, dlerror());
         return NULL;

@@ -13,3 +13,7 @@ foreach(program IN LISTS programs)
       ENVIRONMENT "MIR14_PLUGIN_PATH=$<TARGET_FILE_DIR:test_probe>")
   endforeach()
 endforeach()
+
+add_test(NAME plugins/commands
+  COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/commands.sh" "${MIR14_BUILD_PREFIX}/bin"
+          $<IF:$<BOOL:${MIR14_SANITIZE}>,ON,OFF>)

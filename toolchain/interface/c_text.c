@@ -41,7 +41,7 @@ void put_header_end(Writer *writer) {
     put_c(writer, "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
 }
 
-void put_list(Writer *writer, const char *head, MirNames items) {
+void put_c_list(Writer *writer, const char *head, MirNames items) {
     size_t indent = strlen(head) + 1;
     size_t column = indent;
     put_c(writer, "%s(", head);
@@ -88,7 +88,7 @@ static bool is_among(MirNames names, const char *name) {
     return false;
 }
 
-const char *parameter_name(Writer *writer, const char *name, MirNames others) {
+const char *c_parameter_name(Writer *writer, const char *name, MirNames others) {
     // Macros and reserved names start with a capital or an underscore.
     if (!name || !is_identifier(name) || !islower(*name) || strncmp(name, "mir14", 5) == 0)
         name = string_format(writer->arena, "argument%zu", others.count + 1);
@@ -99,12 +99,12 @@ const char *parameter_name(Writer *writer, const char *name, MirNames others) {
     return name;
 }
 
-const char *declaration(Writer *writer, const char *type, const char *name) {
+const char *c_declaration(Writer *writer, const char *type, const char *name) {
     return string_format(writer->arena, "%s%s%s", type, type[strlen(type) - 1] == '*' ? "" : " ",
                          name);
 }
 
-const char *string_literal(Writer *writer, Text text) {
+const char *c_string_literal(Writer *writer, Text text) {
     char *literal = ARENA_ARRAY(writer->arena, char, text.length * 4 + 3);
     char *next = literal;
     *next++ = '"';
@@ -133,21 +133,21 @@ static const char *type_code(MirType type) {
     return codes[type.kind];
 }
 
-const char *type_descriptor(Writer *writer, MirType type, ptrdiff_t own_box) {
+const char *c_type_descriptor(Writer *writer, MirType type, ptrdiff_t own_box) {
     const char *name = type.name && type.kind == MIR_TYPE_BOX ? type.name : mir_type_name(type);
     return string_format(writer->arena, "{MIR14_TYPE_%s, %s, %td, %s}",
                          own_box < 0 ? type_code(type) : "OWN_BOX",
                          type.is_optional ? "true" : "false", own_box < 0 ? 0 : own_box,
-                         string_literal(writer, text_of(name)));
+                         c_string_literal(writer, text_of(name)));
 }
 
-bool is_scalar(MirType type) {
+bool c_is_scalar(MirType type) {
     return !type.is_optional &&
            (type.kind == MIR_TYPE_BOOL || type.kind == MIR_TYPE_INT || type.kind == MIR_TYPE_FLOAT);
 }
 
-Passing scalar_or_value(MirType type) {
-    if (!is_scalar(type))
+Passing c_scalar_or_value(MirType type) {
+    if (!c_is_scalar(type))
         return (Passing){"mir14_value", "value"};
     if (type.kind == MIR_TYPE_BOOL)
         return (Passing){"bool", "boolean"};

@@ -17,7 +17,7 @@ void put_header_start(Writer *writer, const char *guard_suffix, const char *incl
 void put_header_end(Writer *writer);
 
 // Writes `head(item, item)`, on several lines if need be.
-void put_list(Writer *writer, const char *head, MirNames items);
+void put_c_list(Writer *writer, const char *head, MirNames items);
 
 void require_identifier(Writer *writer, const char *name, Location location);
 
@@ -25,15 +25,15 @@ void require_identifier(Writer *writer, const char *name, Location location);
 const char *claim_name(Writer *writer, const char *name, Location location);
 
 // A name for a C parameter that is like the source's, and not among `others`.
-const char *parameter_name(Writer *writer, const char *name, MirNames others);
+const char *c_parameter_name(Writer *writer, const char *name, MirNames others);
 
 // `type name`, with no space after a star.
-const char *declaration(Writer *writer, const char *type, const char *name);
+const char *c_declaration(Writer *writer, const char *type, const char *name);
 
-const char *string_literal(Writer *writer, Text text);
+const char *c_string_literal(Writer *writer, Text text);
 
 // An initialiser of a mir14_type. `own_box` is its number if it is the plugin's own box, or -1.
-const char *type_descriptor(Writer *writer, MirType type, ptrdiff_t own_box);
+const char *c_type_descriptor(Writer *writer, MirType type, ptrdiff_t own_box);
 
 // How a value crosses the boundary: its C type, and its member of mir14_slot.
 typedef struct Passing {
@@ -42,5 +42,5 @@ typedef struct Passing {
 } Passing;
 
 // int, float and bool cross as themselves, and all else as a mir14_value.
-bool is_scalar(MirType type);
-Passing scalar_or_value(MirType type);
+bool c_is_scalar(MirType type);
+Passing c_scalar_or_value(MirType type);

@@ -65,7 +65,7 @@ static Exports find_exports(Writer *writer, const MirProgram *program) {
         Export export = {function, claim_name(writer, function->name, function->location), {0}};
         for (size_t i = 0; i < function->parameters.count; i++)
             VECTOR_PUSH(writer->arena, &export.parameter_names,
-                        parameter_name(writer, source_name(function, i), export.parameter_names));
+                        c_parameter_name(writer, source_name(function, i), export.parameter_names));
         VECTOR_PUSH(writer->arena, &exports, export);
     }
     if (exports.count == 0)
@@ -76,21 +76,21 @@ static Exports find_exports(Writer *writer, const MirProgram *program) {
 
 static Passing parameter_passing(MirType type) {
     return type.kind == MIR_TYPE_STRING ? (Passing){"const char *", "string.chars"}
-                                        : scalar_or_value(type);
+                                        : c_scalar_or_value(type);
 }
 
 static Passing result_passing(MirType type) {
     if (type.kind == MIR_TYPE_NULL)
         return (Passing){0};
     return type.kind == MIR_TYPE_STRING ? (Passing){"mir14_string", "string"}
-                                        : scalar_or_value(type);
+                                        : c_scalar_or_value(type);
 }
 
 // The function itself tells a program's boxes apart, as it alone knows their ancestors.
 static const char *export_type(Writer *writer, MirType type) {
     if (type.kind == MIR_TYPE_NAMED)
         type.kind = MIR_TYPE_BOX;
-    return type_descriptor(writer, type, -1);
+    return c_type_descriptor(writer, type, -1);
 }
 
 static void put_export_head(Writer *writer, const Export *export) {
@@ -101,12 +101,12 @@ static void put_export_head(Writer *writer, const Export *export) {
     VECTOR_PUSH(arena, &list, string_format(arena, "%s_instance *instance", writer->prefix));
     for (size_t i = 0; i < names.count; i++) {
         Passing passing = parameter_passing(function->parameters.items[i].type);
-        VECTOR_PUSH(arena, &list, declaration(writer, passing.type, names.items[i]));
+        VECTOR_PUSH(arena, &list, c_declaration(writer, passing.type, names.items[i]));
     }
     Passing result = result_passing(function->result);
     if (result.type)
-        VECTOR_PUSH(arena, &list, declaration(writer, result.type, "*result"));
-    put_list(writer, declaration(writer, "mir14_status", export->name), list);
+        VECTOR_PUSH(arena, &list, c_declaration(writer, result.type, "*result"));
+    put_c_list(writer, c_declaration(writer, "mir14_status", export->name), list);
 }
 
 static void put_declarations(Writer *writer, Exports exports) {
@@ -142,7 +142,7 @@ static void put_export_body(Writer *writer, const Export *export, size_t number)
         put_c(writer, "    static const mir14_parameter mir14_parameters[] = {\n");
         for (size_t i = 0; i < count; i++)
             put_c(writer, "        {%s, %s},\n",
-                  string_literal(writer, text_of(source_name(function, i))),
+                  c_string_literal(writer, text_of(source_name(function, i))),
                   export_type(writer, function->parameters.items[i].type));
         put_c(writer, "    };\n");
     }

@@ -12,7 +12,7 @@ static const char *truth(bool value) {
 static const char *take_signature(Writer *writer, const char **rest) {
     Text line = {*rest, strcspn(*rest, "\n")};
     *rest += line.length + (line.bytes[line.length] == '\n');
-    return string_literal(writer, line);
+    return c_string_literal(writer, line);
 }
 
 static void put_thunk(Writer *writer, const FunctionShape *shape, size_t number) {
@@ -35,10 +35,10 @@ static void put_thunk(Writer *writer, const FunctionShape *shape, size_t number)
           number);
     const char *head = raises ? "mir14_status status = " : result->type ? "result = " : "";
     if (result->type)
-        put_c(writer, "    %s = {0};\n", declaration(writer, result->type, "result"));
+        put_c(writer, "    %s = {0};\n", c_declaration(writer, result->type, "result"));
     if (result->type && raises)
         VECTOR_PUSH(arena, &list, "&result");
-    put_list(writer, string_format(arena, "    %s%s", head, shape->name), list);
+    put_c_list(writer, string_format(arena, "    %s%s", head, shape->name), list);
     put_c(writer, ";\n");
     if (result->type)
         put_c(writer, "    out->%s = result;\n", result->member);
@@ -58,8 +58,8 @@ static void put_parameters(Writer *writer, const PluginShape *plugin, const Func
     put_c(writer, "\nstatic const mir14_parameter parameters%zu[] = {\n", number);
     VECTOR_EACH (parameter, &shape->parameters) {
         MirType type = parameter->source->type;
-        put_c(writer, "    {%s, %s},\n", string_literal(writer, text_of(parameter->source->name)),
-              type_descriptor(writer, type, own_box_of(plugin, type)));
+        put_c(writer, "    {%s, %s},\n", c_string_literal(writer, text_of(parameter->source->name)),
+              c_type_descriptor(writer, type, own_box_of(plugin, type)));
     }
     put_c(writer, "};\n");
 }
@@ -75,7 +75,7 @@ static void put_function(Writer *writer, const PluginShape *plugin, size_t numbe
           shape->box);
     put_c(writer, "     %s, %zu, %s, (void (*)(void))%s, thunk%zu},\n",
           count ? string_format(writer->arena, "parameters%zu", number) : "NULL", count,
-          type_descriptor(writer, result, own_box_of(plugin, result)), shape->name, number);
+          c_type_descriptor(writer, result, own_box_of(plugin, result)), shape->name, number);
 }
 
 static void put_tables(Writer *writer, const PluginShape *shape) {

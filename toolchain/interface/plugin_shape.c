@@ -25,10 +25,11 @@ static Passing parameter_passing(Writer *writer, const PluginShape *shape, MirTy
     if (type.kind == MIR_TYPE_BYTES)
         return (Passing){"mir14_bytes", "bytes"};
     MirType required = {.kind = type.kind};
-    if (type.is_optional && is_scalar(required))
-        return (Passing){string_format(writer->arena, "const %s *", scalar_or_value(required).type),
-                         "pointer"};
-    return scalar_or_value(type);
+    if (type.is_optional && c_is_scalar(required))
+        return (Passing){
+            string_format(writer->arena, "const %s *", c_scalar_or_value(required).type),
+            "pointer"};
+    return c_scalar_or_value(type);
 }
 
 static Role role_of(const MirFunction *function) {
@@ -83,7 +84,7 @@ static FunctionShape function_shape(Writer *writer, const PluginShape *plugin,
     MirNames names = {0};
     for (size_t i = shape.has_receiver; i < function->parameters.count; i++) {
         const MirParameter *parameter = &function->parameters.items[i];
-        VECTOR_PUSH(writer->arena, &names, parameter_name(writer, parameter->name, names));
+        VECTOR_PUSH(writer->arena, &names, c_parameter_name(writer, parameter->name, names));
         VECTOR_PUSH(writer->arena, &shape.parameters,
                     (ParameterShape){parameter, VECTOR_LAST(&names),
                                      parameter_passing(writer, plugin, parameter->type)});
@@ -91,7 +92,7 @@ static FunctionShape function_shape(Writer *writer, const PluginShape *plugin,
     if (shape.role == ROLE_BIRTH)
         shape.result = state_passing(writer, &plugin->boxes.items[shape.box]);
     else if (function->result.kind != MIR_TYPE_NULL)
-        shape.result = scalar_or_value(function->result);
+        shape.result = c_scalar_or_value(function->result);
     check_special_method(writer, &shape);
     shape.takes_context = !mir_is_plain(function);
     shape.name = function_name(writer, plugin, &shape);
@@ -127,16 +128,16 @@ static void put_prototype(Writer *writer, const PluginShape *plugin, const Funct
         VECTOR_PUSH(arena, &list,
                     string_format(arena, "%s *self", plugin->boxes.items[shape->box].state));
     VECTOR_EACH (parameter, &shape->parameters)
-        VECTOR_PUSH(arena, &list, declaration(writer, parameter->passing.type, parameter->name));
+        VECTOR_PUSH(arena, &list, c_declaration(writer, parameter->passing.type, parameter->name));
     const char *returned = shape->result.type ? shape->result.type : "void";
     if (shape->function->raises) {
         returned = "mir14_status";
         if (shape->result.type)
-            VECTOR_PUSH(arena, &list, declaration(writer, shape->result.type, "*result"));
+            VECTOR_PUSH(arena, &list, c_declaration(writer, shape->result.type, "*result"));
     }
     if (list.count == 0)
         VECTOR_PUSH(arena, &list, "void");
-    put_list(writer, declaration(writer, returned, shape->name), list);
+    put_c_list(writer, c_declaration(writer, returned, shape->name), list);
     put_c(writer, ";\n");
 }
 

@@ -1,5 +1,6 @@
 // The reference VM.
 #include "load/load.h"
+#include "load/plugins.h"
 #include "tools/run_flags.h"
 #include "vm/vm.h"
 
@@ -33,6 +34,7 @@ static int run(Session *session, void *arguments) {
         return 0;
     MirProgram *program = load_program(session, options.sources, options.include_paths);
     vm.libraries = open_libraries(session, &options.link);
+    use_plugin_folders(session, program, &vm.libraries);
     VECTOR_PUSH(session->arena, &vm.arguments, options.sources.items[0]);
     VECTOR_EACH (argument, &options.arguments)
         VECTOR_PUSH(session->arena, &vm.arguments, *argument);

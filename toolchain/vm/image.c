@@ -1,4 +1,5 @@
 // The program as the runtime sees it: classes, literals, plugins and the ways in.
+#include "load/plugins.h"
 #include "mir/print.h"
 #include "vm/machine.h"
 
@@ -49,6 +50,8 @@ void vm_describe_boxes(Vm *vm) {
         imports[vm->image.plugin_count++] = (PluginImport){
             .name = (*plugin)->name,
             .signature = mir_plugin_signature(vm->arena, *plugin),
+            .linked_entry = (void (*)(void))linked_plugin_entry(program->session, *plugin,
+                                                                &vm->options.libraries),
             .first_class = CLASS_FIRST_OF_PROGRAM + vm->classes.count,
             .first_function = function_count,
         };
