@@ -1,0 +1,1 @@
+mir14_ship_plugin(files INTERFACE files.mir SOURCES file.c paths.c)

@@ -1,0 +1,1 @@
+mir14_ship_plugin(json INTERFACE json.mir SOURCES parse.c stringify.c PKG_CONFIG libcjson)

@@ -1,0 +1,1 @@
+mir14_ship_plugin(sqlite INTERFACE sqlite.mir SOURCES database.c statement.c PKG_CONFIG sqlite3)

@@ -1,0 +1,157 @@
+#include "boxes.h"
+
+#include <stdlib.h>
+
+enum {
+    LOCK_WAIT_MILLISECONDS = 5000
+};
+
+mir14_status sqlite_fail_in(mir14_context *context, sqlite3 *connection) {
+    if (sqlite3_errcode(connection) == SQLITE_NOMEM)
+        return mir14_fail_out_of_memory(context);
+    return mir14_fail(context, "DatabaseError", "%s", sqlite3_errmsg(connection));
+}
+
+static int open_flags(const char *mode) {
+    if (!mode || strcmp(mode, "rwc") == 0)
+        return SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    if (strcmp(mode, "rw") == 0)
+        return SQLITE_OPEN_READWRITE;
+    return strcmp(mode, "ro") == 0 ? SQLITE_OPEN_READONLY : 0;
+}
+
+mir14_status sqlite_Database_birth(mir14_context *context, mir14_string path, mir14_string mode,
+                                   sqlite_Database **result) {
+    int flags = open_flags(mode.chars);
+    if (flags == 0)
+        return mir14_fail(context, "ValueError", "'%s' is not a mode: use rwc, rw or ro",
+                          mode.chars);
+    sqlite_Database *database = malloc(sizeof(sqlite_Database));
+    if (!database)
+        return mir14_fail_out_of_memory(context);
+    // One thread uses a runtime instance at a time, so the connection needs no lock.
+    int code =
+        sqlite3_open_v2(path.chars, &database->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    if (code != SQLITE_OK) {
+        sqlite3_close(database->connection);
+        free(database);
+        return mir14_fail(context, "DatabaseError", "cannot open '%s': %s", path.chars,
+                          sqlite3_errstr(code));
+    }
+    sqlite3_busy_timeout(database->connection, LOCK_WAIT_MILLISECONDS);
+    *result = database;
+    return MIR14_OK;
+}
+
+static mir14_status check_open(mir14_context *context, const sqlite_Database *database) {
+    return database->connection ? MIR14_OK
+                                : mir14_fail(context, "StateError", "the database is closed");
+}
+
+// Compiles the first statement and moves `sql` past it. `compiled` is NULL if there is none left.
+static mir14_status compile_next(mir14_context *context, sqlite_Database *database,
+                                 const char **sql, sqlite3_stmt **compiled) {
+    *compiled = NULL;
+    mir14_status status = check_open(context, database);
+    if (status == MIR14_OK &&
+        sqlite3_prepare_v2(database->connection, *sql, -1, compiled, sql) != SQLITE_OK)
+        return sqlite_fail_in(context, database->connection);
+    return status;
+}
+
+static mir14_status compile_one(mir14_context *context, sqlite_Database *database, const char *sql,
+                                sqlite3_stmt **compiled) {
+    mir14_status status = compile_next(context, database, &sql, compiled);
+    if (status != MIR14_OK)
+        return status;
+    sqlite3_stmt *extra = NULL;
+    int code = sqlite3_prepare_v2(database->connection, sql, -1, &extra, NULL);
+    if (*compiled && code == SQLITE_OK && !extra)
+        return MIR14_OK;
+    sqlite3_finalize(extra);
+    sqlite3_finalize(*compiled);
+    *compiled = NULL;
+    return mir14_fail(context, "DatabaseError", "expected exactly one SQL statement");
+}
+
+mir14_status sqlite_Database_execute(mir14_context *context, sqlite_Database *self,
+                                     mir14_string sql, mir14_value parameters, int64_t *result) {
+    const char *rest = sql.chars;
+    bool is_script = mir14_is_null(parameters);
+    mir14_status status = MIR14_OK;
+    *result = 0;
+    do {
+        sqlite3_stmt *compiled = NULL;
+        status = is_script ? compile_next(context, self, &rest, &compiled)
+                           : compile_one(context, self, rest, &compiled);
+        if (compiled)
+            status = sqlite_execute_compiled(context, compiled, parameters, result);
+        sqlite3_finalize(compiled);
+    } while (status == MIR14_OK && is_script && *rest != '\0');
+    return status;
+}
+
+mir14_status sqlite_Database_query(mir14_context *context, sqlite_Database *self, mir14_string sql,
+                                   mir14_value parameters, mir14_value *result) {
+    sqlite3_stmt *compiled = NULL;
+    mir14_status status = compile_one(context, self, sql.chars, &compiled);
+    if (compiled)
+        status = sqlite_query_compiled(context, compiled, parameters, result);
+    sqlite3_finalize(compiled);
+    return status;
+}
+
+mir14_status sqlite_Database_prepare(mir14_context *context, sqlite_Database *self,
+                                     mir14_string sql, mir14_value *result) {
+    sqlite_Statement *statement = calloc(1, sizeof(sqlite_Statement));
+    if (!statement)
+        return mir14_fail_out_of_memory(context);
+    mir14_status status = compile_one(context, self, sql.chars, &statement->compiled);
+    if (status != MIR14_OK) {
+        free(statement);
+        return status;
+    }
+    *result = sqlite_new_Statement(context, statement);
+    sqlite_set_Statement_database(context, *result, mir14_self(context));
+    return MIR14_OK;
+}
+
+mir14_status sqlite_Database_lastInsertId(mir14_context *context, sqlite_Database *self,
+                                          int64_t *result) {
+    *result = self->connection ? sqlite3_last_insert_rowid(self->connection) : 0;
+    return check_open(context, self);
+}
+
+// Statements may outlive the connection, and SQLite keeps it until the last of them is finalised.
+// So they are stopped here, and their locks go now.
+static mir14_status settle(mir14_context *context, sqlite3 *connection) {
+    mir14_status status = MIR14_OK;
+    for (sqlite3_stmt *compiled = NULL; (compiled = sqlite3_next_stmt(connection, compiled));) {
+        if (sqlite3_reset(compiled) != SQLITE_OK)
+            status = sqlite_fail_in(context, connection);
+    }
+    if (sqlite3_get_autocommit(connection))
+        return status;
+    bool has_written = sqlite3_txn_state(connection, NULL) == SQLITE_TXN_WRITE;
+    if (sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
+        return sqlite_fail_in(context, connection);
+    if (has_written)
+        return mir14_fail(context, "DatabaseError",
+                          "the database was closed without COMMIT; the transaction is rolled back");
+    return status;
+}
+
+mir14_status sqlite_Database_close(mir14_context *context, sqlite_Database *self) {
+    if (!self->connection)
+        return MIR14_OK;
+    mir14_status status = settle(context, self->connection);
+    sqlite3_close_v2(self->connection);
+    self->connection = NULL;
+    return status;
+}
+
+mir14_status sqlite_Database_fini(mir14_context *context, sqlite_Database *self) {
+    mir14_status status = sqlite_Database_close(context, self);
+    free(self);
+    return status;
+}
