@@ -67,7 +67,7 @@ Lowered value_to_string(Body *body, const Builtin *builtin, const Lowered *opera
 
 // The field that the next node stores this one in, if that cannot fail and holds only strings.
 static const CallTarget *destination_field(Body *body) {
-    const SsaNode *next = opt_next_node(body->lowering->world, body->clone, body->node);
+    const SsaNode *next = opt_next_node(body->clone, body->node);
     const Fact *fact = fact_of(body->clone, next);
     if (next->opcode != SSA_FIELD_SET || next->operands.items[1].node != body->node ||
         next->initialises || fact->targets.count != 1 || !is_optimised(body))
@@ -81,7 +81,7 @@ static const CallTarget *destination_field(Body *body) {
 
 // In `me.text = me.text + x` the field lets go early, so that the string can grow in place.
 static void vacate(Body *body, const CallTarget *destination) {
-    const SsaNode *store = opt_next_node(body->lowering->world, body->clone, body->node);
+    const SsaNode *store = opt_next_node(body->clone, body->node);
     LirTerm box = read_use(body, &store->operands.items[0]).payload;
     store_field(body, box, destination->field, string_literal(body, text_of("")), false);
 }

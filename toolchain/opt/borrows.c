@@ -21,19 +21,6 @@ typedef struct Borrower {
     VECTOR(const SsaBlock *) pending;
 } Borrower;
 
-bool opt_is_real_use(World *world, const Clone *clone, const SsaNode *node) {
-    if (!fact_of(clone, node)->is_reached || node->opcode == SSA_DESCRIBE)
-        return false;
-    return node->opcode != SSA_KEEP || opt_type_is_watched(opt_operand_type(world, clone, node, 0));
-}
-
-const SsaNode *opt_next_node(World *world, const Clone *clone, const SsaNode *node) {
-    do
-        node = clone->function->nodes.items[node->index + 1];
-    while (node != ssa_terminator(node->block) && !opt_is_real_use(world, clone, node));
-    return node;
-}
-
 static bool add_source(const SsaNode *node, const CallTarget *target, Places *sources) {
     if (target->kind == TARGET_FIELD && node->opcode == SSA_FIELD_GET) {
         places_add(sources, target->field, CONTENT);
@@ -141,7 +128,7 @@ static bool is_safe_while_used(Borrower *borrower, const SsaNode *value) {
     borrower->steps = 0;
     borrower->pending.count = 0;
     VECTOR_EACH (user, &value->users)
-        if (opt_is_real_use(borrower->world, borrower->clone, *user) &&
+        if (opt_is_real_use(borrower->clone, *user) &&
             (!is_safe_during(borrower, value, *user) ||
              !is_safe_before(borrower, value, (*user)->block, (*user)->index)))
             return false;

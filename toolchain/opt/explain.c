@@ -98,7 +98,7 @@ static const char *subject_of(const Explainer *explainer, const SsaNode *node) {
 static bool is_used(const Explainer *explainer, const SsaNode *node) {
     VECTOR_EACH (user, &node->users)
         if (((*user)->block->in_loop || explainer->clone->runs_in_loop) &&
-            opt_is_real_use(explainer->world, explainer->clone, *user))
+            opt_is_real_use(explainer->clone, *user))
             return true;
     return false;
 }

@@ -3,6 +3,25 @@
 
 typedef VECTOR(const SsaBlock *) Blocks;
 
+// A watched box lives until its last use as written, even if no run can get that far.
+bool opt_is_real_use(const Clone *clone, const SsaNode *node) {
+    if (node->opcode == SSA_DESCRIBE)
+        return false;
+    if (node->opcode != SSA_KEEP && fact_of(clone, node)->is_reached)
+        return true;
+    VECTOR_EACH (use, &node->operands)
+        if (use->node->block && opt_type_is_watched(fact_of(clone, use->node)->type))
+            return true;
+    return false;
+}
+
+const SsaNode *opt_next_node(const Clone *clone, const SsaNode *node) {
+    do
+        node = clone->function->nodes.items[node->index + 1];
+    while (node != ssa_terminator(node->block) && !opt_is_real_use(clone, node));
+    return node;
+}
+
 // The value whose release must wait for a node's use, or NULL. After its operands, a node uses the
 // head that was deferred to it.
 static const SsaNode *holder_for(const Clone *clone, const SsaNode *node, size_t use) {
@@ -18,7 +37,7 @@ static const SsaNode *holder_for(const Clone *clone, const SsaNode *node, size_t
 static Blocks *find_distant_uses(World *world, const Clone *clone) {
     Blocks *uses = ARENA_ARRAY(world->arena, Blocks, clone->function->nodes.count);
     VECTOR_EACH (node, &clone->function->nodes) {
-        if (!opt_is_real_use(world, clone, *node))
+        if (!opt_is_real_use(clone, *node))
             continue;
         for (size_t i = 0; i <= (*node)->operands.count; i++) {
             const SsaNode *holder = holder_for(clone, *node, i);
@@ -37,8 +56,7 @@ static void spread_back(World *world, Clone *clone, const SsaNode *value, Blocks
             continue;
         VECTOR_PUSH(world->arena, live_in, value);
         VECTOR_EACH (predecessor, &block->predecessors)
-            if (block_is_reached(clone, *predecessor))
-                VECTOR_PUSH(world->arena, pending, *predecessor);
+            VECTOR_PUSH(world->arena, pending, *predecessor);
     }
 }
 
@@ -65,7 +83,7 @@ static void find_deaths(Sweep *sweep) {
     uint32_t last = ssa_terminator(block)->index;
     for (size_t i = 0; i < block->parameters.count + block->nodes.count; i++) {
         const SsaNode *node = sweep->clone->function->nodes.items[last - i];
-        if (opt_is_real_use(sweep->world, sweep->clone, node))
+        if (opt_is_real_use(sweep->clone, node))
             for (size_t use = 0; use <= node->operands.count; use++)
                 need(sweep, node, holder_for(sweep->clone, node, use));
         if (fact_of(sweep->clone, node)->holding >= HOLDS_OWNED)

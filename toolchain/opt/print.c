@@ -86,7 +86,7 @@ static void print_block(const Printer *printer, const SsaBlock *block) {
     }
     fputs(block->parameters.count > 0 ? "):\n" : ":\n", printer->stream);
     VECTOR_EACH (node, &block->nodes)
-        if (opt_is_real_use(printer->world, printer->clone, *node))
+        if (fact_of(printer->clone, *node)->is_reached && opt_is_real_use(printer->clone, *node))
             print_node(printer, *node);
 }
 

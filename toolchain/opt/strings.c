@@ -7,18 +7,17 @@ static bool is_string_add(World *world, const Clone *clone, const SsaNode *node)
            type_is_within(opt_operand_type(world, clone, node, 0), KIND_STRING | KIND_NULL);
 }
 
-static size_t count_uses(World *world, const Clone *clone, const SsaNode *value) {
+static size_t count_uses(const Clone *clone, const SsaNode *value) {
     size_t count = 0;
     VECTOR_EACH (user, &value->users)
-        count += opt_is_real_use(world, clone, *user);
+        count += opt_is_real_use(clone, *user);
     return count;
 }
 
 // The first add of the chain `head + a + b` that this one ends, if only the chain sees its parts.
 static const SsaNode *first_link(World *world, const Clone *clone, const SsaNode *add) {
     const SsaNode *left = add->operands.items[0].node;
-    while (left->block && count_uses(world, clone, left) == 1 &&
-           is_string_add(world, clone, left)) {
+    while (left->block && count_uses(clone, left) == 1 && is_string_add(world, clone, left)) {
         add = left;
         left = add->operands.items[0].node;
     }
@@ -33,7 +32,7 @@ void opt_defer_heads(World *world, Clone *clone) {
             continue;
         const SsaNode *last = (*store)->operands.items[1].node;
         if (!last->block || !is_string_add(world, clone, last) ||
-            opt_next_node(world, clone, last) != *store)
+            opt_next_node(clone, last) != *store)
             continue;
         const SsaNode *first = first_link(world, clone, last);
         const SsaNode *head = first->operands.items[0].node;

@@ -192,9 +192,9 @@ const Type *opt_operand_type(World *world, const Clone *clone, const SsaNode *no
 const Type *opt_slot_type(World *world, const Type *holders, size_t slot);
 Shape *opt_storage_leader(Shape *array);
 // Whether the node needs its operands alive. A describe never does, nor a keep that cannot matter.
-bool opt_is_real_use(World *world, const Clone *clone, const SsaNode *node);
+bool opt_is_real_use(const Clone *clone, const SsaNode *node);
 // The next node of the block that is a real use, or its terminator.
-const SsaNode *opt_next_node(World *world, const Clone *clone, const SsaNode *node);
+const SsaNode *opt_next_node(const Clone *clone, const SsaNode *node);
 bool opt_type_is_watched(const Type *type);
 bool opt_type_is_foreign(const Type *type);
 const char *opt_clone_name(const World *world, const Clone *clone);
