@@ -1,1 +1,2 @@
-# Each folder is also a project of its own. The tests build starter/ and rules/ from a package.
+# Each folder is also a project of its own. The tests build starter/ from a package.
+add_subdirectory(rules)

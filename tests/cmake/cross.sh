@@ -1,0 +1,27 @@
+#!/bin/sh
+# The starter for another machine: TRIPLE.
+# shellcheck source=tests/cmake/common.sh
+. "$(dirname "$0")/common.sh"
+
+cp -R "$MIR14_PREFIX/share/mir14/starter" project
+cat >>project/CMakeLists.txt <<'END'
+add_mir_plugin(counter_static STATIC INTERFACE counter.mir SOURCES counter.c)
+add_mir_executable(one_file STATIC main.mir PLUGINS counter_static)
+add_mir_test(NAME one_file TARGET one_file EXPECTED expected.txt)
+
+set(probe "$ENV{MIR14_SOURCE}/tests/plugins")
+add_mir_plugin(probe INTERFACE "${probe}/programs/lib/probe.mir"
+  SOURCES "${probe}/probe_boxes.c" "${probe}/probe_values.c")
+foreach(name by_name routes scalars)
+  add_mir_executable(${name} "${probe}/programs/${name}.hako" PLUGINS probe)
+  file(STRINGS "${probe}/programs/${name}.hako" lines REGEX "// expect: ")
+  list(TRANSFORM lines REPLACE ".*// expect: (.*)" "\\1\n")
+  file(WRITE "${CMAKE_BINARY_DIR}/${name}.txt" ${lines})
+  add_mir_test(NAME ${name} TARGET ${name} EXPECTED ${name}.txt)
+endforeach()
+END
+quietly cmake -S project -B build -G Ninja \
+    --toolchain "$MIR14_PREFIX/share/mir14/cmake/toolchains/$1.cmake"
+quietly cmake --build build
+quietly ctest --test-dir build --no-tests=error --output-on-failure
+prints "$(cat project/expected.txt)" "qemu-${1%%-*}" build/one_file

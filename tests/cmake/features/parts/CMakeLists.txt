@@ -1,0 +1,5 @@
+add_mir_plugin(seven INTERFACE seven.mir SOURCES seven.c)
+add_mir_plugin(seven_static STATIC INTERFACE seven.mir SOURCES seven.c)
+add_mir_library(store INTERFACE store.mir PLUGINS seven)
+add_library(offset STATIC offset.c)
+install(TARGETS seven)

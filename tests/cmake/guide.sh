@@ -1,0 +1,15 @@
+#!/bin/sh
+# Follows the guide in docs/plugins.md: writes each file that it shows, and runs its commands.
+# shellcheck source=tests/cmake/common.sh
+. "$(dirname "$0")/common.sh"
+
+awk '/^## Reference/ { exit }
+     /^```/ { inside = !inside; if (!inside) file = ""; else if ($0 == "```sh") file = "commands"
+              else if ($0 == "```text") file = "expected"; next }
+     inside && file { print > file; next }
+     match($0, /`[A-Za-z]+\.[a-z]+`:$/) { file = substr($0, RSTART + 1, RLENGTH - 3) }' \
+    "$MIR14_SOURCE/docs/plugins.md"
+export CMAKE_PREFIX_PATH="$MIR14_PREFIX"
+quietly sh -e commands
+said "$(tr -s ' \n' ' ' <expected)"
+said "0 tests failed out of 1"

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Mistakes in a project are reported while configuring.
+# shellcheck source=tests/cmake/common.sh
+. "$(dirname "$0")/common.sh"
+
+cp -R "$MIR14_PREFIX/share/mir14/starter" project
+
+# rejects MESSAGE CODE
+rejects() {
+    cat >project/CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.22)
+project(mistakes LANGUAGES C)
+find_package(Mir14 0.1 REQUIRED)
+add_mir_plugin(counter INTERFACE counter.mir SOURCES counter.c)
+$2
+END
+    refuses "$1" cmake -S project -B build -G Ninja -DCMAKE_PREFIX_PATH="$MIR14_PREFIX"
+}
+
+rejects "unknown keyword PLUGIN" 'add_mir_executable(app main.mir PLUGIN counter)'
+rejects "PLUGINS needs a value" 'add_mir_executable(app main.mir PLUGINS)'
+rejects "BACKEND needs a value" 'add_mir_executable(app main.mir BACKEND "")'
+rejects "BACKEND is llvm or tmd" 'add_mir_executable(app main.mir BACKEND gcc)'
+rejects "'count' is not a target that add_mir_plugin" 'add_mir_executable(app main.mir PLUGINS count)'
+rejects "cannot load the MODULE plugin counter" 'add_mir_library(part INTERFACE PLUGINS counter)
+add_mir_executable(app STATIC main.mir)
+target_link_libraries(app part)'
+rejects "usage: add_mir_plugin" 'add_mir_plugin(other SOURCES counter.c)'
+rejects "has no line" 'add_mir_plugin(other INTERFACE main.mir SOURCES counter.c)'
+rejects "both STATIC and SHARED" 'add_mir_library(part STATIC SHARED main.mir)'
+rejects "is not a target that add_mir_executable" 'add_mir_test(NAME check TARGET counter)'
+rejects "has no plugin 'teapot'" 'find_package(Mir14 REQUIRED COMPONENTS teapot)'
