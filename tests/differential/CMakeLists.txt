@@ -1,9 +1,14 @@
+add_mir_plugin(probe INTERFACE probe.mir SOURCES probe.c)
+
 add_executable(mirdiff compare.c grammar.c main.c shrink.c)
 mir14_own_code(mirdiff)
 target_link_libraries(mirdiff PRIVATE mir14_test_harness)
 target_compile_definitions(mirdiff PRIVATE
-  "TOOLS_FOLDER=\"$<TARGET_FILE_DIR:mirc>\"" "GRAMMAR_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
-add_dependencies(mirdiff mirc mirvm)
+  "TOOLS_FOLDER=\"$<TARGET_FILE_DIR:mirc>\""
+  "GRAMMAR_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\""
+  "PLUGIN_FOLDER=\"$<TARGET_FILE_DIR:probe>\""
+)
+add_dependencies(mirdiff mirc mirvm mir14_runtime probe)
 
 # Each test has seeds of its own, so that together they cover more programs.
 function(add_differential_test name seed count routes)

@@ -57,6 +57,7 @@ static void write_expected(Session *session, const char *path, Outcome outcome) 
 static int try_routes(Session *session, void *data) {
     Trial *trial = data;
     Job job = {.tools = TOOLS_FOLDER, .folder = trial->run->scratch, .source = trial->name};
+    words_add(session->arena, &job.flags, "-I", GRAMMAR_FOLDER, "-L", PLUGIN_FOLDER, NULL);
     file_write(session, path_join(session->arena, job.folder, job.source), trial->program);
     Outcome reference;
     trial->reference = run_reference(session, &job, &reference);
@@ -127,9 +128,14 @@ static void check_generated(Run *run) {
     static const char *const extensions[] = {"mir", "hako"};
     const Grammar *grammars[] = {grammar_read(run->session, GRAMMAR_FOLDER "/mir.grammar"),
                                  grammar_read(run->session, GRAMMAR_FOLDER "/nyash.grammar")};
+    // The plugin is built for this machine only.
+    Words flags = {0};
+    VECTOR_EACH (route, &run->routes)
+        if (engine_is_cross(*route))
+            words_add(run->session->arena, &flags, "cross", NULL);
     for (uint64_t seed = run->seed; seed - run->seed < run->count; seed++) {
         Arena arena = {0};
-        Text program = grammar_generate(grammars[seed % 2], &arena, seed, (Words){0});
+        Text program = grammar_generate(grammars[seed % 2], &arena, seed, flags);
         if (run->prints)
             fwrite(program.bytes, 1, program.length, stdout);
         else

@@ -1,0 +1,18 @@
+# Nothing here is a test: a time is no reason to fail. `bench` runs the main table.
+add_mir_plugin(tally INTERFACE overheads/tally.mir SOURCES overheads/tally.c)
+target_compile_options(tally PRIVATE -O2)
+
+find_program(MIR14_BENCH_CLANG NAMES clang-19 clang DOC "The clang that compile times are held against")
+
+add_executable(mirbench compile_time.c main.c overheads.c programs.c)
+mir14_own_code(mirbench)
+target_link_libraries(mirbench PRIVATE mir14_test_harness m)
+target_compile_definitions(mirbench PRIVATE
+  "TOOLS_FOLDER=\"$<TARGET_FILE_DIR:mirc>\""
+  "BENCH_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\""
+  "TALLY_PLUGIN=\"$<TARGET_FILE:tally>\""
+  "CLANG=\"${MIR14_BENCH_CLANG}\""
+)
+add_dependencies(mirbench mirc mirvm mir14_runtime tally)
+
+add_custom_target(bench COMMAND mirbench USES_TERMINAL)

@@ -1,0 +1,42 @@
+// The benchmark driver. Each mode builds what it needs, runs the contestants in turn so that a
+// change in the machine's speed touches them alike, checks their output, and prints Markdown.
+#pragma once
+
+#include "runner/engine.h"
+#include "runner/scratch.h"
+
+typedef struct Bench {
+    Session *session;
+    Arena *arena;
+    const char *tools;   // The folder of mirc and mirvm.
+    const char *sources; // The folder of the programs.
+    const char *extension;
+    const char *scratch;
+    Words engines; // The first is what the others are held against.
+    Words programs;
+    unsigned repetitions;
+    bool uses_cpu_time;
+} Bench;
+
+typedef struct Contestant {
+    Command command;
+    Text expected;       // Its bytes are NULL if the output does not matter.
+    double seconds;      // The least of all runs.
+    long peak_kilobytes; // Likewise.
+} Contestant;
+
+// A command from words that end in NULL.
+#define COMMAND(bench, ...) command_of(bench, (const char *[]){__VA_ARGS__, NULL})
+Command command_of(Bench *bench, const char *const *words);
+
+const char *tool_path(Bench *bench, const char *name);
+const char *scratch_path(Bench *bench, const char *name);
+
+// Fails unless the command succeeds.
+Outcome run_checked(Bench *bench, Command command);
+void race(Bench *bench, Contestant *contestants, size_t count, unsigned repetitions);
+
+void measure_programs(Bench *bench);
+void measure_hello(Bench *bench);
+void measure_plugin_calls(Bench *bench);
+void measure_compile_time(Bench *bench);

@@ -1,0 +1,156 @@
+#include "bench/bench.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+static const char help[] =
+    "usage: mirbench [OPTIONS] [MODE...]\n"
+    "\n"
+    "Modes:\n"
+    "  programs   the benchmarks beside C, LuaJIT and Node (the default)\n"
+    "  vm         the same on mirvm, beside Lua 5.4\n"
+    "  tmd        the same through the TMD back end, beside LLVM\n"
+    "  hello      start-up time and size of the smallest program\n"
+    "  plugin     the cost of calling a plugin\n"
+    "  compile    compile time, and how it grows\n"
+    "\n"
+    "Options:\n"
+    "  --only=NAME,...     run only these programs\n"
+    "  --engines=NAME,...  c, luajit, lua, node, vm, jit, O0 to O3, tmd or tmd-O0;\n"
+    "                      ratios are to the first\n"
+    "  --repeat=N          runs of each, of which the best counts (default: 3)\n"
+    "  --folder=FOLDER     where the programs, their twins and their .expected files are\n"
+    "  --extension=EXT     of the sources that Mir14 reads (default: .hako)\n"
+    "  --cpu-time          measure processor time, for a machine that is busy\n";
+
+static const struct {
+    const char *name;
+    void (*measure)(Bench *);
+    const char *engines;
+} modes[] = {
+    {"programs", measure_programs, "c,O2,luajit,node"},
+    {"vm", measure_programs, "lua,vm"},
+    {"tmd", measure_programs, "O2,tmd"},
+    {"hello", measure_hello, ""},
+    {"plugin", measure_plugin_calls, ""},
+    {"compile", measure_compile_time, ""},
+};
+
+Command command_of(Bench *bench, const char *const *words) {
+    Command command = {0};
+    for (; *words; words++)
+        VECTOR_PUSH(bench->arena, &command.words, *words);
+    return command;
+}
+
+const char *tool_path(Bench *bench, const char *name) {
+    return path_join(bench->arena, bench->tools, name);
+}
+
+const char *scratch_path(Bench *bench, const char *name) {
+    return path_join(bench->arena, bench->scratch, name);
+}
+
+static _Noreturn void fail_command(Bench *bench, Command command, const char *why) {
+    VECTOR_EACH (word, &command.words)
+        fprintf(stderr, "%s ", *word);
+    fputc('\n', stderr);
+    fail_at(bench->session, (Location){0}, "%s", why);
+}
+
+Outcome run_checked(Bench *bench, Command command) {
+    Outcome outcome = command_run(bench->session, command);
+    if (outcome.status != 0)
+        fail_command(bench, command,
+                     string_format(bench->arena, "%s\n%s", outcome_ending(bench->arena, outcome),
+                                   outcome.errors.bytes));
+    return outcome;
+}
+
+void race(Bench *bench, Contestant *contestants, size_t count, unsigned repetitions) {
+    for (unsigned round = 0; round < repetitions; round++) {
+        for (Contestant *runner = contestants; runner < contestants + count; runner++) {
+            Outcome outcome = run_checked(bench, runner->command);
+            if (runner->expected.bytes && !text_equal(runner->expected, outcome.output))
+                fail_command(bench, runner->command,
+                             first_difference(bench->arena, runner->expected, outcome.output));
+            double seconds = bench->uses_cpu_time ? outcome.cpu_seconds : outcome.seconds;
+            if (round == 0 || seconds < runner->seconds)
+                runner->seconds = seconds;
+            if (round == 0 || outcome.peak_kilobytes < runner->peak_kilobytes)
+                runner->peak_kilobytes = outcome.peak_kilobytes;
+        }
+    }
+}
+
+static void run_mode(Bench bench, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        if (!string_equal(name, modes[i].name))
+            continue;
+        if (bench.engines.count == 0)
+            bench.engines = words_split(bench.arena, modes[i].engines, ",");
+        modes[i].measure(&bench);
+        putchar('\n');
+        return;
+    }
+    fail_usage(bench.session, "unknown mode '%s'", name);
+}
+
+// Says whether there is anything to do.
+static bool read_options(Bench *bench, int count, char **arguments) {
+    static const struct option options[] = {
+        {"only", required_argument, NULL, 'o'},
+        {"engines", required_argument, NULL, 'e'},
+        {"repeat", required_argument, NULL, 'r'},
+        {"folder", required_argument, NULL, 'f'},
+        {"extension", required_argument, NULL, 'x'},
+        {"cpu-time", no_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    for (int option; (option = getopt_long(count, arguments, "", options, NULL)) != -1;) {
+        if (option == 'o')
+            bench->programs = words_split(bench->arena, optarg, ",");
+        else if (option == 'e')
+            bench->engines = words_split(bench->arena, optarg, ",");
+        else if (option == 'r')
+            bench->repetitions = (unsigned)strtoul(optarg, NULL, 10);
+        else if (option == 'f')
+            bench->sources = optarg;
+        else if (option == 'x')
+            bench->extension = optarg;
+        else if (option == 'c')
+            bench->uses_cpu_time = true;
+        else if (option == 'h')
+            return false;
+        else
+            session_abandon(bench->session, EXIT_BAD_USAGE);
+    }
+    if (bench->repetitions == 0)
+        fail_usage(bench->session, "--repeat takes a positive number");
+    return true;
+}
+
+static int run(Session *session, void *data) {
+    Words *arguments = data;
+    Bench bench = {.session = session,
+                   .arena = session->arena,
+                   .tools = TOOLS_FOLDER,
+                   .sources = BENCH_FOLDER "/programs",
+                   .extension = ".hako",
+                   .scratch = scratch_folder(session),
+                   .repetitions = 3};
+    if (!read_options(&bench, (int)arguments->count, (char **)arguments->items))
+        return fputs(help, stdout) < 0;
+    setlinebuf(stdout);
+    if ((size_t)optind == arguments->count)
+        run_mode(bench, modes[0].name);
+    for (size_t i = (size_t)optind; i < arguments->count; i++)
+        run_mode(bench, arguments->items[i]);
+    return 0;
+}
+
+int main(int count, char **arguments) {
+    Words words = {.items = (const char **)arguments, .count = (size_t)count};
+    return session_run("mirbench", stderr, run, &words);
+}

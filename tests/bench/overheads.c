@@ -1,0 +1,73 @@
+// Fixed costs: starting a program, and crossing into a plugin.
+#include "bench/bench.h"
+
+#include <libgen.h>
+#include <sys/stat.h>
+
+enum {
+    STARTS_PER_REPETITION = 200
+};
+
+static double stripped_kilobytes(Bench *bench, const char *binary) {
+    run_checked(bench, COMMAND(bench, "strip", binary));
+    struct stat status = {0};
+    stat(binary, &status);
+    return (double)status.st_size / 1024;
+}
+
+void measure_hello(Bench *bench) {
+    const char *binaries[] = {scratch_path(bench, "hello-c"), scratch_path(bench, "hello-mir")};
+    run_checked(bench,
+                COMMAND(bench, "gcc", "-O2", BENCH_FOLDER "/overheads/hello.c", "-o", binaries[0]));
+    run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"),
+                               BENCH_FOLDER "/overheads/hello.hako", "-o", binaries[1]));
+    Contestant contestants[2];
+    double sizes[2];
+    for (size_t i = 0; i < 2; i++) {
+        sizes[i] = stripped_kilobytes(bench, binaries[i]);
+        contestants[i] = (Contestant){.command = COMMAND(bench, binaries[i]),
+                                      .expected = text_of("Hello, world\n")};
+    }
+    race(bench, contestants, 2, bench->repetitions * STARTS_PER_REPETITION);
+    printf("| Hello world | gcc -O2 | Mir14 -O2 | Ratio |\n|---|--:|--:|--:|\n");
+    printf("| Start to exit, µs | %.0f | %.0f | %.2f× |\n", contestants[0].seconds * 1e6,
+           contestants[1].seconds * 1e6, contestants[1].seconds / contestants[0].seconds);
+    printf("| Stripped size, KB | %.0f | %.0f | %.2f× |\n", sizes[0], sizes[1],
+           sizes[1] / sizes[0]);
+}
+
+// Each program adds 1 to a counter so many times, and prints the total.
+void measure_plugin_calls(Bench *bench) {
+    static const struct {
+        const char *title;
+        const char *source;
+        const char *way_in_c;
+        int count;
+    } rows[] = {
+        {"Known receiver, against a function pointer", BENCH_FOLDER "/overheads/known.hako",
+         "pointer", 300000000},
+        {"By name, against a bare `ffi_call`", BENCH_FOLDER "/overheads/by_name.hako", "ffi",
+         10000000},
+    };
+    const char *twin = scratch_path(bench, "calls-c");
+    const char *binary = scratch_path(bench, "calls-mir");
+    const char *folder = dirname(string_format(bench->arena, "%s", TALLY_PLUGIN));
+    run_checked(bench, COMMAND(bench, "gcc", "-O2", BENCH_FOLDER "/overheads/calls.c", "-o", twin,
+                               "-lffi"));
+    printf("| Plugin call | C, ns | Mir14 -O2, ns | Ratio |\n|---|--:|--:|--:|\n");
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"), rows[i].source, "-L", folder,
+                                   "-o", binary));
+        const char *count = string_format(bench->arena, "%d", rows[i].count);
+        Text total = text_of(string_format(bench->arena, "%s\n", count));
+        Contestant contestants[] = {
+            {.command = COMMAND(bench, twin, count, rows[i].way_in_c), .expected = total},
+            {.command = COMMAND(bench, binary, count, TALLY_PLUGIN), .expected = total},
+        };
+        race(bench, contestants, 2, bench->repetitions);
+        printf("| %s | %.1f | %.1f | %.2f× |\n", rows[i].title,
+               contestants[0].seconds * 1e9 / rows[i].count,
+               contestants[1].seconds * 1e9 / rows[i].count,
+               contestants[1].seconds / contestants[0].seconds);
+    }
+}

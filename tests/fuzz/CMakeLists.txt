@@ -1,0 +1,20 @@
+option(MIR14_FUZZ "Build libFuzzer harnesses for the source languages" OFF)
+if(NOT MIR14_FUZZ)
+  return()
+endif()
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang" OR NOT MIR14_SANITIZE)
+  message(FATAL_ERROR "MIR14_FUZZ needs clang, and MIR14_SANITIZE=ON")
+endif()
+
+foreach(stage IN ITEMS support mir json nyash load lir ssa opt lower)
+  target_compile_options(mir14_${stage} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_custom_target(fuzzers)
+foreach(extension IN ITEMS mir hako json)
+  # Beside the tools, so that they find the standard library.
+  mir14_add_tool(fuzz_${extension} SOURCES compile.c USES mir14_load mir14_lower mir14_test_harness)
+  target_compile_definitions(fuzz_${extension} PRIVATE "EXTENSION=\".${extension}\"")
+  target_link_options(fuzz_${extension} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${extension})
+endforeach()
