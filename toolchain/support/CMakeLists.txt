@@ -20,3 +20,4 @@ mir14_add_stage(support
   USES ${CMAKE_DL_LIBS}
 )
 mir14_define_layout(installation.c)
+target_compile_definitions(mir14_support PRIVATE $<$<BOOL:${MIR14_SANITIZE}>:MIR14_SANITIZE>)

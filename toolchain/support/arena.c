@@ -10,6 +10,13 @@ enum {
     ALIGNMENT = 8
 };
 
+// The address sanitizer sees an overrun only if the block has a chunk to itself.
+#ifdef MIR14_SANITIZE
+#define LARGEST_SHARED_BLOCK 0
+#else
+#define LARGEST_SHARED_BLOCK (CHUNK_SIZE / 4)
+#endif
+
 typedef struct ArenaChunk {
     struct ArenaChunk *previous;
     char bytes[];
@@ -34,7 +41,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
         out_of_memory();
     total = (total + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (total > CHUNK_SIZE / 4)
+    if (total > LARGEST_SHARED_BLOCK)
         return add_chunk(arena, total);
     if (total >= arena->remaining) {
         arena->next = add_chunk(arena, CHUNK_SIZE);
