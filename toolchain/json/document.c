@@ -219,7 +219,7 @@ const Json *json_require(Session *session, const Json *object, const char *key) 
 }
 
 const Json *json_list(Session *session, const Json *object, const char *key) {
-    static const Json empty = {.kind = JSON_ARRAY};
+    static const Json empty = {.kind = JSON_ARRAY, .items = &empty};
     const Json *member = json_optional(session, object, key);
     return member ? json_expect(session, member, JSON_ARRAY) : &empty;
 }
