@@ -93,7 +93,7 @@ static size_t decode_escape(Lexer *lexer, char *out) {
         lexer->next += 4;
         return 1;
     }
-    const char *letter = memchr(letters, escape[1], strlen(letters));
+    const char *letter = escape[1] ? strchr(letters, escape[1]) : NULL;
     if (!letter)
         fail_at(lexer->session, locate(lexer, escape),
                 "unknown escape; a string takes \\n \\t \\r \\\" \\\\ \\xNN and \\u{...}");

@@ -16,7 +16,7 @@ void mir_print_string(FILE *stream, Text text) {
     fputc('"', stream);
     for (size_t i = 0; i < text.length;) {
         unsigned char byte = (unsigned char)text.bytes[i];
-        const char *special = memchr(specials, byte, strlen(specials));
+        const char *special = byte ? strchr(specials, byte) : NULL;
         size_t length = utf8_character_length((Text){text.bytes + i, text.length - i});
         if (special)
             fprintf(stream, "\\%c", letters[special - specials]);

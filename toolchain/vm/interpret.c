@@ -225,13 +225,41 @@ INLINE Position set_element(Vm *vm, Operation *operation, Value *frame) {
     return (Position){finish(vm, operation, frame, value_null()), frame};
 }
 
+// Whether the operation adds to a first operand that dies, and cannot fail if that is a string.
+static bool appends(const Vm *vm, const Operation *operation, Value *frame) {
+    if (operation->code != CODE_ADD || !operation->takes_first ||
+        operation->first == operation->second)
+        return false;
+    uint64_t tag = vm_read(vm, frame, operation->second).tag;
+    return tag != TAG_NULL && tag != TAG_BOX;
+}
+
+// In `box.text = box.text + a + b` nothing can see the field before it is set again. So it may let
+// go of the old text now, which leaves that free to grow.
+static void release_field_early(Vm *vm, Operation *operation, Value *frame, StringWord text) {
+    Operation *next = operation + 1;
+    while (next->first == next[-1].result && appends(vm, next, frame))
+        next++;
+    if (next->code != CODE_SET_FIELD || next->second != next[-1].result ||
+        next->first == next->second)
+        return;
+    Value box = vm_read(vm, frame, next->first);
+    const Member *field = find_member(vm, next, box);
+    if (field->payload_offset == 0)
+        return;
+    Value old = field_load(value_as_object(box), field->payload_offset, field->tag_offset);
+    if (old.tag == TAG_STRING && old.payload == text)
+        field_assign(vm->runtime, value_as_object(box), field, value_null());
+}
+
 // A string that dies here is extended in place, so that building a text takes linear time.
 OUTLINE Operation *add_otherwise(Vm *vm, Operation *operation, Value *frame) {
     Value left = vm_read(vm, frame, operation->first);
     Value right = vm_read(vm, frame, operation->second);
-    if (left.tag != TAG_STRING || right.tag == TAG_NULL || right.tag == TAG_BOX ||
-        !operation->takes_first || operation->first == operation->second)
+    if (left.tag != TAG_STRING || !appends(vm, operation, frame))
         return evaluate(vm, operation, frame);
+    if (value_is_counted(left) && value_as_object(left)->count == 2)
+        release_field_early(vm, operation, frame, left.payload);
     take(frame, operation->first);
     StringWord text = mir14_string_append_value(vm->runtime, left.payload, right);
     return finish(vm, operation, frame, value_string(text));
@@ -286,7 +314,8 @@ INLINE Operation *combine_bits(Vm *vm, Operation *operation, Value *frame) {
     Value right = vm_read(vm, frame, operation->second);
     if (UNLIKELY(left.tag != TAG_INT || right.tag != TAG_INT))
         return evaluate(vm, operation, frame);
-    assign(vm, frame, operation->result, mir14_binary(vm->runtime, operation->operation, left, right));
+    assign(vm, frame, operation->result,
+           mir14_binary(vm->runtime, operation->operation, left, right));
     return operation + 1;
 }
 
@@ -399,15 +428,13 @@ INLINE Position step(Vm *vm, Operation *operation, Value *frame, Code code) {
 // Each code has its own copy of step(), cut down to that code, and its own jump to the next.
 static void interpret(Vm *vm, Position at) {
     static const void *const labels[] = {
-#define CODE(name) &&name,
+#define CODE(name) &&do_##name,
 #include "vm/codes.def"
 #undef CODE
     };
     goto *labels[at.operation->code];
 #define CODE(name)                                                                                 \
-    name:                                                                                          \
-    if (CODE_##name == CODE_LEAVE)                                                                 \
-        return;                                                                                    \
+    do_##name : if (CODE_##name == CODE_LEAVE) return;                                             \
     at = step(vm, at.operation, at.frame, CODE_##name);                                            \
     goto *labels[at.operation->code];
 #include "vm/codes.def"
