@@ -25,7 +25,7 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 enum {
-    SMALLEST_BUDGET = 4 << 20
+    SMALLEST_BUDGET = 1 << 20
 };
 
 static inline uint64_t round_up_to_word(uint64_t size) {

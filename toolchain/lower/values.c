@@ -21,6 +21,9 @@ static LirType payload_type(const Type *type) {
     static const LirType types[] = {[REPRESENT_NOTHING] = LIR_I64,   [REPRESENT_BOOL] = LIR_BOOL,
                                     [REPRESENT_INT] = LIR_I64,       [REPRESENT_FLOAT] = LIR_F64,
                                     [REPRESENT_REFERENCE] = LIR_PTR, [REPRESENT_TAGGED] = LIR_I64};
+    // A sum that starts as 0 and then takes in floats should stay in a float register.
+    if ((type->kinds & KIND_FLOAT) && type_is_within(type, KIND_NUMBER | KIND_NULL))
+        return LIR_F64;
     return types[type_representation(type)];
 }
 
@@ -57,18 +60,20 @@ LirTerm value_word(Body *body, Lowered value) {
     return lir_unary(body->builder, opcode, LIR_I64, value.payload);
 }
 
+// What may be either is mostly an int only until its first sum with a float.
 LirTerm value_to_float(Body *body, Lowered number) {
-    if (!(number.type->kinds & KIND_INT))
-        return value_within(body, number, KIND_FLOAT).payload;
+    Merge merge = {0};
+    LirTerm is_float =
+        number.type->kinds & KIND_INT ? value_is(body, number, KIND_FLOAT) : lir_bool(true);
+    LirBlock *is_int = lir_if(body->builder, is_float, LIR_LIKELY);
+    merge_add(body, &merge, value_within(body, number, KIND_FLOAT), is_int);
     LirTerm promoted = lir_unary(body->builder, LIR_CONVERT, LIR_F64, value_word(body, number));
-    if (!(number.type->kinds & KIND_FLOAT))
-        return promoted;
-    LirTerm real = value_within(body, number, KIND_FLOAT).payload;
-    return lir_select(body->builder, value_is(body, number, KIND_INT), promoted, real);
+    return merge_end(body, &merge, value_of(body, KIND_FLOAT, promoted)).payload;
 }
 
 Lowered value_as(Body *body, Lowered value, const Type *type) {
-    if (type_representation(type) == type_representation(value.type)) {
+    if (type_representation(type) == type_representation(value.type) &&
+        payload_type(type) == value.payload.type) {
         value.type = type;
         return value;
     }

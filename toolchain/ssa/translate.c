@@ -166,6 +166,15 @@ static void translate_operation(Translator *translator, const MirBlock *handler)
         assign(translator, instruction->result, (SsaUse){.node = node});
 }
 
+// A register that is copied to itself is used there, although no drop follows to say so.
+static void translate_copy(Translator *translator) {
+    const MirInstruction *copy = translator->instruction;
+    const MirOperand *source = copy->operands.items;
+    if (source->kind == MIR_OPERAND_REGISTER && source->reg == copy->result)
+        append_with_operands(translator, SSA_KEEP);
+    assign(translator, copy->result, use_of(translator, source));
+}
+
 static void translate_return(Translator *translator) {
     SsaNode *node = append_with_operands(translator, SSA_RETURN);
     if (node->operands.count == 0)
@@ -177,7 +186,7 @@ static void translate_instruction(Translator *translator, const MirBlock *handle
     switch (instruction->opcode) {
     case MIR_CONST:
     case MIR_COPY:
-        assign(translator, instruction->result, use_of(translator, instruction->operands.items));
+        translate_copy(translator);
         break;
     case MIR_JUMP:
         jump_to(translator, instruction->edges[0].target);
