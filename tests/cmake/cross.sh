@@ -1,5 +1,5 @@
 #!/bin/sh
-# The starter for another machine: TRIPLE.
+# The starter for another machine: TRIPLE package|subdirectory.
 # shellcheck source=tests/cmake/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -20,8 +20,15 @@ foreach(name by_name routes scalars)
   add_mir_test(NAME ${name} TARGET ${name} EXPECTED ${name}.txt)
 endforeach()
 END
-quietly cmake -S project -B build -G Ninja \
-    --toolchain "$MIR14_PREFIX/share/mir14/cmake/toolchains/$1.cmake"
+if [ "$2" = package ]; then
+    quietly cmake -S project -B build -G Ninja \
+        --toolchain "$MIR14_PREFIX/share/mir14/cmake/toolchains/$1.cmake"
+else
+    ln -s "$MIR14_SOURCE" project/mir14
+    sed -i 's/^find_package.*/add_subdirectory(mir14)/' project/CMakeLists.txt
+    quietly cmake -S project -B build -G Ninja -DMIR14_HOST_PATH="$MIR14_PREFIX" \
+        --toolchain "$MIR14_SOURCE/cmake/package/toolchains/$1.cmake"
+fi
 quietly cmake --build build
 quietly ctest --test-dir build --no-tests=error --output-on-failure
 prints "$(cat project/expected.txt)" "qemu-${1%%-*}" build/one_file

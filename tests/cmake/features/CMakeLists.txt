@@ -18,7 +18,7 @@ target_link_libraries(app store offset)
 set_target_properties(app PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${CMAKE_BINARY_DIR}/out put>")
 
 add_mir_executable(echo echo.hako)
-add_mir_executable(linked linked.mir PLUGINS seven_static BACKEND $<1:llvm>)
+add_mir_executable(linked linked.mir PLUGINS seven_static BACKEND $<1:tmd>)
 install(TARGETS app)
 
 if(NOT SANITIZED)
