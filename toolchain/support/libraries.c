@@ -34,11 +34,13 @@ void libraries_open(Session *session, Libraries *libraries, const char *name) {
 }
 
 void *libraries_find(const Libraries *libraries, const char *symbol) {
+    // The maths library depends on the C library, so its handle finds the symbols of both.
+    void *in_c = dlsym(dlopen(LIBM_SO, RTLD_LAZY | RTLD_GLOBAL), symbol);
     VECTOR_EACH (handle, &libraries->handles) {
         void *address = dlsym(*handle, symbol);
-        if (address)
+        if (address && address != in_c)
             return address;
     }
-    // The maths library depends on the C library, so its handle finds the symbols of both.
-    return dlsym(dlopen(LIBM_SO, RTLD_LAZY), symbol);
+    // A sanitizer or a preloaded allocator may stand in for it, and free() must match malloc().
+    return in_c ? dlsym(RTLD_DEFAULT, symbol) : NULL;
 }
