@@ -12,9 +12,9 @@ enum {
     ENTRY_PARAMETER_COUNT
 };
 
-static Body *begin_entry(Lowering *lowering) {
-    const char *name =
-        string_format(lowering->arena, "mir14.entry.%zu", lowering->module->symbols.count);
+// The clone is often inlined here, so a profile should show its name.
+static Body *begin_entry(Lowering *lowering, const Clone *clone) {
+    const char *name = string_format(lowering->arena, "%s#entry%zu", clone ? clone->function->mir->name : "births", lowering->module->symbols.count);
     LirSymbol *entry = lir_add_symbol(lowering->module, LIR_FUNCTION, LIR_INTERNAL, name);
     for (size_t i = 0; i < ENTRY_PARAMETER_COUNT; i++)
         VECTOR_PUSH(lowering->arena, &entry->signature.parameters, LIR_PTR);
@@ -47,7 +47,7 @@ static void add_passed_arguments(Body *body, const Clone *clone, Operands *argum
 }
 
 LirSymbol *entry_for_start(Lowering *lowering) {
-    Body *body = begin_entry(lowering);
+    Body *body = begin_entry(lowering, NULL);
     VECTOR_EACH (birth, &lowering->world->static_births) {
         Lowered box = static_box(body, lowering->world->box_shapes[birth->box->index]);
         release(body, call_clone(body, birth->clone, &(Operands){&box, 1, 1}, false));
@@ -56,7 +56,7 @@ LirSymbol *entry_for_start(Lowering *lowering) {
 }
 
 LirSymbol *entry_for_main(Lowering *lowering) {
-    Body *body = begin_entry(lowering);
+    Body *body = begin_entry(lowering, lowering->world->main);
     Operands arguments = {0};
     if (lowering->world->program->main->parameters.count > 0) {
         Cell cell = value_cell(entry_parameter(body, ENTRY_ARGUMENTS), 0);
@@ -68,14 +68,14 @@ LirSymbol *entry_for_main(Lowering *lowering) {
 }
 
 LirSymbol *entry_for_export(Lowering *lowering, const Clone *clone) {
-    Body *body = begin_entry(lowering);
+    Body *body = begin_entry(lowering, clone);
     Operands arguments = {0};
     add_passed_arguments(body, clone, &arguments);
     return end_entry(body, call_clone(body, clone, &arguments, false));
 }
 
 LirSymbol *entry_for_shape(Lowering *lowering, const Shape *shape) {
-    Body *body = begin_entry(lowering);
+    Body *body = begin_entry(lowering, shape->entry);
     LirTerm self = entry_parameter(body, ENTRY_SELF);
     Operands arguments = {0};
     if (shape->kind == SHAPE_CLOSURE)
