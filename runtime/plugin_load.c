@@ -209,7 +209,7 @@ void mir14_plugins_unload(Runtime *runtime) {
     // After an ending, the heap may be in the middle of a change.
     if (runtime->ending != ENDING_NONE || plugins->root.has_ended)
         return;
-    while (plugins->kept)
+    while (plugins->kept && !plugins->root.has_ended)
         mir14_host_functions.drop(&plugins->kept->handle);
     mir14_release_temporaries(plugins, 0);
     if (plugins->root.error)

@@ -5,6 +5,10 @@
 
 #include <ffi.h>
 
+enum {
+    IN_PLACE_LIMIT = 8
+};
+
 typedef struct CallPlan {
     ffi_cif interface;
     ffi_type pair; // mir14_value, mir14_string and mir14_bytes are all two integer words.
@@ -79,6 +83,27 @@ static mir14_status dispatch_by_libffi(Callee *callee, mir14_slot *slots, mir14_
     return MIR14_OK;
 }
 
+// A plain method whose arguments are exactly its ints and floats is given their own payloads.
+static bool call_in_place(const Callee *callee, const Value *arguments, Value *result) {
+    const mir14_function_descriptor *method = callee->descriptor;
+    CallPlan *plan = callee->plan;
+    PluginBox *box = value_as_plugin_box(arguments[0]);
+    if (method->takes_context || !plan || plan->slot_count > IN_PLACE_LIMIT || !box->state)
+        return false;
+    void *addresses[IN_PLACE_LIMIT];
+    addresses[0] = (void *)&box->state;
+    for (size_t i = 1; i < plan->slot_count; i++) {
+        uint64_t tag = arguments[i].tag;
+        if (tag != method->parameters[i - 1].type.code || tag == TAG_BOOL)
+            return false;
+        addresses[i] = (void *)&arguments[i].payload;
+    }
+    // The codes of null and the scalars are their tags, and libffi widens a bool.
+    *result = (Value){method->result.code, 0};
+    ffi_call(&plan->interface, method->address, &result->payload, addresses);
+    return true;
+}
+
 static Dispatch prepare_dispatch(Runtime *runtime, Callee *callee) {
     if (!callee->plan && callee->descriptor->address)
         callee->plan = make_plan(runtime, callee->descriptor);
@@ -86,6 +111,13 @@ static Dispatch prepare_dispatch(Runtime *runtime, Callee *callee) {
 }
 
 #else
+
+static bool call_in_place(const Callee *callee, const Value *arguments, Value *result) {
+    (void)callee;
+    (void)arguments;
+    (void)result;
+    return false;
+}
 
 static Dispatch prepare_dispatch(Runtime *runtime, Callee *callee) {
     (void)runtime;
@@ -110,5 +142,8 @@ Value mir14_plugin_send(Runtime *runtime, const char *name, const Value *argumen
             return mir14_send_by_thunk(runtime, name, arguments, count);
         *cached = (CachedMethod){name, type, count, callee, prepare_dispatch(runtime, callee)};
     }
+    Value result;
+    if (call_in_place(cached->callee, arguments, &result))
+        return result;
     return mir14_invoke(cached->callee, cached->dispatch, arguments, count);
 }

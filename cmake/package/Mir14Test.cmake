@@ -18,6 +18,7 @@ function(_mir14_add_vm_module target module)
     C_VISIBILITY_PRESET default
     CXX_VISIBILITY_PRESET default)
   target_link_options(${module} PRIVATE LINKER:-Bsymbolic)
+  add_dependencies(${module} Mir14::mirvm)
   _mir14_defer(_mir14_finish_vm_module ${module})
 endfunction()
 

@@ -5,6 +5,8 @@
 
 cp -R "$MIR14_PREFIX/share/mir14/starter" "my project"
 echo 'include(CPack)' >>"my project/CMakeLists.txt"
+# As an editor on Windows would save it.
+sed -i '1d; 2s/^/\xef\xbb\xbf/; s/$/\r/' "my project/counter.mir"
 expected=$(cat "my project/expected.txt")
 quietly cmake -S "my project" -B build -G "$1" -DCMAKE_PREFIX_PATH="$MIR14_PREFIX" \
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS="-Wall -Wextra -Wpedantic -Werror"

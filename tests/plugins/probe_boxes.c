@@ -31,6 +31,14 @@ int64_t probe_Counter_add(probe_Counter *self, int64_t by) {
     return self->total += by;
 }
 
+double probe_Counter_scaled(probe_Counter *self, double factor) {
+    return (double)self->total * factor;
+}
+
+void probe_Counter_clear(probe_Counter *self) {
+    self->total = 0;
+}
+
 bool probe_Counter_is_above(probe_Counter *self, double limit) {
     return (double)self->total > limit;
 }

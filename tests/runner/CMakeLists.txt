@@ -46,7 +46,7 @@ function(add_program_tests engine percent)
     math(EXPR rank "0x${hash} % 100")
     if(rank LESS percent)
       add_test(NAME "${test}"
-        COMMAND run_program "${Mir14_BINARY_DIR}/bin" ${engine} "${folder}/${program}")
+        COMMAND run_program "${MIR14_BUILD_PREFIX}/bin" ${engine} "${folder}/${program}")
       set_tests_properties("${test}" PROPERTIES SKIP_RETURN_CODE 77 LABELS "programs;${engine}")
     endif()
   endforeach()
