@@ -36,7 +36,9 @@ static mir14_status read_string(Parser *parser, const char *decoded, mir14_value
     for (; *byte != '"'; byte++) {
         if ((unsigned char)*byte < ' ')
             return fail_at(parser, byte, "a control character in a JSON string");
-        if (*byte != '\\' || *++byte != 'u')
+        if (*byte != '\\')
+            continue;
+        if (*++byte != 'u')
             continue;
         if (strspn(byte + 1, "0123456789abcdefABCDEF") < 4)
             return fail_at(parser, byte - 1, "an invalid JSON escape");
