@@ -42,6 +42,14 @@ Command engine_prepare(Session *session, const char *engine, const Job *job, con
     if (string_equal(engine, "vm")) {
         run = job_command(arena, job, "mirvm");
         words_add(arena, &run.words, "--", NULL);
+    } else if (string_equal(engine, "json")) {
+        Job written = *job;
+        written.source = string_format(arena, "%s.json", binary);
+        Command write = job_command(arena, job, "mirc");
+        words_add(arena, &write.words, "--emit=json", "-o", written.source, NULL);
+        *build = command_run(session, write);
+        run = job_command(arena, &written, "mirvm");
+        words_add(arena, &run.words, "--", NULL);
     } else if (string_equal(engine, "jit")) {
         run = job_command(arena, job, "mirc");
         words_add(arena, &run.words, "--run", "--", NULL);

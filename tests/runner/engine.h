@@ -1,6 +1,7 @@
 // The ways to run a program, by name:
 //
 //   vm, jit            mirvm and mirc --run
+//   json               mirvm, on what --emit=json writes
 //   O0 to O3           a binary made through LLVM
 //   tmd, tmd-O0        a binary made by the TMD back end
 //   TRIPLE, tmd-TRIPLE a static binary for another machine, under qemu

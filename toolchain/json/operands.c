@@ -64,8 +64,8 @@ int64_t read_number_key(Reader *reader, const Json *member) {
     return number;
 }
 
-static uint32_t read_position(Reader *reader, const Json *value) {
-    int64_t position = value ? read_number(reader, value) : 1;
+static uint32_t read_position(Reader *reader, const Json *value, uint32_t if_absent) {
+    int64_t position = value ? read_number(reader, value) : if_absent;
     if (position > UINT32_MAX)
         fail_at(reader->session, value->location, "this position is too large");
     return (uint32_t)position;
@@ -76,14 +76,16 @@ Location read_loc(Reader *reader, const Json *object) {
     if (!loc)
         return (Location){0};
     const char *path = read_name(reader, REQUIRED(reader, loc, "file"));
-    Source *source = table_get(&reader->sources, text_of(path));
+    uint32_t scope = read_position(reader, OPTIONAL(reader, loc, "scope"), 0);
+    Text key = text_of(string_format(reader->arena, "%u %s", scope, path));
+    Source *source = table_get(&reader->sources, key);
     if (!source) {
         source = ARENA_NEW(reader->arena, Source);
         source->path = path;
-        table_set(reader->arena, &reader->sources, text_of(path), source);
+        table_set(reader->arena, &reader->sources, key, source);
     }
-    return (Location){source, read_position(reader, REQUIRED(reader, loc, "line")),
-                      read_position(reader, OPTIONAL(reader, loc, "column"))};
+    return (Location){source, read_position(reader, REQUIRED(reader, loc, "line"), 0),
+                      read_position(reader, OPTIONAL(reader, loc, "column"), 1)};
 }
 
 uint32_t column_of(const Reader *reader, const Json *value) {

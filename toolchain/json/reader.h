@@ -47,7 +47,7 @@ typedef struct Reader {
     Table functions; // By their names in the file.
     Table boxes;
     VECTOR(MirBox *) box_list;
-    Table sources; // Those that `loc` names, by path.
+    Table sources; // Those that `loc` names, by scope and path.
     Table fields;  // Of each box, by box and name.
     Table field_names;
     MirNames stray_fields; // Used on boxes of unknown type.

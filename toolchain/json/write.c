@@ -62,6 +62,19 @@ void put_flag(Writer *writer, cJSON *parent, const char *key, bool is_set) {
         put(writer, parent, key, cJSON_CreateTrue());
 }
 
+// Tells apart the sources that share a path, as the scopes of one .mir file do.
+static int64_t scope_of(Writer *writer, const Source *source) {
+    int64_t *scope = table_get(&writer->scopes, TABLE_KEY(source));
+    if (scope)
+        return *scope;
+    const int64_t *latest = table_get(&writer->latest_scopes, text_of(source->path));
+    scope = ARENA_NEW(writer->arena, int64_t);
+    *scope = latest ? *latest + 1 : 0;
+    table_set(writer->arena, &writer->scopes, TABLE_KEY(source), scope);
+    table_set(writer->arena, &writer->latest_scopes, text_of(source->path), scope);
+    return *scope;
+}
+
 void put_loc(Writer *writer, cJSON *parent, Location location) {
     if (!location.source)
         return;
@@ -69,6 +82,8 @@ void put_loc(Writer *writer, cJSON *parent, Location location) {
     put_name(writer, loc, "file", location.source->path);
     put_integer(writer, loc, "line", location.line);
     put_integer(writer, loc, "column", location.column);
+    if (scope_of(writer, location.source) > 0)
+        put_integer(writer, loc, "scope", scope_of(writer, location.source));
 }
 
 // A box is always a handle, so that its name cannot be taken for a plain type's.

@@ -10,6 +10,8 @@
 typedef struct Writer {
     Session *session;
     Arena *arena;
+    Table scopes;        // By Source.
+    Table latest_scopes; // By path.
     cJSON *instructions;
     MirRegister next_register; // For constants: the first number that the function does not use.
 } Writer;
