@@ -65,7 +65,6 @@ function(mir14_ship_plugin name)
   add_library(${module} MODULE $<TARGET_OBJECTS:${archive}>)
   mir14_own_code(${module})
   target_link_libraries(${module} PRIVATE ${shared})
-  target_link_options(${module} PRIVATE LINKER:--no-undefined)
   set_target_properties(${module} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY "${folder}" PREFIX "" OUTPUT_NAME ${name} SUFFIX .mir14.so
     DEBUG_POSTFIX "" LINKER_LANGUAGE C)

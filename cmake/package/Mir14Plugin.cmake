@@ -44,7 +44,6 @@ function(add_mir_plugin target)
     # Not CMake's MODULE, which install(TARGETS) accepts only with a DESTINATION.
     add_library(${target} SHARED ${arg_SOURCES})
     set_target_properties(${target} PROPERTIES SUFFIX .mir14.so)
-    target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
   set_target_properties(${target} PROPERTIES
     MIR14_PLUGIN_NAME ${name}

@@ -117,7 +117,7 @@ function(_mir14_add_c_library target kind)
   target_include_directories(${target} PUBLIC
     "$<BUILD_INTERFACE:${folder}>"
     "$<BUILD_INTERFACE:$<TARGET_PROPERTY:Mir14::headers,INTERFACE_INCLUDE_DIRECTORIES>>")
-  target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL,--no-undefined)
+  target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)
 endfunction()
 
 function(add_mir_library target)

@@ -4,10 +4,17 @@
 . "$(dirname "$0")/common.sh"
 
 cp -R "$MIR14_PREFIX/share/mir14/starter" project
+printf 'using "plugins/files.mir"\nfiles.write("a", "hello")\nreturn files.read("a").length()\n' \
+    >project/shipped.hako
 cat >>project/CMakeLists.txt <<'END'
 add_mir_plugin(counter_static STATIC INTERFACE counter.mir SOURCES counter.c)
 add_mir_executable(one_file STATIC main.mir PLUGINS counter_static)
 add_mir_test(NAME one_file TARGET one_file EXPECTED expected.txt)
+
+if(TARGET Mir14::files)
+  add_mir_executable(shipped shipped.hako PLUGINS Mir14::files)
+  add_mir_test(NAME shipped TARGET shipped EXIT 5)
+endif()
 
 set(probe "$ENV{MIR14_SOURCE}/tests/plugins")
 add_mir_plugin(probe INTERFACE "${probe}/programs/lib/probe.mir"

@@ -80,7 +80,8 @@ static void test_separate_state(void) {
     second_instance *second;
     int64_t count;
     mir14_string text;
-    CHECK(first_create(&one) == MIR14_OK && first_create(&two) == MIR14_OK);
+    CHECK(first_create(&one) == MIR14_OK);
+    CHECK(first_create(&two) == MIR14_OK);
     CHECK(second_create(&second) == MIR14_OK);
     CHECK(first_count(one, NULL) == MIR14_OK);
     CHECK(first_count(one, &count) == MIR14_OK && count == 2);
