@@ -8,6 +8,7 @@ typedef struct Arena {
     struct ArenaChunk *chunks;
     char *next;
     size_t remaining;
+    size_t shared_size; // Of all the chunks that blocks share.
 } Arena;
 
 void *arena_allocate(Arena *arena, size_t count, size_t size);

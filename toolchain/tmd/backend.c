@@ -70,8 +70,7 @@ void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *o
     const Machine *machine = options->machine;
     const bool *is_c_function = lir_find_c_functions(session->arena, module);
     LirSymbols needed = find_needed_symbols(session->arena, module);
-    AssemblyWriter writer = {session->arena, stream, machine, options->optimizes,
-                             .describes_source = options->debug};
+    AssemblyWriter writer = {session->arena, stream, machine, .describes_source = options->debug};
     VECTOR_EACH (line, &machine->preamble)
         fprintf(stream, "\t%s\n", *line);
     VECTOR_EACH (symbol, &needed)
@@ -83,7 +82,8 @@ void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *o
     VECTOR_EACH (symbol, &needed) {
         if ((*symbol)->kind != LIR_FUNCTION || !lir_is_defined(*symbol))
             continue;
-        CodeFunction function = {session, scratch, machine, .symbol = *symbol};
+        CodeFunction function = {session, scratch, machine, *symbol,
+                                 .optimizes = options->optimizes};
         compile_function(&writer, &function, options, is_c_function);
         arena_free(scratch);
     }

@@ -108,6 +108,7 @@ typedef struct CodeFunction {
     Arena *arena;
     const Machine *machine;
     const LirSymbol *symbol;
+    bool optimizes;
     VECTOR(CodeBlock *) blocks;
     VECTOR(Bank) banks; // By value.
     VECTOR(Code *) recipes;

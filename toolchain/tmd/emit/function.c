@@ -202,7 +202,7 @@ static void write_branch(Emitter *emitter, const CodeBlock *block, const CodeBlo
 }
 
 static bool is_worth_repeating(const Emitter *emitter, const CodeBlock *block) {
-    return emitter->writer->optimizes && !emitter->is_far && block->heads_loop &&
+    return emitter->function->optimizes && !emitter->is_far && block->heads_loop &&
            block->exit == EXIT_BRANCH && block->code.count <= REPEATED_TEST_LIMIT;
 }
 
@@ -234,6 +234,13 @@ static void write_block(Emitter *emitter, const CodeBlock *block, const CodeBloc
     }
 }
 
+// Such a block needs no label, and labels are a good part of the assembler's work.
+static bool is_only_fallen_into(const Emitter *emitter, const CodeBlock *block,
+                                const CodeBlock *previous) {
+    return block->predecessors.count == 1 && block->predecessors.items[0] == previous &&
+           !is_worth_repeating(emitter, previous);
+}
+
 static void write_blocks(Emitter *emitter) {
     const CodeFunction *function = emitter->function;
     VECTOR(const CodeBlock *) order = {0};
@@ -244,9 +251,9 @@ static void write_blocks(Emitter *emitter) {
                 VECTOR_PUSH(function->arena, &order, *block);
     for (size_t i = 0; i < order.count; i++) {
         const CodeBlock *block = order.items[i];
-        if (emitter->writer->optimizes && block->heads_loop)
+        if (emitter->function->optimizes && block->heads_loop)
             write_text(emitter->writer, "\t.p2align 4\n");
-        if (i > 0)
+        if (i > 0 && !is_only_fallen_into(emitter, block, order.items[i - 1]))
             write_number(emitter->writer, ".L", label_of(emitter, block), ":\n");
         write_block(emitter, block, i + 1 < order.count ? order.items[i + 1] : NULL);
     }

@@ -15,7 +15,6 @@ typedef struct AssemblyWriter {
     Arena *arena;
     FILE *stream;
     const Machine *machine;
-    bool optimizes;
     bool describes_source;
     uint32_t label_count; // Code labels are .L0 and up.
     VECTOR(PoolWord) pool;

@@ -23,7 +23,22 @@ static void optimize_function(Editor *editor, const size_t *sizes, const uint32_
             break;
         simplify(editor);
     }
+}
+
+// A branch to `unreachable` only states a fact, which is of no use once every copy is numbered.
+static void drop_promises(const LirSymbol *function) {
+    VECTOR_EACH (block, &function->blocks) {
+        LirInstruction *last = terminator_of(*block);
+        for (size_t edge = 0; last->opcode == LIR_BRANCH && edge < 2; edge++)
+            if (last->edges.items[edge].target->instructions.items[0].opcode == LIR_UNREACHABLE)
+                turn_into_jump(last, 1 - edge);
+    }
+}
+
+static void finish_function(Editor *editor) {
     number_values(editor);
+    drop_promises(editor->function);
+    remove_unreachable_blocks(editor);
     sink_comparisons(editor);
     tidy_function(editor);
     arena_free(editor->scratch);
@@ -68,4 +83,7 @@ void optimize_lir(LirModule *module, Arena *scratch) {
         if (may_inline(function))
             sizes[*index] = function_size(function);
     }
+    VECTOR_EACH (symbol, &module->symbols)
+        if ((*symbol)->blocks.count > 0)
+            finish_function(&(Editor){module, *symbol, scratch});
 }

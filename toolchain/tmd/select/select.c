@@ -236,8 +236,8 @@ static void select_operation(Selector *selector, const LirInstruction *instructi
         node.children[1] = first;
     }
     const Tree *tree = NULL;
-    if ((node.operation == TMD_DIV_I64 || node.operation == TMD_REM_I64) &&
-        last->operation == TMD_CONST_I64)
+    bool divides = node.operation == TMD_DIV_I64 || node.operation == TMD_REM_I64;
+    if (divides && last->operation == TMD_CONST_I64 && selector->function->optimizes)
         tree = divide_by_constant(&selector->reducer, node.operation, first, last->number);
     define(selector, instruction->result, tree ? tree : tree_new(&selector->reducer.forest, node));
 }

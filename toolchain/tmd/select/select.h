@@ -5,6 +5,6 @@
 
 #include "tmd/code.h"
 
-// Fills in a function of which the session, arena, machine and symbol are given. The symbol has no
+// Fills in a function of which the members up to `optimizes` are given. The symbol has no
 // switches. `is_c_function` is as lir_find_c_functions() gives it.
 void select_instructions(CodeFunction *function, const bool *is_c_function);
