@@ -6,7 +6,7 @@ mir14_own_code(test_words)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.hako)
 foreach(program IN LISTS programs)
   cmake_path(GET program FILENAME name)
-  foreach(engine vm O0 O2)
+  foreach(engine vm O0 O2 tmd)
     add_test(NAME plugins/${name}:${engine}
       COMMAND run_program "${MIR14_BUILD_PREFIX}/bin" ${engine} "${program}")
     set_tests_properties(plugins/${name}:${engine} PROPERTIES

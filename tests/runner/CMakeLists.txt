@@ -8,7 +8,8 @@ mir14_own_code(run_program)
 target_link_libraries(run_program PRIVATE mir14_test_harness)
 
 set(MIR14_TEST_ENGINES
-  "json=20;jit=10;tmd=20;riscv64-linux-gnu=3;aarch64-linux-gnu=3;sparc64-linux-gnu=3" CACHE STRING
+  json=20 jit=10 tmd=20 tmd-O0=10 riscv64-linux-gnu=3 aarch64-linux-gnu=3 sparc64-linux-gnu=3
+  tmd-riscv64-linux-gnu=2 tmd-sparc64-linux-gnu=2 CACHE STRING
   "Engines that run test programs beside vm, O0 and O2, each as ENGINE=PERCENT of the programs")
 
 # Sets `result` to whether this build, on this machine, has the engine.
