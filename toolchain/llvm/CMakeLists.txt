@@ -29,6 +29,7 @@ mir14_add_stage(llvm
     jit.c
     joins.c
     machine.c
+    passes.c
     symbols.c
   USES mir14_lir mir14_json ${llvm_libraries}
 )

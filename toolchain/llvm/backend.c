@@ -4,7 +4,6 @@
 #include "support/output.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 static void dispose(void *resource) {
@@ -96,19 +95,6 @@ Unit *unit_translate(Session *session, const LirModule *module, const LlvmOption
     }
     verify(unit);
     return unit;
-}
-
-void unit_optimise(Unit *unit) {
-    int level = unit->options->level;
-    const char *passes = string_format(unit->session->arena, "default<O%d>%s", level,
-                                       unit->options->sanitize ? ",asan" : "");
-    LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-    LLVMPassBuilderOptionsSetLoopVectorization(settings, level >= 2);
-    LLVMPassBuilderOptionsSetSLPVectorization(settings, level >= 2);
-    LLVMErrorRef error = LLVMRunPasses(unit->module, passes, unit->machine.handle, settings);
-    if (error)
-        fail_internally("LLVM cannot optimise: %s", LLVMGetErrorMessage(error));
-    LLVMDisposePassBuilderOptions(settings);
 }
 
 // A section for each function lets the linker drop those that a host never calls. The C interface

@@ -14,7 +14,9 @@ enum {
 
 // The clone is often inlined here, so a profile should show its name.
 static Body *begin_entry(Lowering *lowering, const Clone *clone) {
-    const char *name = string_format(lowering->arena, "%s#entry%zu", clone ? clone->function->mir->name : "births", lowering->module->symbols.count);
+    const char *name =
+        string_format(lowering->arena, "%s#entry%zu", clone ? clone->function->mir->name : "births",
+                      lowering->module->symbols.count);
     LirSymbol *entry = lir_add_symbol(lowering->module, LIR_FUNCTION, LIR_INTERNAL, name);
     for (size_t i = 0; i < ENTRY_PARAMETER_COUNT; i++)
         VECTOR_PUSH(lowering->arena, &entry->signature.parameters, LIR_PTR);

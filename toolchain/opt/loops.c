@@ -7,6 +7,7 @@
 
 enum {
     MOST_NODES = 160,
+    FEWEST_CHECKS = 3,
     DEEPEST_INDEX = 6
 };
 
@@ -195,7 +196,7 @@ static void add_never_null(Finder *finder, const SsaNode *node) {
 
 static bool find_accesses(Finder *finder) {
     bool may_append = false;
-    bool follows_counter = false;
+
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
             bool is_set = calls(finder, *node, "mir14_array_set");
@@ -206,9 +207,29 @@ static bool find_accesses(Finder *finder) {
                 add_never_null(finder, *node);
         }
     }
-    VECTOR_EACH (access, &finder->loop->accesses)
-        follows_counter |= access->slope != 0;
-    return follows_counter && !(may_append && finder->reads_length);
+    return !(may_append && finder->reads_length);
+}
+
+// Without branches or calls a loop may be vectorised.
+static bool is_straight(const Finder *finder) {
+    VECTOR_EACH (block, &finder->loop->blocks) {
+        if (*block != finder->loop->header && (*block)->successors.count > 1)
+            return false;
+        VECTOR_EACH (node, &(*block)->nodes)
+            VECTOR_EACH (target, &fact_of(finder->clone, *node)->targets)
+                if (target->kind != TARGET_FIELD && target->kind != TARGET_BUILTIN)
+                    return false;
+    }
+    return true;
+}
+
+// A second copy costs as much to compile as the first, and a check or two cost little to run.
+static bool is_worth_copying(const Finder *finder) {
+    const CountedLoop *loop = finder->loop;
+    size_t moving = 0;
+    VECTOR_EACH (access, &loop->accesses)
+        moving += access->slope != 0;
+    return moving >= FEWEST_CHECKS || (moving > 0 && is_straight(finder));
 }
 
 static void add_result(const Finder *finder, Values *results, const SsaNode *value) {
@@ -262,7 +283,8 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
     if (!find_blocks(finder) || has_handler(finder->loop))
         return false;
     find_changes(finder);
-    return find_counter(finder) && find_accesses(finder) && mark_results(finder);
+    return find_counter(finder) && find_accesses(finder) && is_worth_copying(finder) &&
+           mark_results(finder);
 }
 
 void opt_find_counted_loops(World *world, Clone *clone) {
