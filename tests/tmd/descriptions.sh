@@ -42,6 +42,7 @@ refuses 'for a b in (1 2) (3) { }' "18: error: this member has 1 values, but the
 refuses 'for a in 1 {' "1: error: this family has no closing '}'"
 refuses 'for a in 1..9999 { for b in 1..9999 { } }' ""
 refuses "$(printf 'for a in 1 { %.0s' {1..9})" "105: error: families nest more than 8 deep"
+refuses $'// One line\rand another' "12: error: lines must end in LF or CRLF"
 without '^step trap' "step 'trap' is missing"
 without 'register t5' "class 'int' has no scratch register"
 without 'convert.f64' "no rule covers convert.f64(int)"

@@ -92,14 +92,16 @@ static void scan_string(Scanner *scanner) {
 
 static void scan_token(Scanner *scanner) {
     const char *next = scanner->next;
-    if (*next == ' ' || *next == '\t' || *next == '\r') {
+    if (next[0] == '\r' && next[1] != '\n' && next[1] != '\0') {
+        fail_at(scanner->session, here(scanner), "lines must end in LF or CRLF, not in CR alone");
+    } else if (*next == ' ' || *next == '\t' || *next == '\r') {
         scanner->next++;
     } else if (*next == '\n') {
         add_token(scanner, TMD_TOKEN_END_OF_LINE, "", 1);
         scanner->line++;
         scanner->line_start = scanner->next;
     } else if (next[0] == '/' && next[1] == '/') {
-        scanner->next += strcspn(next, "\n");
+        scanner->next += strcspn(next, "\r\n");
     } else if (*next == '"') {
         scan_string(scanner);
     } else if (next[0] == '.' && next[1] == '.') {
