@@ -14,7 +14,8 @@ add_mir_test(NAME chip8_bounce TARGET chip8
   ARGS --frames=400 --text "${CMAKE_CURRENT_SOURCE_DIR}/bounce.hex" EXPECTED bounce.txt)
 add_mir_test(NAME chip8_window TARGET chip8
   ARGS --frames=5 --screenshot=shot.bmp "${CMAKE_CURRENT_SOURCE_DIR}/bounce.hex")
-set_tests_properties(chip8_window PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
+set_tests_properties(chip8_window PROPERTIES ENVIRONMENT
+  "SDL_VIDEODRIVER=dummy;DBUS_SESSION_BUS_ADDRESS=disabled:;DBUS_SYSTEM_BUS_ADDRESS=disabled:")
 
 add_mir_executable(chip8_machine_test machine_test.hako)
 add_mir_test(NAME chip8_machine TARGET chip8_machine_test)

@@ -8,6 +8,8 @@ add_test(NAME asl/checker COMMAND asl_checker)
 add_test(NAME asl/exhaustive:list COMMAND asl_exhaustive list 400)
 add_test(NAME asl/exhaustive:branch COMMAND asl_exhaustive branch 600)
 add_test(NAME asl/exhaustive:ilp COMMAND asl_exhaustive ilp 200)
+# However far CBC gets before it is stopped, what is claimed must be true.
+add_test(NAME asl/exhaustive:ilp-stopped COMMAND asl_exhaustive ilp-stopped 100)
 set_tests_properties(asl/exhaustive:ilp PROPERTIES SKIP_RETURN_CODE 77)
 
 add_test(NAME asl/command

@@ -1,5 +1,5 @@
 // Holds each solver against a search of every start time, on small random problems.
-// Usage: asl_exhaustive list|branch|ilp COUNT
+// Usage: asl_exhaustive list|branch|ilp|ilp-stopped COUNT
 #include "asl/solve.h"
 
 #include <inttypes.h>
@@ -144,6 +144,8 @@ static AslResult solve(const AslProblem *problem, const char *solver) {
         options.effort = 50000;
     if (string_equal(solver, "ilp"))
         options = (AslOptions){.use_ilp = true};
+    if (string_equal(solver, "ilp-stopped"))
+        options = (AslOptions){.use_ilp = true, .time_limit = 0.02};
     return asl_solve(problem, options);
 }
 
@@ -153,6 +155,7 @@ int main(int argument_count, char **arguments) {
     const char *solver = arguments[1];
     if (string_equal(solver, "ilp") && !asl_has_ilp())
         return EXIT_SKIPPED;
+    bool is_exact = string_equal(solver, "branch") || string_equal(solver, "ilp");
     size_t statuses[ASL_NOT_FOUND + 1] = {0};
     for (uint64_t seed = strtoull(arguments[2], NULL, 10); seed > 0; seed--) {
         Arena arena = {0};
@@ -162,8 +165,7 @@ int main(int argument_count, char **arguments) {
         AslTime optimum = scale * find_optimum(&unscaled);
         AslResult result = solve(&problem, solver);
         bool is_settled = result.status == ASL_OPTIMAL || result.status == ASL_INFEASIBLE;
-        bool is_right =
-            is_truthful(&result, optimum) && (is_settled || string_equal(solver, "list"));
+        bool is_right = is_truthful(&result, optimum) && (is_settled || !is_exact);
         if (!is_right)
             printf("seed %" PRIu64 ": optimum %" PRId64 ", but status %d, makespan %" PRId64
                    ", bound %" PRId64 " %s\n",

@@ -31,10 +31,13 @@ endif()
 find_program(MIR14_XVFB_RUN xvfb-run)
 find_program(MIR14_XDOTOOL xdotool)
 if(TARGET Mir14::window AND MIR14_XVFB_RUN AND MIR14_XDOTOOL)
-  set(on_own_display env SDL_VIDEODRIVER=x11 "${MIR14_XVFB_RUN}" --auto-servernum
+  # SDL would also talk to the desktop's D-Bus.
+  set(on_own_display env SDL_VIDEODRIVER=x11 DBUS_SESSION_BUS_ADDRESS=disabled:
+    DBUS_SYSTEM_BUS_ADDRESS=disabled: "${MIR14_XVFB_RUN}" --auto-servernum
     "--server-args=-screen 0 640x480x24 -noreset")
   add_plugin_tests(window "${here}" drawing UNDER ${on_own_display})
-  add_test(NAME shipped/window/input COMMAND ${on_own_display} sh "${here}/window/input.sh" "${bin}")
+  add_test(NAME shipped/window/input
+    COMMAND ${on_own_display} sh "${here}/window/input.sh" "${bin}")
   # Two xvfb-run commands that start together may pick the same display.
   set_tests_properties(shipped/window/drawing:vm shipped/window/drawing:O2 shipped/window/input
     PROPERTIES RESOURCE_LOCK xvfb)

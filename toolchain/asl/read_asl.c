@@ -3,10 +3,9 @@
 #include "asl/read.h"
 #include "support/suggestion.h"
 #include "support/table.h"
+#include "support/utf8.h"
 
 #include <ctype.h>
-#include <iconv.h>
-#include <string.h>
 
 typedef struct Name {
     const char *text;
@@ -91,13 +90,14 @@ static int64_t read_count_or_one(Reader *reader) {
     return isdigit((unsigned char)*reader->cursor.next) ? read_number(reader, "a count") : 1;
 }
 
-static bool is_utf8(Arena *arena, char *bytes, size_t length) {
-    size_t room = length * sizeof(wchar_t);
-    char *decoded = ARENA_ARRAY(arena, char, room);
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
-    bool is_valid = iconv(decoder, &bytes, &length, &decoded, &room) == 0;
-    iconv_close(decoder);
-    return is_valid;
+static bool is_utf8(Text text) {
+    while (text.length > 0) {
+        size_t length = utf8_character_length(text);
+        if (length == 0)
+            return false;
+        text = (Text){text.bytes + length, text.length - length};
+    }
+    return true;
 }
 
 static bool is_quotable(char byte) {
@@ -117,7 +117,7 @@ static Name read_name(Reader *reader) {
     if (length == 0 || (!is_quoted && isdigit((unsigned char)*first)))
         fail_at(reader->session, location, "expected a name");
     char *text = string_copy(reader->session->arena, first, length);
-    if (!is_utf8(reader->session->arena, text, length))
+    if (!is_utf8(text_of(text)))
         fail_at(reader->session, location, "this name is not UTF-8; save the file as UTF-8");
     skip_space(reader);
     return (Name){text, location};
