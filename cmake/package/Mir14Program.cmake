@@ -40,6 +40,15 @@ function(_mir14_compile command target)
   _mir14_defer(_mir14_finish_program ${target})
 endfunction()
 
+# Where install(TARGETS) puts things, whether or not this directory has included GNUInstallDirs.
+function(_mir14_install_folder kind folder result)
+  if(CMAKE_INSTALL_${kind})
+    set(folder "${CMAKE_INSTALL_${kind}}")
+  endif()
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/" NORMALIZE)
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
 function(_mir14_finish_program target)
   # A depfile must not hold paths that are relative to the source folder.
   get_target_property(sources ${target} SOURCES)
@@ -61,8 +70,10 @@ function(_mir14_finish_program target)
 
   # The runtime looks in ../lib by itself; install(TARGETS) may choose another folder.
   get_target_property(type ${target} TYPE)
-  if(modules AND type STREQUAL "EXECUTABLE" AND CMAKE_INSTALL_FULL_LIBDIR)
-    file(RELATIVE_PATH way "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  if(modules AND type STREQUAL "EXECUTABLE")
+    _mir14_install_folder(BINDIR bin programs)
+    _mir14_install_folder(LIBDIR lib libraries)
+    file(RELATIVE_PATH way "${programs}" "${libraries}")
     if(NOT way STREQUAL "../lib")
       set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way}")
     endif()

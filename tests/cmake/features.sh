@@ -5,7 +5,7 @@
 
 cp -R "$MIR14_SOURCE/tests/cmake/features" project
 quietly cmake -S project -B build -G "$1" -DCMAKE_PREFIX_PATH="$MIR14_PREFIX" \
-    -DCMAKE_INSTALL_LIBDIR=lib64 -DSANITIZED="$MIR14_SANITIZED"
+    -DCMAKE_INSTALL_LIBDIR:STRING=lib64 -DSANITIZED="$MIR14_SANITIZED"
 quietly cmake --build build
 quietly ctest --test-dir build --no-tests=error --output-on-failure --exclude-regex ^wrong
 builds_nothing build
@@ -17,6 +17,7 @@ refuses "differ in output" ctest --test-dir build --output-on-failure -R wrong_p
 quietly cmake --install build --prefix "$scratch/first"
 mv first moved
 rm -rf build
+[ -e moved/lib64/seven.mir14.so ] || fail "the module is not in lib64"
 prints "14 generated" moved/bin/app
 if [ -e moved/bin/one_file ]; then
     readelf -d moved/bin/one_file | grep -q "no dynamic section" || fail "one_file is not static"

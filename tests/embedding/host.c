@@ -32,6 +32,8 @@ static void test_scalars_and_strings(first_instance *first) {
     CHECK(first_shout(first, "hi", &text) == MIR14_OK && strcmp(text.chars, "hi!") == 0);
     CHECK(first_shout(first, text.chars, &text) == MIR14_OK && strcmp(text.chars, "hi!!") == 0);
     CHECK(first_shout(first, "a longer one", &text) == MIR14_OK && text.length == 13);
+    CHECK(first_nested(first, (intptr_t)first, "the call number ", &text) == MIR14_OK);
+    CHECK(strcmp(text.chars, "the call number 1") == 0);
     CHECK(first_shout(first, "ignored", NULL) == MIR14_OK);
     CHECK(first_shout(first, NULL, &text) == MIR14_ERROR);
     CHECK(failed_with(first, "TypeError: shout: parameter 'text' must be string, not null"));

@@ -28,4 +28,3 @@ endif()
 
 enable_testing()
 add_subdirectory(checks)
-include(GNUInstallDirs)
