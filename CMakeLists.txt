@@ -4,7 +4,8 @@ project(Mir14 VERSION 0.1.0 LANGUAGES C)
 # The tools must run on the host, so a cross build takes them from a Mir14 that was built for it.
 if(CMAKE_CROSSCOMPILING)
   set(MIR14_HOST_PATH "" CACHE PATH "The prefix or build tree of a Mir14 for the host")
-  find_package(Mir14 ${PROJECT_VERSION} QUIET CONFIG HINTS "${MIR14_HOST_PATH}" NO_CMAKE_FIND_ROOT_PATH)
+  find_package(Mir14 ${PROJECT_VERSION} QUIET CONFIG
+    HINTS "${MIR14_HOST_PATH}" NO_CMAKE_FIND_ROOT_PATH)
   if(NOT Mir14_FOUND OR PROJECT_IS_TOP_LEVEL)
     message(FATAL_ERROR "Build Mir14 itself for the host. Then set MIR14_HOST_PATH to that build "
                         "or its installation, in the project that is cross-compiled.")

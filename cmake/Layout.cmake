@@ -40,6 +40,7 @@ function(mir14_define_layout source)
   set(DATA "${CMAKE_INSTALL_FULL_DATADIR}/mir14")
   foreach(folder HEADERS LIBRARIES DATA)
     file(RELATIVE_PATH way "${CMAKE_INSTALL_FULL_BINDIR}" "${${folder}}")
-    set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS "MIR14_TO_${folder}=\"${way}\"")
+    set_property(SOURCE ${source} APPEND
+      PROPERTY COMPILE_DEFINITIONS "MIR14_TO_${folder}=\"${way}\"")
   endforeach()
 endfunction()

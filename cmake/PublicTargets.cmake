@@ -79,7 +79,8 @@ SOURCES ${cross_sources} PKG_CONFIG ${plugin_PKG_CONFIG} SHARED ${shared} STATIC
 
   if(MIR14_INSTALL)
     install(TARGETS ${archive} ${module} DESTINATION "${MIR14_INSTALL_LIBDIR}/plugins")
-    install(FILES "${folder}/${name}.mir14.a.libraries" DESTINATION "${MIR14_INSTALL_LIBDIR}/plugins")
+    install(FILES "${folder}/${name}.mir14.a.libraries"
+      DESTINATION "${MIR14_INSTALL_LIBDIR}/plugins")
     install(FILES "${interface}" DESTINATION "${MIR14_INSTALL_DATADIR}/plugins" RENAME ${name}.mir)
     install(DIRECTORY ./ DESTINATION "${MIR14_INSTALL_DATADIR}/plugins/${name}"
       FILES_MATCHING PATTERN *.c PATTERN *.h)

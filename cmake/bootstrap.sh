@@ -45,7 +45,8 @@ install_missing() {
     echo "Installing:$missing"
     update_lists
     # shellcheck disable=SC2086 # A list of words.
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $missing
 }
 
 install_llvm() {

@@ -34,15 +34,11 @@ function(_mir14_folder_flags target property flag result)
   set(${result} "$<$<BOOL:${folders}>:${flag}$<JOIN:${folders},$<SEMICOLON>${flag}>>" PARENT_SCOPE)
 endfunction()
 
-function(_mir14_source_pattern result)
-  set(${result} "\\.(mir|json|hako|nyash)$" PARENT_SCOPE)
-endfunction()
-
 # An expression for a target's MIR sources, with those of the libraries that it links.
 function(_mir14_sources_of target result)
-  _mir14_source_pattern(pattern)
-  set(${result} "$<REMOVE_DUPLICATES:$<FILTER:$<TARGET_PROPERTY:${target},SOURCES>,INCLUDE,${pattern}>>"
-    PARENT_SCOPE)
+  set(pattern "\\.(mir|json|hako|nyash)$")
+  set(all "$<TARGET_PROPERTY:${target},SOURCES>")
+  set(${result} "$<REMOVE_DUPLICATES:$<FILTER:${all},INCLUDE,${pattern}>>" PARENT_SCOPE)
 endfunction()
 
 # Finds relative sources as add_executable() does: in the source folder, unless they are generated.

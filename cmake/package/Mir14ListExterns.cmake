@@ -16,5 +16,5 @@ foreach(symbol IN LISTS symbols)
   string(APPEND declarations "extern void function${number}(void) __asm__(\"${symbol}\");\n")
   string(APPEND addresses "function${number}, ")
 endforeach()
-file(WRITE "${OUTPUT}"
-  "${declarations}__attribute__((used)) static void (*const functions[])(void) = {${addresses}0};\n")
+file(WRITE "${OUTPUT}" "${declarations}"
+  "__attribute__((used)) static void (*const functions[])(void) = {${addresses}0};\n")

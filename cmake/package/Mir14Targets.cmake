@@ -1,5 +1,5 @@
 # The targets of an installed package or a build tree. The tools are always the host's. In a cross
-# build the runtime and the shipped plugins are compiled from their sources, when something links them.
+# build the runtime and the shipped plugins are compiled from their sources, on demand.
 
 function(_mir14_import_tool name)
   add_executable(Mir14::${name} IMPORTED GLOBAL)

@@ -1,4 +1,4 @@
-# add_mir_test(NAME <name> TARGET <executable> [ARGS ...] [INPUT <file>] [EXPECTED <file>] [EXIT <n>])
+# add_mir_test(NAME <name> TARGET <executable> [ARGS ...] [INPUT ...] [EXPECTED ...] [EXIT ...])
 
 # The VM cannot use what is linked into the executable, so it gets the same C as a module.
 function(_mir14_add_vm_module target module)
@@ -65,7 +65,8 @@ function(_mir14_vm_command target result)
   _mir14_folder_flags(${target} INCLUDE_DIRECTORIES -I include_flags)
   _mir14_folder_flags(${target} LINK_DIRECTORIES -L library_flags)
   set(${result} "$<TARGET_FILE:Mir14::mirvm>" "${include_flags}" "${library_flags}"
-    "-L$<TARGET_FILE_DIR:${module}>" "-l:$<TARGET_FILE_NAME:${module}>" "${sources}" -- PARENT_SCOPE)
+    "-L$<TARGET_FILE_DIR:${module}>" "-l:$<TARGET_FILE_NAME:${module}>" "${sources}" --
+    PARENT_SCOPE)
 endfunction()
 
 function(add_mir_test)
@@ -96,7 +97,8 @@ function(add_mir_test)
   if(NOT CMAKE_CROSSCOMPILING)
     _mir14_vm_command(${arg_TARGET} vm)
   endif()
-  set(binary "$<TARGET_PROPERTY:${arg_TARGET},CROSSCOMPILING_EMULATOR>" "$<TARGET_FILE:${arg_TARGET}>")
+  set(binary "$<TARGET_PROPERTY:${arg_TARGET},CROSSCOMPILING_EMULATOR>"
+    "$<TARGET_FILE:${arg_TARGET}>")
   # As code, since no list can hold every argument.
   set(arguments "")
   foreach(argument IN LISTS arg_ARGS)

@@ -1,5 +1,6 @@
 # Projects that use the installed package, after it has been moved.
-if(NOT MIR14_INSTALL OR IS_ABSOLUTE "${MIR14_INSTALL_LIBDIR}" OR IS_ABSOLUTE "${MIR14_INSTALL_DATADIR}")
+if(NOT MIR14_INSTALL OR IS_ABSOLUTE "${MIR14_INSTALL_LIBDIR}" OR
+   IS_ABSOLUTE "${MIR14_INSTALL_DATADIR}")
   return()
 endif()
 

@@ -27,7 +27,8 @@ prints() {
 
 # said TEXT: the last command's output holds it, however CMake has wrapped the lines.
 said() {
-    tr -s ' \n' ' ' <"$scratch/log" | grep -qF -- "$1" || { cat "$scratch/log" >&2; fail "no '$1'"; }
+    tr -s ' \n' ' ' <"$scratch/log" | grep -qF -- "$1" ||
+        { cat "$scratch/log" >&2; fail "no '$1'"; }
 }
 
 # refuses TEXT COMMAND...

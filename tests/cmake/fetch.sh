@@ -4,7 +4,8 @@
 . "$(dirname "$0")/common.sh"
 
 mkdir repository
-(cd "$MIR14_SOURCE" && cp -R CMakeLists.txt cmake plugins runtime std toolchain "$scratch/repository")
+(cd "$MIR14_SOURCE" &&
+    cp -R CMakeLists.txt cmake plugins runtime std toolchain "$scratch/repository")
 quietly git -C repository init -b main
 quietly git -C repository add .
 quietly git -C repository -c user.name=test -c user.email=test@example.invalid \

@@ -21,7 +21,8 @@ rejects "unknown keyword PLUGIN" 'add_mir_executable(app main.mir PLUGIN counter
 rejects "PLUGINS needs a value" 'add_mir_executable(app main.mir PLUGINS)'
 rejects "BACKEND needs a value" 'add_mir_executable(app main.mir BACKEND "")'
 rejects "BACKEND is llvm or tmd" 'add_mir_executable(app main.mir BACKEND gcc)'
-rejects "'count' is not a target that add_mir_plugin" 'add_mir_executable(app main.mir PLUGINS count)'
+rejects "'count' is not a target that add_mir_plugin" \
+    'add_mir_executable(app main.mir PLUGINS count)'
 rejects "cannot load the MODULE plugin counter" 'add_mir_library(part INTERFACE PLUGINS counter)
 add_mir_executable(app STATIC main.mir)
 target_link_libraries(app part)'
