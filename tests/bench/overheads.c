@@ -8,6 +8,10 @@ enum {
     STARTS_PER_REPETITION = 200
 };
 
+static const char *source_path(Bench *bench, const char *name) {
+    return path_join(bench->arena, BENCH_FOLDER "/overheads", name);
+}
+
 static double stripped_kilobytes(Bench *bench, const char *binary) {
     run_checked(bench, COMMAND(bench, "strip", binary));
     struct stat status = {0};
@@ -18,9 +22,9 @@ static double stripped_kilobytes(Bench *bench, const char *binary) {
 void measure_hello(Bench *bench) {
     const char *binaries[] = {scratch_path(bench, "hello-c"), scratch_path(bench, "hello-mir")};
     run_checked(bench,
-                COMMAND(bench, "gcc", "-O2", BENCH_FOLDER "/overheads/hello.c", "-o", binaries[0]));
-    run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"),
-                               BENCH_FOLDER "/overheads/hello.hako", "-o", binaries[1]));
+                COMMAND(bench, "gcc", "-O2", source_path(bench, "hello.c"), "-o", binaries[0]));
+    run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"), source_path(bench, "hello.hako"),
+                               "-o", binaries[1]));
     Contestant contestants[2];
     double sizes[2];
     for (size_t i = 0; i < 2; i++) {
@@ -44,20 +48,18 @@ void measure_plugin_calls(Bench *bench) {
         const char *way_in_c;
         int count;
     } rows[] = {
-        {"Known receiver, against a function pointer", BENCH_FOLDER "/overheads/known.hako",
-         "pointer", 300000000},
-        {"By name, against a bare `ffi_call`", BENCH_FOLDER "/overheads/by_name.hako", "ffi",
-         10000000},
+        {"Known receiver, against a function pointer", "known.hako", "pointer", 300000000},
+        {"By name, against a bare `ffi_call`", "by_name.hako", "ffi", 10000000},
     };
     const char *twin = scratch_path(bench, "calls-c");
     const char *binary = scratch_path(bench, "calls-mir");
     const char *folder = dirname(string_format(bench->arena, "%s", TALLY_PLUGIN));
-    run_checked(bench, COMMAND(bench, "gcc", "-O2", BENCH_FOLDER "/overheads/calls.c", "-o", twin,
-                               "-lffi"));
+    run_checked(bench,
+                COMMAND(bench, "gcc", "-O2", source_path(bench, "calls.c"), "-o", twin, "-lffi"));
     printf("| Plugin call | C, ns | Mir14 -O2, ns | Ratio |\n|---|--:|--:|--:|\n");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"), rows[i].source, "-L", folder,
-                                   "-o", binary));
+        run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"),
+                                   source_path(bench, rows[i].source), "-L", folder, "-o", binary));
         const char *count = string_format(bench->arena, "%d", rows[i].count);
         Text total = text_of(string_format(bench->arena, "%s\n", count));
         Contestant contestants[] = {
