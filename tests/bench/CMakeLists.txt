@@ -2,7 +2,8 @@
 add_mir_plugin(tally INTERFACE overheads/tally.mir SOURCES overheads/tally.c)
 target_compile_options(tally PRIVATE -O2)
 
-find_program(MIR14_BENCH_CLANG NAMES clang-19 clang DOC "The clang that compile times are held against")
+find_program(MIR14_BENCH_CLANG NAMES clang-19 clang
+  DOC "The clang that compile times are held against")
 
 add_executable(mirbench compile_time.c main.c overheads.c programs.c)
 mir14_own_code(mirbench)

@@ -12,7 +12,8 @@ add_dependencies(mirdiff mirc mirvm mir14_runtime probe)
 
 # Each test has seeds of its own, so that together they cover more programs.
 function(add_differential_test name seed count routes)
-  add_test(NAME differential/${name} COMMAND mirdiff --seed=${seed} --count=${count} --routes=${routes})
+  add_test(NAME differential/${name}
+    COMMAND mirdiff --seed=${seed} --count=${count} --routes=${routes})
 endfunction()
 
 add_differential_test(trips 1 30 text,phi,json,json-phi)
