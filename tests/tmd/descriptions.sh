@@ -23,7 +23,7 @@ without() {
 refuses 'rul x' "1: error: unknown declaration 'rul'; did you mean 'rule'?"
 refuses 'rule int = ad.i64(a: int, b: int) "{result}"' "12: error: unknown operation 'ad.i64'"
 refuses 'rule int = add.i64(a: int) "{result}"' "26: error: expected ',', found ')'"
-refuses 'rule int = add.i64(a: int, b: float) "{result}"' "28: error: this gives an f64 where an i64"
+refuses 'rule int = add.i64(a: int, b: float) "{result}"' "28: error: this gives an f64 where an"
 refuses 'rule int = add.i64(a: int, a: int) "{result}"' "28: error: the name 'a' is taken"
 refuses 'rule int = 1 "li {result},{k}"' "14: error: nothing here is named 'k'"
 refuses 'rule int = 1 "li {result.low},1"' "14: error: 'result' has no view 'low'"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Functions longer than a jump reaches, frames larger than a guard page, and awkward symbols.
+# Functions longer than a jump reaches, full registers, frames past a guard page, awkward symbols.
 # shellcheck source=tests/tmd/targets.sh
 source "$(dirname "$0")/targets.sh"
 
@@ -15,7 +15,54 @@ awk 'BEGIN {
     print "  %status: i64 = convert %miss\n  return %status\n}"
 }' >long.lir
 compile -O0 long.lir
-run
+ends 0 "" run
+
+# Every register holds a long-lived value, so spilled operands must evict some.
+for types in "i64 long" "f64 double"; do
+    awk -v type="${types% *}" 'BEGIN {
+        print "lir 1\nexport func @mix(ptr) {\n^entry(%items: ptr):"
+        for (i = 0; i < 50; i++)
+            printf "  %%v0_%d: %s = load %s %%items offset %d\n", i, type, type, 8 * i
+        for (round = 0; round < 4; round++)
+            for (i = 0; i < 50; i++)
+                printf "  %%v%d_%d: %s = sub %%v%d_%d, %%v%d_%d\n",
+                    round + 1, i, type, round, i, round, (i + 17) % 50
+        for (i = 0; i < 100; i++)
+            printf "  store %s %%items, %%v4_%d offset %d\n", type, i % 50, 8 * i
+        print "  return\n}"
+    }' >crowd.lir
+    cat >crowd.c <<END
+void mix(${types#* } *items);
+static long wanted(long round, long i) {
+    return round == 0 ? i * i * i % 101 : wanted(round - 1, i) - wanted(round - 1, (i + 17) % 50);
+}
+int main(void) {
+    ${types#* } items[100];
+    for (int i = 0; i < 50; i++)
+        items[i] = wanted(0, i);
+    mix(items);
+    for (int i = 0; i < 100; i++)
+        if (items[i] != wanted(4, i % 50))
+            return 1;
+}
+END
+    compile -O0 crowd.lir
+    ends 0 "" run crowd.c
+done
+
+# Sixty join arguments move round by one, as a cycle through registers and spills, 107 times.
+awk 'BEGIN {
+    print "lir 1\nexport func @main() -> i32 {\n^entry:\n  %laps: i64 = const 107"
+    for (i = 0; i < 60; i++) {
+        printf "  %%c%d: i64 = const %d\n", i, i
+        firsts = firsts ", %c" i; names = names ", %v" i ": i64"; nexts = nexts ", %v" (i + 1) % 60
+    }
+    print "  jump ^loop(%c0" firsts ")\n^loop(%lap: i64" names "):\n  %next: i64 = add %lap, %c1"
+    print "  %more: bool = lt %lap, %laps\n  branch %more, ^loop(%next" nexts "), ^end"
+    print "^end:\n  return %v0\n}"
+}' >ring.lir
+compile -O0 ring.lir
+ends 47 "" run
 
 # The frame is as large as the stack and its guard page together, with memory again below them.
 cat >deep.lir <<'END'

@@ -16,7 +16,8 @@ void note_f64(double number) {
 }
 
 bool burn(void) {
-    return fuel > 0 && --fuel % 4 != 0;
+    fuel -= fuel > 0;
+    return fuel % 4 != 0;
 }
 
 void clear(long *word) {
