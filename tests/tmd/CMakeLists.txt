@@ -22,8 +22,10 @@ foreach(machine IN ITEMS x86_64 riscv64 sparc64)
     COMMAND tmd_covers "${Mir14_SOURCE_DIR}/toolchain/tmd/machines/${machine}.tmd")
   add_tmd_script(convention:${machine} convention ${machine})
   add_tmd_script(extremes:${machine} extremes ${machine})
-  add_tmd_script(plugins:${machine} plugins ${machine} $<TARGET_FILE:run_program>
-    callbacks errors routes scalars)
+  if(NOT machine STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+    add_tmd_script(plugins:${machine} plugins ${machine} $<TARGET_FILE:run_program>
+      callbacks errors routes scalars)
+  endif()
   math(EXPR last "${seed} + 5")
   add_tmd_script(random:${machine} random ${machine} $<TARGET_FILE:tmd_random_lir> ${seed} ${last})
   math(EXPR seed "${last} + 1")

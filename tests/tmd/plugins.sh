@@ -3,7 +3,6 @@
 # Programs of tests/plugins, with their plugin built for another machine and linked statically.
 # shellcheck source=tests/tmd/targets.sh
 source "$(dirname "$0")/targets.sh"
-[[ ${#emulator[@]} -gt 0 ]] || exit 77
 
 cp -R "$tests/plugins/programs" .
 mirc --emit=header programs/lib/probe.mir -o probe_plugin.h
