@@ -98,9 +98,12 @@ Lowered lower_extern(Body *body, const MirFunction *function, const Operands *op
     return call_c(body, lir_address(symbol), signature, &function->result, arguments);
 }
 
-static Lowered call_through_runtime(Body *body, RuntimeCall *call, const Operands *operands) {
+static void pass_operands(Body *body, RuntimeCall *call, const Operands *operands) {
     pass_values(body, call, operands);
     pass(body, call, lir_int((int64_t)operands->count));
+}
+
+static Lowered call_through_runtime(Body *body, const RuntimeCall *call) {
     Lowered result = call_for(body, call, current_fact(body)->type);
     check_error(body);
     return result;
@@ -134,19 +137,23 @@ static void call_directly(Body *body, Merge *merge, const MirFunction *function,
     merge_add(body, merge, result, other);
 }
 
+// A method that is called by its full name may be given any receiver, so the runtime checks it.
 Lowered lower_plugin_call(Body *body, const MirFunction *function, const Operands *operands) {
     Merge merge = {0};
-    bool is_plain = mir_is_plain(function);
-    // A method that is called on another box's behalf, by its full name, gets its receiver checked.
-    if (is_plain && (!function->owner || body->node->opcode == SSA_METHOD))
+    bool is_direct =
+        mir_is_plain(function) && (!function->owner || body->node->opcode == SSA_METHOD);
+    if (is_direct)
         call_directly(body, &merge, function, operands);
     RuntimeCall call = runtime_call(body, "mir14_plugin_call", RETURNS_VALUE);
     pass(body, &call, lir_int(function->plugin_number));
-    return merge_end(body, &merge, call_through_runtime(body, &call, operands));
+    pass_operands(body, &call, operands);
+    return is_direct ? merge_end(body, &merge, raise_by(body, &call))
+                     : call_through_runtime(body, &call);
 }
 
 Lowered lower_send(Body *body, const Operands *operands) {
     RuntimeCall call = runtime_call(body, "mir14_plugin_send", RETURNS_VALUE);
     pass_text(body, &call, body->node->mir->name);
-    return call_through_runtime(body, &call, operands);
+    pass_operands(body, &call, operands);
+    return call_through_runtime(body, &call);
 }
