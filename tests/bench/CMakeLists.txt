@@ -1,6 +1,9 @@
 # Nothing here is a test: a time is no reason to fail. `bench` runs the main table.
 add_mir_plugin(tally INTERFACE overheads/tally.mir SOURCES overheads/tally.c)
+add_mir_plugin(tally_static STATIC INTERFACE overheads/tally.mir SOURCES overheads/tally.c)
+set_target_properties(tally_static PROPERTIES ARCHIVE_OUTPUT_DIRECTORY static)
 target_compile_options(tally PRIVATE -O2)
+target_compile_options(tally_static PRIVATE -O2)
 
 find_program(MIR14_BENCH_CLANG NAMES clang-19 clang
   DOC "The clang that compile times are held against")
@@ -12,8 +15,9 @@ target_compile_definitions(mirbench PRIVATE
   "TOOLS_FOLDER=\"$<TARGET_FILE_DIR:mirc>\""
   "BENCH_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\""
   "TALLY_PLUGIN=\"$<TARGET_FILE:tally>\""
+  "TALLY_ARCHIVE=\"$<TARGET_FILE:tally_static>\""
   "CLANG=\"${MIR14_BENCH_CLANG}\""
 )
-add_dependencies(mirbench mirc mirvm mir14_runtime tally)
+add_dependencies(mirbench mirc mirvm mir14_runtime tally tally_static)
 
 add_custom_target(bench COMMAND mirbench USES_TERMINAL)

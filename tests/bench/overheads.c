@@ -46,24 +46,34 @@ void measure_plugin_calls(Bench *bench) {
         const char *title;
         const char *source;
         const char *way_in_c;
+        bool is_module;
         int count;
     } rows[] = {
-        {"Known receiver, against a function pointer", "known.hako", "pointer", 300000000},
-        {"By name, against a bare `ffi_call`", "by_name.hako", "ffi", 10000000},
+        {"Known receiver, `STATIC`, against a pointer within the executable", "known.hako",
+         "pointer", false, 300000000},
+        {"Known receiver, `MODULE`, against a pointer into a shared library", "known.hako",
+         "pointer", true, 300000000},
+        {"By name, against a bare `ffi_call`", "by_name.hako", "ffi", true, 10000000},
     };
     const char *twin = scratch_path(bench, "calls-c");
     const char *binary = scratch_path(bench, "calls-mir");
-    const char *folder = dirname(string_format(bench->arena, "%s", TALLY_PLUGIN));
+    const char *library = scratch_path(bench, "calls.so");
+    run_checked(bench, COMMAND(bench, "gcc", "-O2", "-shared", "-fPIC",
+                               source_path(bench, "calls.c"), "-o", library, "-lffi"));
     run_checked(bench,
                 COMMAND(bench, "gcc", "-O2", source_path(bench, "calls.c"), "-o", twin, "-lffi"));
     printf("| Plugin call | C, ns | Mir14 -O2, ns | Ratio |\n|---|--:|--:|--:|\n");
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *plugin = rows[i].is_module ? TALLY_PLUGIN : TALLY_ARCHIVE;
+        const char *folder = dirname(string_format(bench->arena, "%s", plugin));
         run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"),
                                    source_path(bench, rows[i].source), "-L", folder, "-o", binary));
         const char *count = string_format(bench->arena, "%d", rows[i].count);
         Text total = text_of(string_format(bench->arena, "%s\n", count));
         Contestant contestants[] = {
-            {.command = COMMAND(bench, twin, count, rows[i].way_in_c), .expected = total},
+            {.command = rows[i].is_module ? COMMAND(bench, twin, count, rows[i].way_in_c, library)
+                                          : COMMAND(bench, twin, count, rows[i].way_in_c),
+             .expected = total},
             {.command = COMMAND(bench, binary, count, TALLY_PLUGIN), .expected = total},
         };
         race(bench, contestants, 2, bench->repetitions);

@@ -1,4 +1,6 @@
-// calls COUNT pointer|ffi: what known.hako and by_name.hako do, in C.
+// calls COUNT pointer|ffi [LIBRARY]: what known.hako and by_name.hako do, in C. The callee is this
+// file's, or that of a shared library made from it: a call that far costs more on some processors.
+#include <dlfcn.h>
 #include <ffi.h>
 #include <inttypes.h>
 #include <stdbool.h>
@@ -6,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t add(int64_t *total, int64_t by) {
+int64_t add(int64_t *total, int64_t by) {
     return *total += by;
 }
 
 // Volatile, so that the compiler knows the callee no better than it would a plugin's.
-static int64_t (*volatile const loaded)(int64_t *, int64_t) = add;
+static int64_t (*volatile loaded)(int64_t *, int64_t) = add;
 
 static int64_t call_through_pointer(int64_t count) {
     int64_t (*function)(int64_t *, int64_t) = loaded;
@@ -35,7 +37,9 @@ static int64_t call_through_ffi(int64_t count) {
 }
 
 int main(int count, char **arguments) {
-    if (count != 3)
+    if (count == 4)
+        loaded = (int64_t (*)(int64_t *, int64_t))dlsym(dlopen(arguments[3], RTLD_NOW), "add");
+    if (count < 3 || !loaded)
         return 2;
     bool is_direct = strcmp(arguments[2], "pointer") == 0;
     int64_t calls = strtoll(arguments[1], NULL, 10);
