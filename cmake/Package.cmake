@@ -37,9 +37,9 @@ set(staged "${Mir14_BINARY_DIR}/CMakeFiles/package")
 mir14_write_package("${staged}" "\${CMAKE_CURRENT_LIST_DIR}" ${ways} ..)
 
 set(data "${MIR14_INSTALL_DATADIR}")
-set_target_properties(${tools} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(${tools} mir14_llvm_module PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS ${tools})
-install(TARGETS mir14_runtime DESTINATION "${MIR14_INSTALL_LIBDIR}")
+install(TARGETS mir14_llvm_module mir14_runtime DESTINATION "${MIR14_INSTALL_LIBDIR}")
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
 install(DIRECTORY runtime std apps/starter DESTINATION "${data}"
   REGEX "/(runtime|std)/CMakeLists.txt$|/starter/build[^/]*$" EXCLUDE)

@@ -105,7 +105,7 @@ static bool fits(const AslProblem *problem, const AslTime *starts, size_t placed
 }
 
 static bool can_finish(const AslProblem *problem, AslTime *starts, size_t placed, AslTime end) {
-    if (placed == problem->operations.count)
+    if (placed == problem->operations.count || placed == MOST_OPERATIONS)
         return true;
     AslTime last = end - problem->operations.items[placed].duration;
     for (starts[placed] = 0; starts[placed] <= last; starts[placed]++) {

@@ -19,18 +19,34 @@ else()
   llvm_map_components_to_libnames(llvm_libraries irreader orcjit passes ${LLVM_TARGETS_TO_BUILD})
 endif()
 
-mir14_add_stage(llvm
-  SOURCES
-    backend.c
-    debug.c
-    debug_types.c
-    function.c
-    inlining.c
-    jit.c
-    joins.c
-    machine.c
-    passes.c
-    symbols.c
-  USES mir14_lir mir14_json ${llvm_libraries}
+add_library(mir14_llvm_module MODULE
+  backend.c
+  debug.c
+  debug_types.c
+  function.c
+  inlining.c
+  jit.c
+  joins.c
+  machine.c
+  passes.c
+  symbols.c
 )
-target_include_directories(mir14_llvm SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+mir14_own_code(mir14_llvm_module)
+target_include_directories(mir14_llvm_module SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(mir14_llvm_module PRIVATE mir14_lir mir14_json ${llvm_libraries})
+set_target_properties(mir14_llvm_module PROPERTIES
+  PREFIX ""
+  OUTPUT_NAME mir14-llvm
+  LIBRARY_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/lib/mir14"
+  LINKER_LANGUAGE CXX
+)
+# The module has its own copy of the stages that it uses.
+set_target_properties(mir14_llvm_module mir14_lir mir14_support PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  C_VISIBILITY_PRESET hidden
+)
+
+mir14_add_stage(llvm SOURCES open.c USES mir14_lir)
+add_dependencies(mir14_llvm mir14_llvm_module)
+# What depends on mirc is made again when the module changes.
+set_property(TARGET mir14_llvm PROPERTY INTERFACE_LINK_DEPENDS $<TARGET_FILE:mir14_llvm_module>)

@@ -1,7 +1,6 @@
 #include "llvm/unit.h"
 
 #include "lir/spelling.h"
-#include "support/output.h"
 
 #include <llvm-c/Analysis.h>
 #include <string.h>
@@ -26,8 +25,8 @@ static Unit *unit_new(Session *session, const LirModule *module, const LlvmOptio
     unit->module = LLVMModuleCreateWithNameInContext("mir14", unit->context);
     unit->builder = LLVMCreateBuilderInContext(unit->context);
     session_defer(session, dispose, unit);
-    LLVMContextSetDiscardValueNames(unit->context, !options->keep_names && !options->phi_trace &&
-                                                       !options->dump_path);
+    LLVMContextSetDiscardValueNames(unit->context,
+                                    !options->keep_names && !options->phi_trace && !options->dump);
     LLVMSetTarget(unit->module, unit->machine.triple);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->machine.handle);
     LLVMSetModuleDataLayout(unit->module, layout);
@@ -88,10 +87,9 @@ Unit *unit_translate(Session *session, const LirModule *module, const LlvmOption
             unit_define_function(unit, *symbol);
     }
     debug_finish(unit);
-    if (options->dump_path) {
-        Output *dump = output_open(session, options->dump_path);
-        print(unit, dump->stream);
-        output_commit(session, dump);
+    if (options->dump) {
+        print(unit, options->dump->stream);
+        output_commit(session, options->dump);
     }
     verify(unit);
     return unit;
@@ -142,8 +140,8 @@ LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type) {
     return code;
 }
 
-void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *options,
-               LlvmFormat format, FILE *stream) {
+static void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *options,
+                      LlvmFormat format, FILE *stream) {
     Unit *unit = unit_translate(session, module, options);
     unit_optimise(unit);
     if (format == LLVM_FORMAT_IR) {
@@ -156,3 +154,7 @@ void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *opt
     fwrite(LLVMGetBufferStart(code), 1, LLVMGetBufferSize(code), stream);
     LLVMDisposeMemoryBuffer(code);
 }
+
+// All that the module exports.
+__attribute__((visibility("default")))
+const LlvmBackend mir14_llvm_backend = {llvm_check_machine, llvm_emit, llvm_load};

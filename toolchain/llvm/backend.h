@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lir/module.h"
+#include "support/output.h"
 #include "support/target.h"
 
 typedef struct LlvmOptions {
@@ -12,9 +13,9 @@ typedef struct LlvmOptions {
     int level;
     bool debug;
     bool sanitize;
-    bool keep_names;       // Of registers and labels, in the IR.
-    FILE *phi_trace;       // Gets a line of JSON for each PHI, unless NULL.
-    const char *dump_path; // Gets the IR as it is before optimisation, unless NULL.
+    bool keep_names; // Of registers and labels, in the IR.
+    FILE *phi_trace; // Gets a line of JSON for each PHI, unless NULL.
+    Output *dump;    // Gets the IR as it is before optimisation, unless NULL.
 } LlvmOptions;
 
 typedef enum LlvmFormat {
@@ -23,13 +24,19 @@ typedef enum LlvmFormat {
     LLVM_FORMAT_OBJECT,
 } LlvmFormat;
 
-// A usage error if LLVM would misread, ignore or abort on the options' CPU or features.
-void llvm_check_machine(Session *session, const LlvmOptions *options);
+typedef struct LlvmBackend {
+    // A usage error if LLVM would misread, ignore or abort on the options' CPU or features.
+    void (*check_machine)(Session *session, const LlvmOptions *options);
 
-void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *options,
-               LlvmFormat format, FILE *stream);
+    void (*emit)(Session *session, const LirModule *module, const LlvmOptions *options,
+                 LlvmFormat format, FILE *stream);
 
-// Compiles in memory, and gives the address of the exported `entry`, which is good until the
-// session ends. `imports` has the address of each imported symbol, by index.
-void *llvm_load(Session *session, const LirModule *module, const LlvmOptions *options,
-                void *const *imports, const LirSymbol *entry);
+    // Compiles in memory, and gives the address of the exported `entry`, which is good until the
+    // session ends. `imports` has the address of each imported symbol, by index.
+    void *(*load)(Session *session, const LirModule *module, const LlvmOptions *options,
+                  void *const *imports, const LirSymbol *entry);
+} LlvmBackend;
+
+// Loading LLVM takes longer than compiling a small program, so the back end is a module in the
+// installation, and is opened by the first call of this.
+const LlvmBackend *llvm_backend(Session *session);

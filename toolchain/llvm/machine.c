@@ -145,8 +145,6 @@ static void check_feature_signs(Session *session, const char *features) {
 }
 
 void llvm_check_machine(Session *session, const LlvmOptions *options) {
-    if (!options->cpu && !options->features)
-        return;
     if (options->features)
         check_feature_signs(session, options->features);
     if (options->cpu && string_equal(options->cpu, "native") && !options->target.is_host)

@@ -86,3 +86,8 @@ void debug_describe_function(Body *body);
 void debug_move_to(const Body *body, const LirInstruction *instruction);
 // Fills `types`, by LirDisplay.
 void debug_make_types(Unit *unit, LLVMMetadataRef *types);
+
+// The members of LlvmBackend.
+void llvm_check_machine(Session *session, const LlvmOptions *options);
+void *llvm_load(Session *session, const LirModule *module, const LlvmOptions *options,
+                void *const *imports, const LirSymbol *entry);

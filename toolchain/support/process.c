@@ -9,6 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    FEED_SIZE = 1024 * 1024
+};
+
 void command_add(Session *session, Command *command, const char *argument) {
     VECTOR_PUSH(session->arena, &command->arguments, argument);
 }
@@ -56,19 +60,32 @@ static void redirect(posix_spawn_file_actions_t *actions, const Command *command
         posix_spawn_file_actions_addchdir_np(actions, command->folder);
 }
 
-pid_t process_start(Session *session, const Command *command) {
+// Gives 0 or an errno value.
+static int spawn(Session *session, const Command *command, int input, pid_t *process) {
     char **arguments = ARENA_ARRAY(session->arena, char *, command->arguments.count + 1);
     for (size_t i = 0; i < command->arguments.count; i++)
         arguments[i] = (char *)command->arguments.items[i];
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     redirect(&actions, command);
     fflush(NULL);
-    pid_t process;
-    int error = posix_spawnp(&process, arguments[0], &actions, NULL, arguments, environ);
+    int error = posix_spawnp(process, arguments[0], &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+static _Noreturn void fail_to_run(Session *session, const Command *command, int error) {
+    fail_at(session, (Location){0}, "cannot run '%s': %s", command->arguments.items[0],
+            strerror(error));
+}
+
+pid_t process_start(Session *session, const Command *command) {
+    pid_t process;
+    int error = spawn(session, command, -1, &process);
     if (error != 0)
-        fail_at(session, (Location){0}, "cannot run '%s': %s", arguments[0], strerror(error));
+        fail_to_run(session, command, error);
     return process;
 }
 
@@ -81,6 +98,52 @@ int process_wait(Session *session, pid_t process) {
 
 int process_run(Session *session, const Command *command) {
     return process_wait(session, process_start(session, command));
+}
+
+static bool close_feed(Feed *feed) {
+    bool is_whole = !ferror(feed->stream);
+    is_whole &= fclose(feed->stream) == 0;
+    feed->stream = NULL;
+    sigaction(SIGPIPE, &feed->on_broken_pipe, NULL);
+    return is_whole;
+}
+
+static void abandon_feed(void *resource) {
+    Feed *feed = resource;
+    if (!feed->stream)
+        return;
+    close_feed(feed);
+    TEMP_FAILURE_RETRY(waitpid(feed->process, NULL, 0));
+}
+
+Feed *feed_start(Session *session, const Command *command) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        fail_to_run(session, command, errno);
+    // The roomier the pipe, the less the two wait for each other. Any size works.
+    fcntl(ends[1], F_SETPIPE_SZ, FEED_SIZE);
+    Feed *feed = ARENA_NEW(session->arena, Feed);
+    feed->stream = fdopen(ends[1], "wb");
+    if (!feed->stream)
+        out_of_memory();
+    int error = spawn(session, command, ends[0], &feed->process);
+    close(ends[0]);
+    if (error != 0) {
+        fclose(feed->stream);
+        fail_to_run(session, command, error);
+    }
+    // A program that stops reading explains itself by its status.
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, &feed->on_broken_pipe);
+    session_defer(session, abandon_feed, feed);
+    return feed;
+}
+
+int feed_finish(Session *session, Feed *feed) {
+    bool is_whole = close_feed(feed);
+    int status = process_wait(session, feed->process);
+    if (status == 0 && !is_whole)
+        fail_at(session, (Location){0}, "a program ended before it had read its input");
+    return status;
 }
 
 const char *process_find(Session *session, const char *name) {

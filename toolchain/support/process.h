@@ -3,6 +3,7 @@
 
 #include "support/session.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 // Members that are NULL are inherited from the tool.
@@ -25,6 +26,19 @@ pid_t process_start(Session *session, const Command *command);
 // These give the exit status, or minus the number of the signal that ended the program.
 int process_wait(Session *session, pid_t process);
 int process_run(Session *session, const Command *command);
+
+// A program that reads its standard input from `stream`, and works while the tool still writes.
+typedef struct Feed {
+    FILE *stream;
+    pid_t process;
+    struct sigaction on_broken_pipe; // The tool's own, which is put back at the end.
+} Feed;
+
+// If the session fails first, the input ends early, and the program is waited for.
+Feed *feed_start(Session *session, const Command *command);
+// Ends the input, and gives what process_wait() does. Fails if the program claims success without
+// having taken it all.
+int feed_finish(Session *session, Feed *feed);
 
 // The path of the executable that `name` would run, or NULL.
 const char *process_find(Session *session, const char *name);

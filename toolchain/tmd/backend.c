@@ -52,14 +52,9 @@ static void compile_function(AssemblyWriter *writer, CodeFunction *function,
     }
 }
 
-static void free_arena(void *arena) {
-    arena_free(arena);
-}
-
 void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *options,
                         FILE *stream) {
-    Arena *scratch = ARENA_NEW(session->arena, Arena);
-    session_defer(session, free_arena, scratch);
+    Arena *scratch = session_scratch(session);
     VECTOR_EACH (symbol, &module->symbols)
         expand_switches(module, *symbol);
     if (options->optimizes) {
@@ -98,23 +93,35 @@ void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *o
         debug_end_unit(&writer);
 }
 
-const char *tmd_assemble(Session *session, LirModule *module, const TmdOptions *options,
-                         const char *compiler) {
-    const char *folder = scratch_folder(session);
-    Output *assembly = output_open(session, string_format(session->arena, "%s/program.s", folder));
-    tmd_write_assembly(session, module, options, assembly->stream);
-    output_commit(session, assembly);
-
-    Command command = {.folder = folder};
+static Command assembler_command(Session *session, const Machine *machine, const char *compiler,
+                                 const char *object) {
+    Command command = {0};
     command_add(session, &command, compiler);
-    VECTOR_EACH (option, &options->machine->assembler_options) {
+    VECTOR_EACH (option, &machine->assembler_options) {
         command_add(session, &command, "-Xassembler");
         command_add(session, &command, *option);
     }
-    command_add(session, &command, "-c");
-    command_add(session, &command, "program.s");
-    if (process_run(session, &command) != 0)
+    const char *const rest[] = {"-c", "-x", "assembler", "-", "-o", object};
+    for (size_t i = 0; i < COUNT_OF(rest); i++)
+        command_add(session, &command, rest[i]);
+    return command;
+}
+
+// The assembler takes about as long as the back end, so it works on each function as it comes. Its
+// messages are held back, as they would be only noise if the back end failed and cut the text
+// short.
+const char *tmd_assemble(Session *session, LirModule *module, const TmdOptions *options,
+                         const char *compiler) {
+    const char *folder = scratch_folder(session);
+    const char *object = string_format(session->arena, "%s/program.o", folder);
+    Command command = assembler_command(session, options->machine, compiler, object);
+    command.errors = string_format(session->arena, "%s/errors", folder);
+    Feed *assembler = feed_start(session, &command);
+    tmd_write_assembly(session, module, options, assembler->stream);
+    int status = feed_finish(session, assembler);
+    fputs(session_read(session, command.errors, (Location){0})->text.bytes, session->diagnostics);
+    if (status != 0)
         fail_at(session, options->machine->location,
                 "the assembler failed on code from this description; --emit=asm shows the code");
-    return string_format(session->arena, "%s/program.o", folder);
+    return object;
 }

@@ -73,7 +73,7 @@ static void write_code(Session *session, LirModule *module, const Options *optio
     else if (options->uses_tmd)
         generate_with_tmd(session, module, options, goal, output);
     else
-        llvm_emit(session, module, &options->code, formats[goal], output->stream);
+        llvm_backend(session)->emit(session, module, &options->code, formats[goal], output->stream);
     output_commit(session, output);
 }
 
@@ -107,8 +107,8 @@ static int compile(Session *session, Options *options) {
     Goal goal = options->goal;
     if (options->uses_tmd)
         options->machine = tmd_load_machine(session, options->code.target, options->machine_path);
-    else
-        llvm_check_machine(session, &options->code);
+    else if (options->code.cpu || options->code.features)
+        llvm_backend(session)->check_machine(session, &options->code);
 
     MirProgram *program = NULL;
     LirModule *module = NULL;
@@ -124,6 +124,8 @@ static int compile(Session *session, Options *options) {
     if (program && goal >= GOAL_SSA)
         module = lower(session, program, options);
 
+    if (options->dump_path && goal >= GOAL_LLVM && !options->uses_tmd)
+        options->code.dump = output_open(session, options->dump_path);
     if (goal == GOAL_RUN)
         return run_in_memory(session, program, module, options);
     if (goal == GOAL_EXECUTABLE)

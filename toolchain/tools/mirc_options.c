@@ -98,9 +98,8 @@ static Options defaults(Session *session) {
     return (Options){
         .goal = GOAL_EXECUTABLE,
         .phis = !environment_switch(session, "NYASH_MIR_NO_PHI", true),
-        .code = {.level = 2,
-                 .phi_trace = traces ? session->diagnostics : NULL,
-                 .dump_path = environment("NYASH_LLVM_DUMP_IR")},
+        .code = {.level = 2, .phi_trace = traces ? session->diagnostics : NULL},
+        .dump_path = environment("NYASH_LLVM_DUMP_IR"),
     };
 }
 

@@ -32,6 +32,7 @@ typedef struct Options {
     const char *depfile;
     bool phis;
     bool explain;
+    const char *dump_path; // For `code.dump`.
     LlvmOptions code;
     bool uses_tmd;                 // It takes its target, level and -g from `code`.
     const char *machine_path;      // NULL for the installed description.

@@ -45,7 +45,8 @@ int run_in_memory(Session *session, const MirProgram *mir, const LirModule *modu
     if (mir)
         use_plugin_folders(session, mir, &libraries);
     void **imports = find_imports(session, module, &libraries);
-    int (*program)(int, const char **) = llvm_load(session, module, &options->code, imports, entry);
+    int (*program)(int, const char **) =
+        llvm_backend(session)->load(session, module, &options->code, imports, entry);
     MirNames arguments = options->program_arguments;
     VECTOR_PUSH(session->arena, &arguments, NULL);
     return program((int)arguments.count - 1, arguments.items);
