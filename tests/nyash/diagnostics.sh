@@ -38,10 +38,14 @@ refuses 5 "only a variable, a field or an element can be assigned" 'f() = 1'
 refuses 8 "a range can only follow" 'print(1..2)'
 refuses 10 "expected a field or a method, found ','" 'box A { a, b }'
 refuses 9 "a method cannot have its box's name" 'box A { A() {} }'
+printf 'local a = true ?\n  1 :\n  2\n' > bad.hako
+ends 1 "bad.hako:1:16: error: a '?' that ends a line unwraps a result" mirvm bad.hako
 
 # Names.
 refuses 23 "unknown name 'cuont'; did you mean 'count'?" 'local count = 1 print(cuont)'
 refuses 1 "unknown name 'x'; declare it with 'local'" 'x = 1'
+refuses 1 "unknown name 'let'; in Nyash that is 'local'" 'let x = 1'
+refuses 5 "unknown box 'Set'; add 'using std.collections'" 'new Set()'
 refuses 19 "unknown name 'x'" '{ local x } print(x)'
 refuses 29 "unknown name 'size'; did you mean 'me.size'?" 'box A { size f() { return ( size ) } }'
 refuses 15 "'a' is already declared in this block" 'local a local a'

@@ -23,6 +23,11 @@ for file in include/tools/text.hako vendor/v.hako app/nyash.toml; do
 done
 equal "[included, included, vendor, vendor]" "$(mirvm main.mir)"
 
+printf '[modules.workspace]\nmembers = ["absent.toml", "../vendor/module.toml"]\n' > app/hako.toml
+printf '[module]\nname = "the.shop"\n[exports]\nfront.desk = "v.hako"\n' > vendor/module.toml
+printf 'using the.shop.front.desk\nprint(desk.name())\n' > app/member.hako
+equal vendor "$(mirvm app/member.hako)"
+
 printf '[modules]\nbroken\n' > app/hako.toml
 ends 1 "hako.toml:2:7: error: " mirvm -I include app/deep/main.hako
 printf '[using.aliases]\n"tools.text" = "b"\nb = "tools.text"\n' > app/hako.toml
@@ -38,20 +43,43 @@ ends 1 "'A' is already the alias of 'one.hako'" mirvm clash.hako
 printf 'import "absent.hako" as A\nA.f()\n' > clash.hako
 ends 1 "'A' stands for 'absent.hako', which was not found" mirvm clash.hako
 
-# Only what some call names is compiled from an imported file.
+# Only what the program might reach is compiled from an imported file.
 cat > partial.hako <<'END'
 static box Partial {
   used() { return fn() { me.indirect() }() }
   indirect() { return "whole" }
   unused() { return new Absent() }
+  trim() { return new Absent() }
+}
+box NeverMade {
+  field = new Absent()
+  birth() { new Absent() }
+  used() { return new Absent() }
+  trim() { return new Absent() }
+  toString() { return new Absent() }
 }
 END
-printf 'using partial\nprint(Partial.used())\n' > user.hako
+printf 'using partial\nprint(Partial.used().trim())\n' > user.hako
 equal whole "$(mirvm user.hako)"
 lacks unused "$(mirc --emit=mir -o - user.hako)"
-ends 1 "partial.hako:4:25: error: unknown box 'Absent'" mirc --check partial.hako
-echo 'for any in [Partial] { any.unused() }' >> user.hako
+ends 1 "error: unknown box 'Absent'" mirc --check partial.hako
+printf 'using partial\nfor any in [Partial] { any.unused() }\n' > user.hako
 ends 1 "partial.hako:4:25: error: unknown box 'Absent'" mirvm user.hako
+echo 'function main() { print("imported") }' > entry.hako
+echo 'using entry' > user.hako
+equal imported "$(mirvm user.hako)"
+echo 'static box Main { main() { Caller.call() } }' >> user.hako
+echo 'static box Caller { call() { main() } }' >> entry.hako
+equal imported "$(mirvm user.hako)"
+
+# Each box of the library says which import it needs.
+# shellcheck disable=SC2016 # The quotes are Markdown's.
+for box in $(sed -n 's/^| \[`std[^|]*|//p' "$tests/../docs/library.md" | tr -d '`,|'); do
+    [[ $box = Result || $box = Option ]] && continue
+    module=$(basename "$(grep -l "box $box " "$tests"/../std/*.hako)" .hako)
+    echo "$box.f()" > user.hako
+    ends 1 "unknown name '$box'; add 'using std.$module'" mirvm user.hako
+done
 for module in "$tests"/../std/*.hako; do
     mirc --check "$module"
 done

@@ -5,6 +5,7 @@ endif()
 
 mir14_add_stage(nyash
   SOURCES
+    advice.c
     emit.c
     enum.c
     imports.c
@@ -15,6 +16,7 @@ mir14_add_stage(nyash
     lower_entry.c
     lower_expression.c
     lower_function.c
+    lower_loop.c
     lower_match.c
     lower_member.c
     lower_program.c
@@ -28,6 +30,7 @@ mir14_add_stage(nyash
     parse_statement.c
     parser.c
     program_tree.c
+    project.c
     scope.c
     survey.c
     syntax.c

@@ -28,6 +28,10 @@ MirRegister ny_new_register(Body *body) {
     return mir_add_register(body->nyash->program, body->function, NULL);
 }
 
+MirRegister ny_merge_register(Body *body, MirRegister into) {
+    return into == ANYWHERE ? ny_new_register(body) : into;
+}
+
 bool ny_is_variable(const Body *body, MirOperand operand) {
     return operand.kind == MIR_OPERAND_REGISTER &&
            body->function->registers.items[operand.reg].variable != NULL;
@@ -148,6 +152,31 @@ MirOperand ny_emit_builtin(Body *body, Location at, MirRegister into, const char
                                     .builtin = builtin_find(BUILTIN_NONE, name, arguments.count)});
 }
 
+MirOperand ny_emit_advised_call(Body *body, Location at, MirRegister into, MirForm form,
+                                const char *name, MirOperands operands, const char *advice) {
+    MirBlock *outer = body->handler;
+    MirBlock *failed = ny_new_block(body, "failed");
+    MirBlock *end = ny_new_block(body, "end");
+    ny_protect(body, failed, at);
+    MirOperand result = ny_emit_call(body, at, into, form, name, operands);
+    ny_emit_jump(body, at, end);
+    body->handler = outer;
+    MirOperands error = OPERANDS(ny_begin_handler(body, failed));
+    MirOperand kind = ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "kind", error);
+    MirOperand message = ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "message", error);
+    if (*advice)
+        message = ny_emit_operation(body, at, ANYWHERE, OPERATOR_ADD, message,
+                                    mir_string(text_of(advice)));
+    ny_emit_raise(body, at, OPERANDS(kind, message));
+    ny_begin_block(body, end);
+    return result;
+}
+
+void ny_emit_raise(Body *body, Location at, MirOperands arguments) {
+    ny_emit_builtin(body, at, NOWHERE, "raise", arguments);
+    ny_emit_return(body, at, mir_null());
+}
+
 void ny_emit_type_error(Body *body, Location at, const char *message, MirOperand found) {
     MirOperand type = ny_emit_builtin(body, at, ANYWHERE, "type_name", OPERANDS(found));
     MirOperand text =
@@ -181,7 +210,44 @@ void ny_emit_require(Body *body, Location at, MirOperand condition, MirBlock *ot
     ny_begin_block(body, next);
 }
 
+void ny_emit_require_type(Body *body, Location at, MirOperand value, MirType type,
+                          MirBlock *otherwise) {
+    ny_emit_require(body, at, ny_emit_typeop(body, at, ANYWHERE, MIR_TYPEOP_IS, value, type),
+                    otherwise);
+}
+
+void ny_emit_require_one_of(Body *body, Location at, MirOperand value, Boxes boxes,
+                            MirBlock *otherwise) {
+    MirBlock *found = ny_new_block(body, "found");
+    for (size_t i = 0; i < boxes.count; i++) {
+        MirBlock *next = i + 1 < boxes.count ? ny_new_block(body, "next") : otherwise;
+        ny_emit_branch(body, at,
+                       ny_emit_typeop(body, at, ANYWHERE, MIR_TYPEOP_IS, value,
+                                      ny_type_of_box(boxes.items[i])),
+                       found, next);
+        ny_begin_block(body, next == otherwise ? found : next);
+    }
+}
+
 void ny_emit_return(Body *body, Location at, MirOperand value) {
     MirOperands operands = {&value, value.kind != MIR_OPERAND_NULL, 0};
     terminate(body, at, (MirInstruction){MIR_RET, .operands = operands}, NULL);
+}
+
+Fork ny_begin_fork(Body *body, Location at, MirOperand value, Boxes boxes, MirRegister into) {
+    Fork fork = {.at = at, .into = into >= ANYWHERE ? ny_new_register(body) : into};
+    fork.other = ny_new_block(body, "other");
+    fork.end = ny_new_block(body, "end");
+    ny_emit_require_one_of(body, at, value, boxes, fork.other);
+    return fork;
+}
+
+void ny_begin_other_side(Body *body, const Fork *fork) {
+    ny_emit_jump(body, fork->at, fork->end);
+    ny_begin_block(body, fork->other);
+}
+
+MirOperand ny_end_fork(Body *body, const Fork *fork) {
+    ny_enter_block(body, fork->end, fork->at);
+    return mir_register(fork->into);
 }

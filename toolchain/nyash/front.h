@@ -11,6 +11,13 @@ typedef struct Namespace {
     MirNames names;
 } Namespace;
 
+// The names of every method, or of every field, in the program.
+typedef struct Members {
+    MirNames names;
+    Table known;
+    Table advice; // For the other names that have been asked about.
+} Members;
+
 struct Nyash {
     Session *session;
     MirProgram *program;
@@ -21,6 +28,7 @@ struct Nyash {
     Table mentions;  // The names that the program's own files use; `f()` for a call.
     Table aliases;   // Of every file, to Import.
 
+    Boxes all_boxes; // In every language.
     Namespace boxes;
     Namespace functions;
     Namespace globals; // To the Box that has the field.
@@ -32,8 +40,12 @@ struct Nyash {
     Table callable_fields; // No method, of the box or built in, has the name.
     Table static_methods;
 
+    Members methods;
+    Members fields;
+
     Table builtins_used; // By Nyash code.
     Box *future;         // The standard library's, if the program has `nowait` or `await`.
+    Box *file_box;       // Likewise, if it has a FileBox.
     size_t lambda_count;
     bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
 };
@@ -62,6 +74,12 @@ void ny_read_imports(Nyash *nyash, File *file);
 // Reads the parts of std/ that need no import, if the program uses them.
 void ny_read_implied_imports(Nyash *nyash);
 bool ny_is_standard_source(Nyash *nyash, const Source *source);
+
+// project.c. The manifest is the one for the file that `at` is in. A search that fails gives NULL.
+
+const char *ny_follow_aliases(Nyash *nyash, const char *first, Location at);
+const char *ny_find_project_module(Nyash *nyash, const char *name, Location at);
+const char *ny_find_project_file(Nyash *nyash, const char *path, Location at);
 
 // program_tree.c
 
@@ -106,3 +124,13 @@ bool ny_accepts_arguments(const Function *function, size_t count);
 // One of Nyash's spellings for a built-in type, or a box. The kind is MIR_TYPE_ANY for neither.
 MirType ny_find_type(Nyash *nyash, const char *name, Location at);
 MirType ny_type_of_box(const Box *box);
+
+// advice.c. Each piece of advice is the end of a message, and may be empty.
+
+// Follows ny_link_program().
+void ny_gather_members(Nyash *nyash);
+// For a method or field that nothing in the program has.
+const char *ny_member_advice(Nyash *nyash, const char *name, bool is_method);
+// For a name that is not declared: the import that it needs, Nyash's word for it, or the
+// suggestion.
+const char *ny_name_advice(Nyash *nyash, const Suggestion *suggestion);

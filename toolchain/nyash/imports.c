@@ -1,168 +1,12 @@
 // From what follows `using` to a file.
 #include "nyash/front.h"
-#include "nyash/manifest.h"
+#include "nyash/paths.h"
 #include "support/installation.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
-// The nearest hako.toml or nyash.toml.
-typedef struct Manifest {
-    Arena *arena;
-    const char *folder; // NULL if there is none.
-    Table settings;
-    MirNames search_paths;
-} Manifest;
-
-static const char *const extensions[] = {".hako", ".nyash", ".mir"};
-
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
-}
-
-static const char *real_path(Arena *arena, const char *path) {
-    char *real = realpath(path, NULL);
-    const char *copy = real ? string_copy(arena, real, strlen(real)) : path;
-    free(real);
-    return copy;
-}
-
-static const char *folder_of(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? string_copy(arena, path, (size_t)(slash - path)) : "";
-}
-
-static const char *join_path(Arena *arena, const char *folder, const char *path) {
-    return path[0] == '/' ? path : string_format(arena, "%s/%s", folder, path);
-}
 
 bool ny_is_standard_source(Nyash *nyash, const Source *source) {
     Arena *arena = nyash->session->arena;
     return string_equal(folder_of(arena, real_path(arena, source->path)),
                         real_path(arena, installed_file(nyash->session, INSTALLED_SOURCES, "std")));
-}
-
-static void add_setting(void *context, const char *key, const char *value) {
-    Manifest *manifest = context;
-    value = string_copy(manifest->arena, value, strlen(value));
-    if (string_equal(key, "using.paths"))
-        VECTOR_PUSH(manifest->arena, &manifest->search_paths, value);
-    else
-        table_set(manifest->arena, &manifest->settings, text_of(key), value);
-}
-
-static void read_manifest(Session *session, Manifest *manifest, const char *path, Location at) {
-    const Source *source = session_read(session, path, at);
-    TomlError error;
-    if (!toml_visit_strings(source->text.bytes, source->text.length, add_setting, manifest, &error))
-        fail_at(session, (Location){source, error.line, error.column}, "%s", error.message);
-}
-
-// Looks in an absolute folder, and then in those above it. The root is "".
-static const Manifest *manifest_above(Nyash *nyash, const char *folder, Location at) {
-    Arena *arena = nyash->session->arena;
-    Manifest *manifest = table_get(&nyash->manifests, text_of(folder));
-    if (manifest)
-        return manifest;
-    const char *path = join_path(arena, folder, "hako.toml");
-    if (!is_file(path))
-        path = join_path(arena, folder, "nyash.toml");
-    if (!is_file(path) && *folder)
-        return manifest_above(nyash, folder_of(arena, folder), at);
-    manifest = ARENA_NEW(arena, Manifest);
-    manifest->arena = arena;
-    table_set(arena, &nyash->manifests, text_of(folder), manifest);
-    if (is_file(path)) {
-        manifest->folder = folder;
-        read_manifest(nyash->session, manifest, path, at);
-    }
-    return manifest;
-}
-
-static const Manifest *manifest_for(Nyash *nyash, Location at) {
-    Arena *arena = nyash->session->arena;
-    const Manifest *manifest =
-        manifest_above(nyash, folder_of(arena, real_path(arena, at.source->path)), at);
-    return manifest->folder ? manifest : manifest_above(nyash, real_path(arena, "."), at);
-}
-
-static const char *setting(const Manifest *manifest, const char *section, const char *name,
-                           const char *suffix) {
-    const char *key = string_format(manifest->arena, "%s.%s%s", section, name, suffix);
-    return table_get(&manifest->settings, text_of(key));
-}
-
-static const char *dots_to_slashes(Arena *arena, const char *name) {
-    char *path = string_copy(arena, name, strlen(name));
-    for (char *dot = strchr(path, '.'); dot; dot = strchr(dot, '.'))
-        *dot = '/';
-    return path;
-}
-
-// The file for a dotted name beneath one of the manifest's folders, or NULL.
-static const char *module_in(const Manifest *manifest, const char *folder, const char *name) {
-    Arena *arena = manifest->arena;
-    const char *stem =
-        join_path(arena, join_path(arena, manifest->folder, folder), dots_to_slashes(arena, name));
-    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
-        const char *path = string_format(arena, "%s%s", stem, extensions[i]);
-        if (is_file(path))
-            return path;
-    }
-    return NULL;
-}
-
-// [using.NAME] has the path of a file, or of a folder that holds `main` or a file called NAME.
-static const char *package_path(const Manifest *manifest, const char *name) {
-    const char *written = setting(manifest, "using", name, ".path");
-    if (!written)
-        return NULL;
-    const char *path = join_path(manifest->arena, manifest->folder, written);
-    const char *main = setting(manifest, "using", name, ".main");
-    if (is_file(path))
-        return path;
-    if (main)
-        return join_path(manifest->arena, path, main);
-    const char *named = module_in(manifest, written, name);
-    return named ? named : path;
-}
-
-static const char *module_beneath_root(const Manifest *manifest, const char *name) {
-    char *prefix = string_copy(manifest->arena, name, strlen(name));
-    for (char *dot = strrchr(prefix, '.'); dot; dot = strrchr(prefix, '.')) {
-        *dot = '\0';
-        const char *root = setting(manifest, "module_roots", prefix, "");
-        if (root)
-            return module_in(manifest, root, name + (dot - prefix) + 1);
-    }
-    return NULL;
-}
-
-static const char *follow_aliases(Nyash *nyash, const Manifest *manifest, const Import *import) {
-    const char *name = import->target;
-    for (size_t steps = 0; steps <= manifest->settings.count; steps++) {
-        const char *renamed = setting(manifest, "using.aliases", name, "");
-        if (!renamed || string_equal(renamed, name))
-            return name;
-        name = renamed;
-    }
-    fail_at(nyash->session, import->location, "the aliases of '%s' go round in a circle",
-            import->target);
-}
-
-static const char *module_by_manifest(const Manifest *manifest, const char *name) {
-    const char *path = package_path(manifest, name);
-    const char *listed = setting(manifest, "modules", name, "");
-    if (!path && listed)
-        path = join_path(manifest->arena, manifest->folder, listed);
-    if (!path)
-        path = module_beneath_root(manifest, name);
-    VECTOR_EACH (folder, &manifest->search_paths)
-        if (!path)
-            path = module_in(manifest, *folder, name);
-    return path;
 }
 
 static const char *module_by_loader(Nyash *nyash, const char *name, Location at) {
@@ -191,13 +35,9 @@ static bool is_path(const char *target) {
 
 static const char *find_by_path(Nyash *nyash, const char *target, Location at) {
     const char *path = nyash->loader.find(nyash->loader.context, target, at);
-    if (path || is_file(target))
-        return path ? path : target;
-    const Manifest *manifest = manifest_for(nyash, at);
-    if (!manifest->folder)
-        return NULL;
-    path = join_path(manifest->arena, manifest->folder, target);
-    return is_file(path) ? path : NULL;
+    if (path)
+        return path;
+    return is_file(target) ? target : ny_find_project_file(nyash, target, at);
 }
 
 static const char *find_by_name(Nyash *nyash, const Import *import) {
@@ -207,9 +47,8 @@ static const char *find_by_name(Nyash *nyash, const Import *import) {
     const char *path = strncmp(name, "std.", 4) == 0 ? standard_module(nyash, name + 4) : NULL;
     if (path)
         return path;
-    const Manifest *manifest = manifest_for(nyash, import->location);
-    name = follow_aliases(nyash, manifest, import);
-    path = module_by_manifest(manifest, name);
+    name = ny_follow_aliases(nyash, name, import->location);
+    path = ny_find_project_module(nyash, name, import->location);
     if (!path && is_path(name))
         path = find_by_path(nyash, name, import->location);
     return path ? path : module_by_loader(nyash, name, import->location);

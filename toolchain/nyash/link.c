@@ -6,7 +6,6 @@
 typedef struct Linker {
     Nyash *nyash;
     Session *session;
-    Boxes boxes;     // In every language.
     Table box_names; // These two hold the names that are taken in MIR.
     Table function_names;
     Table builtin_methods;
@@ -50,7 +49,7 @@ static void adopt_box(Linker *linker, MirBox *mir) {
         VECTOR_PUSH(linker->session->arena, &box->parent_names,
                     ny_node_named(linker->session, NODE_NAME, mir->location, *name, NULL));
     set_add(nyash, &linker->box_names, mir->name);
-    VECTOR_PUSH(linker->session->arena, &linker->boxes, box);
+    VECTOR_PUSH(linker->session->arena, &linker->nyash->all_boxes, box);
     if (mir->is_private)
         set_add(nyash, &linker->private_boxes, private_key(linker, mir->name, mir->location));
     else
@@ -100,11 +99,13 @@ static bool lifetimes_matter(Nyash *nyash) {
 
 static void declare_box(Linker *linker, Box *box) {
     Nyash *nyash = linker->nyash;
-    VECTOR_PUSH(linker->session->arena, &linker->boxes, box);
+    VECTOR_PUSH(linker->session->arena, &linker->nyash->all_boxes, box);
     if (box->kind != BOX_GLOBAL) {
         ny_declare(nyash, &nyash->boxes, box->name, box->location, box);
         if (box->file->is_standard && string_equal(box->name, "FutureBox"))
             nyash->future = box;
+        if (box->file->is_standard && string_equal(box->name, "FileBox"))
+            nyash->file_box = box;
         return;
     }
     VECTOR_EACH (field, &box->fields)
@@ -174,7 +175,7 @@ static void link_parents(Linker *linker, Box *box) {
         Suggestion suggestion = {.wanted = name->name};
         ny_suggest_from(&suggestion, &nyash->boxes);
         fail_at(linker->session, name->location, "unknown box '%s'%s", name->name,
-                suggestion_text(linker->session->arena, &suggestion));
+                ny_name_advice(nyash, &suggestion));
     }
     VECTOR_EACH (parent, &box->parents) {
         (*parent)->has_children = true;
@@ -262,13 +263,13 @@ static void link_methods(Linker *linker, Box *box) {
 // A method hides a field from calls, also in a parent that the field comes from.
 static void index_callable_fields(Linker *linker) {
     Table hidden = {0};
-    VECTOR_EACH (box, &linker->boxes)
+    VECTOR_EACH (box, &linker->nyash->all_boxes)
         VECTOR_EACH (ancestor, &(*box)->lineage)
             VECTOR_EACH (field, &(*ancestor)->fields)
                 if (ny_find_method(*box, (*field)->name) ||
                     set_has(&linker->builtin_methods, (*field)->name))
                     table_set(linker->session->arena, &hidden, TABLE_KEY(*field), *field);
-    VECTOR_EACH (box, &linker->boxes)
+    VECTOR_EACH (box, &linker->nyash->all_boxes)
         VECTOR_EACH (field, &(*box)->fields)
             if ((*box)->file->is_nyash && (*box)->mir && !table_get(&hidden, TABLE_KEY(*field)))
                 index_box(linker, &linker->nyash->callable_fields, (*field)->name, *box);
@@ -299,11 +300,11 @@ void ny_link_program(Nyash *nyash) {
         VECTOR_EACH (file, &nyash->files)
             if (naming_rank(*file) == rank)
                 name_declarations(&linker, *file);
-    VECTOR_EACH (box, &linker.boxes)
+    VECTOR_EACH (box, &nyash->all_boxes)
         link_parents(&linker, *box);
-    VECTOR_EACH (box, &linker.boxes)
+    VECTOR_EACH (box, &nyash->all_boxes)
         extend_lineage(&linker, *box, *box);
-    VECTOR_EACH (box, &linker.boxes) {
+    VECTOR_EACH (box, &nyash->all_boxes) {
         if ((*box)->kind == BOX_INTERFACE)
             continue;
         link_fields(&linker, *box);

@@ -56,6 +56,14 @@ typedef struct LoopForm {
     size_t duty_count;
 } LoopForm;
 
+// A member that some boxes treat differently from every other value.
+typedef struct Fork {
+    Location at;
+    MirRegister into;
+    MirBlock *other;
+    MirBlock *end;
+} Fork;
+
 // The function that is being made.
 typedef struct Body {
     Nyash *nyash;
@@ -88,6 +96,10 @@ typedef struct Body {
 #define OPERANDS(...)                                                                              \
     ((MirOperands){(MirOperand[]){__VA_ARGS__}, COUNT_OF(((MirOperand[]){__VA_ARGS__})), 0})
 
+static inline MirOperand value_in(MirRegister reg) {
+    return reg == NOWHERE ? mir_null() : mir_register(reg);
+}
+
 Body ny_begin_body(Nyash *nyash, MirFunction *function, Box *box);
 // Returns null if the end can be reached.
 void ny_end_body(Body *body, Location at);
@@ -95,6 +107,8 @@ void ny_end_body(Body *body, Location at);
 MirRegister ny_new_register(Body *body);
 // A register for a value that is made in steps: `into` itself, unless that is a variable.
 MirRegister ny_scratch_register(Body *body, MirRegister into);
+// A register for a value that several branches give.
+MirRegister ny_merge_register(Body *body, MirRegister into);
 bool ny_is_variable(const Body *body, MirOperand operand);
 
 MirBlock *ny_new_block(Body *body, const char *hint);
@@ -124,12 +138,27 @@ MirOperand ny_emit_call(Body *body, Location at, MirRegister into, MirForm form,
                         MirOperands operands);
 MirOperand ny_emit_builtin(Body *body, Location at, MirRegister into, const char *name,
                            MirOperands arguments);
+// A call whose errors are raised again from `at`, with `advice` after their messages.
+MirOperand ny_emit_advised_call(Body *body, Location at, MirRegister into, MirForm form,
+                                const char *name, MirOperands operands, const char *advice);
+// Ends the block. The arguments are an error, or a kind and a message.
+void ny_emit_raise(Body *body, Location at, MirOperands arguments);
 void ny_emit_type_error(Body *body, Location at, const char *message, MirOperand found);
 void ny_emit_jump(Body *body, Location at, MirBlock *target);
 void ny_emit_branch(Body *body, Location at, MirOperand condition, MirBlock *yes, MirBlock *no);
 // Goes on if the condition holds.
 void ny_emit_require(Body *body, Location at, MirOperand condition, MirBlock *otherwise);
+void ny_emit_require_type(Body *body, Location at, MirOperand value, MirType type,
+                          MirBlock *otherwise);
+// There must be some boxes.
+void ny_emit_require_one_of(Body *body, Location at, MirOperand value, Boxes boxes,
+                            MirBlock *otherwise);
 void ny_emit_return(Body *body, Location at, MirOperand value);
+
+// Goes on with the side for a value that is one of the boxes. Each side fills the fork's `into`.
+Fork ny_begin_fork(Body *body, Location at, MirOperand value, Boxes boxes, MirRegister into);
+void ny_begin_other_side(Body *body, const Fork *fork);
+MirOperand ny_end_fork(Body *body, const Fork *fork);
 
 // scope.c
 
@@ -173,6 +202,10 @@ _Noreturn void ny_fail_unknown_name(Body *body, const Node *name, const char *ad
 MirOperand ny_lower_statement(Body *body, const Node *node, MirRegister into);
 MirOperand ny_lower_if(Body *body, const Node *node, MirRegister into);
 
+// lower_loop.c
+
+void ny_lower_loop(Body *body, const Node *node);
+
 // lower_member.c
 
 // `a.b.c` as one name, if `a` is no variable; else NULL.
@@ -184,12 +217,16 @@ Box *ny_known_box(Body *body, const Node *receiver, const char *member);
 MirOperand ny_lower_receiver(Body *body, const Node *receiver, const char *member);
 MirOperand ny_lower_field(Body *body, const Node *node, MirRegister into);
 MirOperand ny_read_field(Body *body, const Node *field, MirOperand receiver, MirRegister into);
+// For a receiver of which nothing is known.
+MirOperand ny_read_any_field(Body *body, Location at, const char *name, MirOperand receiver,
+                             MirRegister into);
+// A `boxcall` whose error, if the name looks misspelt, says what may have been meant.
+MirOperand ny_emit_member(Body *body, Location at, MirRegister into, MirForm form, const char *name,
+                          MirOperands operands);
 MirOperand ny_lower_assignment(Body *body, const Node *node, MirRegister into);
 // These two fail unless the box has what `node` names.
 Box *ny_require_variant(Body *body, const Box *enumeration, const Node *node);
 const Field *ny_require_field(Body *body, const Box *box, const Node *node);
-// Goes on if the value is one of the boxes, of which there must be some.
-void ny_require_one_of(Body *body, Location at, MirOperand value, Boxes boxes, MirBlock *otherwise);
 
 // lower_call.c
 

@@ -29,25 +29,6 @@ static MirOperands gather(Body *body, MirOperand first, Nodes arguments) {
     return operands;
 }
 
-// Raises a failed check of the library's again, so that it is located where it was asked for.
-static MirOperand call_assertion(Body *body, Location at, const Function *check,
-                                 MirOperands operands, MirRegister into) {
-    MirBlock *outer = body->handler;
-    MirBlock *failed = ny_new_block(body, "failed");
-    MirBlock *end = ny_new_block(body, "end");
-    ny_protect(body, failed, at);
-    MirOperand result = ny_emit_call(body, at, into, MIR_CALL_FUNCTION, check->mir->name, operands);
-    ny_emit_jump(body, at, end);
-    body->handler = outer;
-    MirOperands error = OPERANDS(ny_begin_handler(body, failed));
-    MirOperand kind = ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "kind", error);
-    MirOperand message = ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "message", error);
-    ny_emit_builtin(body, at, NOWHERE, "raise", OPERANDS(kind, message));
-    ny_emit_return(body, at, mir_null());
-    ny_begin_block(body, end);
-    return result;
-}
-
 // `receiver` counts only for a method.
 static MirOperand call_directly(Body *body, Location at, const Function *function,
                                 MirOperand receiver, Nodes arguments, MirRegister into) {
@@ -56,8 +37,10 @@ static MirOperand call_directly(Body *body, Location at, const Function *functio
     const Box *box = function->box;
     if (!box)
         operands = (MirOperands){operands.items + 1, operands.count - 1, 0};
-    else if (box->file->is_standard && string_equal(box->name, "Assert"))
-        return call_assertion(body, at, function, operands, into);
+    // A failed check is located where it was asked for.
+    if (box && box->file->is_standard && string_equal(box->name, "Assert"))
+        return ny_emit_advised_call(body, at, into, MIR_CALL_FUNCTION, function->mir->name,
+                                    operands, "");
     return ny_emit_call(body, at, into, MIR_CALL_FUNCTION, function->mir->name, operands);
 }
 
@@ -78,27 +61,37 @@ _Noreturn static void fail_no_method(Body *body, const Box *box, const Node *nod
             suggestion_text(body->session->arena, &suggestion));
 }
 
+// Hakorune's `file.open(path)` reads. No method can say so itself, as none has optional arguments.
+static MirOperand send_to_method(Body *body, const Node *node, MirOperands operands,
+                                 MirRegister into) {
+    Location at = node->location;
+    Box *file_box = body->nyash->file_box;
+    if (!file_box || file_box->has_children || !string_equal(node->name, "open") ||
+        operands.count != 2)
+        return ny_emit_member(body, at, into, MIR_BOXCALL_METHOD, node->name, operands);
+    Fork fork = ny_begin_fork(body, at, operands.items[0], (Boxes){&file_box, 1, 0}, into);
+    ny_emit_call(body, at, fork.into, MIR_BOXCALL_METHOD, node->name,
+                 OPERANDS(operands.items[0], operands.items[1], mir_string(text_of("r"))));
+    ny_begin_other_side(body, &fork);
+    ny_emit_call(body, at, fork.into, MIR_BOXCALL_METHOD, node->name, operands);
+    return ny_end_fork(body, &fork);
+}
+
 // `o.f(x)` calls the closure in a field of those boxes that have no method of that name.
 static MirOperand send_or_call_field(Body *body, const Node *node, MirOperands operands,
                                      MirRegister into) {
     Location at = node->location;
     Boxes owners = boxes_with(&body->nyash->callable_fields, node->name);
     if (owners.count == 0)
-        return ny_emit_call(body, at, into, MIR_BOXCALL_METHOD, node->name, operands);
-    if (into == ANYWHERE)
-        into = ny_new_register(body);
+        return send_to_method(body, node, operands, into);
     MirOperand receiver = operands.items[0];
-    MirBlock *method = ny_new_block(body, "method");
-    MirBlock *end = ny_new_block(body, "end");
-    ny_require_one_of(body, at, receiver, owners, method);
+    Fork fork = ny_begin_fork(body, at, receiver, owners, into);
     operands.items[0] = ny_read_field(body, node, receiver, ANYWHERE);
-    ny_emit_call(body, at, into, MIR_CALL_CLOSURE, NULL, operands);
-    ny_emit_jump(body, at, end);
-    ny_begin_block(body, method);
+    ny_emit_call(body, at, fork.into, MIR_CALL_CLOSURE, NULL, operands);
+    ny_begin_other_side(body, &fork);
     operands.items[0] = receiver;
-    MirOperand result = ny_emit_call(body, at, into, MIR_BOXCALL_METHOD, node->name, operands);
-    ny_enter_block(body, end, at);
-    return result;
+    send_to_method(body, node, operands, fork.into);
+    return ny_end_fork(body, &fork);
 }
 
 MirOperand ny_send(Body *body, const Node *node, MirOperand receiver, MirRegister into) {
@@ -171,7 +164,7 @@ _Noreturn static void fail_no_function(Body *body, const char *name, Location at
     bool is_box = ny_find_box(body->nyash, name, NULL, at) != NULL;
     fail_at(body->session, at, "unknown function '%s'%s", name,
             is_box ? "; to make a box, write 'new' before it"
-                   : suggestion_text(body->session->arena, &suggestion));
+                   : ny_name_advice(body->nyash, &suggestion));
 }
 
 MirOperand ny_lower_method(Body *body, const Node *node, MirRegister into) {
@@ -287,7 +280,7 @@ MirOperand ny_lower_new(Body *body, const Node *node, MirRegister into) {
         suggestion_consider(&suggestion, "ArrayBox");
         suggestion_consider(&suggestion, "MapBox");
         fail_at(body->session, at, "unknown box '%s'%s", node->name,
-                suggestion_text(body->session->arena, &suggestion));
+                ny_name_advice(body->nyash, &suggestion));
     }
     if (box->kind == BOX_INTERFACE || box->kind == BOX_ENUM)
         fail_at(body->session, at, "'%s' is an %s, and has no instances of its own", box->name,

@@ -57,17 +57,13 @@ void ny_lower_require(Body *body, const Node *node, MirBlock *otherwise) {
     ny_begin_block(body, next);
 }
 
-static MirRegister merge_register(Body *body, MirRegister into) {
-    return into == ANYWHERE ? ny_new_register(body) : into;
-}
-
 static MirOperand merged(Body *body, MirBlock *end, Location at, MirRegister into) {
     ny_join_at(body, end, at);
-    return into == NOWHERE ? mir_null() : mir_register(into);
+    return value_in(into);
 }
 
 static MirOperand lower_logical(Body *body, const Node *node, MirRegister into) {
-    into = merge_register(body, into);
+    into = ny_merge_register(body, into);
     MirBlock *no = ny_new_block(body, "false");
     MirBlock *end = ny_new_block(body, "end");
     ny_lower_require(body, node, no);
@@ -87,7 +83,7 @@ static MirBlock *require_present(Body *body, Location at, MirOperand value) {
 }
 
 static MirOperand lower_coalesce(Body *body, const Node *node, MirRegister into) {
-    into = merge_register(body, into);
+    into = ny_merge_register(body, into);
     MirOperand left = ny_lower_value(body, child(node, 0));
     MirBlock *absent = require_present(body, node->location, left);
     MirBlock *end = ny_new_block(body, "end");
@@ -99,7 +95,7 @@ static MirOperand lower_coalesce(Body *body, const Node *node, MirRegister into)
 }
 
 static MirOperand lower_unless_null(Body *body, const Node *node, MirRegister into) {
-    into = merge_register(body, into);
+    into = ny_merge_register(body, into);
     const Node *member = child(node, 0);
     MirOperand receiver = ny_lower_receiver(body, child(member, 0), member->name);
     MirBlock *absent = require_present(body, node->location, receiver);
@@ -173,8 +169,9 @@ void ny_fail_unknown_name(Body *body, const Node *name, const char *advice) {
     ny_suggest_from(&suggestion, &body->nyash->globals);
     ny_suggest_from(&suggestion, &body->nyash->boxes);
     ny_suggest_from(&suggestion, &body->nyash->functions);
+    const char *better = ny_name_advice(body->nyash, &suggestion);
     fail_at(body->session, name->location, "unknown name '%s'%s", name->name,
-            suggestion.best ? suggestion_text(body->session->arena, &suggestion) : advice);
+            *better ? better : advice);
 }
 
 static MirOperand lower_name(Body *body, const Node *node, MirRegister into) {

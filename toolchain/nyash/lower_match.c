@@ -127,18 +127,11 @@ static void lower_alternatives(Arm *arm, const Node *pattern, MirOperand value,
     }
 }
 
-static void require_type(Body *body, Location at, MirOperand value, MirType type,
-                         MirBlock *otherwise) {
-    ny_emit_require(body, at, ny_emit_typeop(body, at, ANYWHERE, MIR_TYPEOP_IS, value, type),
-                    otherwise);
-}
-
 static void match_field(Arm *arm, const char *name, const Node *pattern, MirOperand value,
                         MirBlock *otherwise) {
     if (pattern->kind == PATTERN_ANY)
         return;
-    MirOperand field = ny_emit_call(arm->body, pattern->location, ANYWHERE, MIR_BOXCALL_GET, name,
-                                    OPERANDS(value));
+    MirOperand field = ny_read_any_field(arm->body, pattern->location, name, value, ANYWHERE);
     lower_pattern(arm, pattern, field, otherwise);
 }
 
@@ -159,9 +152,10 @@ static void lower_named(Arm *arm, const Node *pattern, MirOperand value, MirBloc
     Body *body = arm->body;
     Boxes variants = find_variants(body, pattern);
     if (variants.count > 0)
-        ny_require_one_of(body, pattern->location, value, variants, otherwise);
+        ny_emit_require_one_of(body, pattern->location, value, variants, otherwise);
     else
-        require_type(body, pattern->location, value, require_known_type(body, pattern), otherwise);
+        ny_emit_require_type(body, pattern->location, value, require_known_type(body, pattern),
+                             otherwise);
     for (size_t i = 0; i < pattern->children.count; i++) {
         const Node *part = child(pattern, i);
         if (pattern->kind == PATTERN_RECORD)
@@ -184,7 +178,7 @@ static void lower_array_pattern(Arm *arm, const Node *pattern, MirOperand value,
                            ? child(pattern, --count)
                            : NULL;
     MirOperand wanted = mir_int((int64_t)count);
-    require_type(body, at, value, (MirType){.kind = MIR_TYPE_ARRAY}, otherwise);
+    ny_emit_require_type(body, at, value, (MirType){.kind = MIR_TYPE_ARRAY}, otherwise);
     MirOperand length =
         ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "length", OPERANDS(value));
     ny_emit_require(
@@ -205,7 +199,7 @@ static void lower_map_pattern(Arm *arm, const Node *pattern, MirOperand value,
                               MirBlock *otherwise) {
     Body *body = arm->body;
     Location at = pattern->location;
-    require_type(body, at, value, (MirType){.kind = MIR_TYPE_MAP}, otherwise);
+    ny_emit_require_type(body, at, value, (MirType){.kind = MIR_TYPE_MAP}, otherwise);
     for (size_t i = 0; i < pattern->children.count; i += 2) {
         MirOperands operands = OPERANDS(value, child(pattern, i)->literal);
         ny_emit_require(body, at,
@@ -315,8 +309,7 @@ static MirOperand lower_subject(Body *body, const Node *node) {
 
 MirOperand ny_lower_match(Body *body, const Node *node, MirRegister into) {
     Location at = node->location;
-    if (into == ANYWHERE)
-        into = ny_new_register(body);
+    into = ny_merge_register(body, into);
     MirOperand subject = lower_subject(body, node);
     MirBlock *end = ny_new_block(body, "end");
     for (size_t i = 1; i < node->children.count; i++) {
@@ -329,5 +322,5 @@ MirOperand ny_lower_match(Body *body, const Node *node, MirRegister into) {
     ny_emit_type_error(body, at, "no arm matches this ", subject);
     ny_emit_return(body, at, mir_null());
     ny_begin_block(body, end);
-    return into == NOWHERE ? mir_null() : mir_register(into);
+    return value_in(into);
 }

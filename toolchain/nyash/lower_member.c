@@ -61,44 +61,39 @@ const Field *ny_require_field(Body *body, const Box *box, const Node *node) {
             suggestion_text(body->session->arena, &suggestion));
 }
 
-void ny_require_one_of(Body *body, Location at, MirOperand value, Boxes boxes,
-                       MirBlock *otherwise) {
-    MirBlock *found = ny_new_block(body, "found");
-    for (size_t i = 0; i < boxes.count; i++) {
-        MirBlock *next = i + 1 < boxes.count ? ny_new_block(body, "next") : otherwise;
-        ny_emit_branch(body, at,
-                       ny_emit_typeop(body, at, ANYWHERE, MIR_TYPEOP_IS, value,
-                                      ny_type_of_box(boxes.items[i])),
-                       found, next);
-        ny_begin_block(body, next == otherwise ? found : next);
-    }
+MirOperand ny_emit_member(Body *body, Location at, MirRegister into, MirForm form, const char *name,
+                          MirOperands operands) {
+    const char *advice = ny_member_advice(body->nyash, name, form == MIR_BOXCALL_METHOD);
+    return *advice ? ny_emit_advised_call(body, at, into, form, name, operands, advice)
+                   : ny_emit_call(body, at, into, form, name, operands);
 }
 
-static MirOperand call_getter(Body *body, const Node *field, MirOperand receiver,
+static MirOperand call_getter(Body *body, Location at, const char *name, MirOperand receiver,
                               MirRegister into) {
-    return ny_emit_call(body, field->location, into, MIR_BOXCALL_METHOD,
-                        ny_getter_name(body->session, field->name), OPERANDS(receiver));
+    return ny_emit_call(body, at, into, MIR_BOXCALL_METHOD, ny_getter_name(body->session, name),
+                        OPERANDS(receiver));
+}
+
+MirOperand ny_read_any_field(Body *body, Location at, const char *name, MirOperand receiver,
+                             MirRegister into) {
+    Boxes computers = boxes_with(&body->nyash->computed_fields, name);
+    if (computers.count == 0)
+        return ny_emit_member(body, at, into, MIR_BOXCALL_GET, name, OPERANDS(receiver));
+    Fork fork = ny_begin_fork(body, at, receiver, computers, into);
+    call_getter(body, at, name, receiver, fork.into);
+    ny_begin_other_side(body, &fork);
+    ny_emit_call(body, at, fork.into, MIR_BOXCALL_GET, name, OPERANDS(receiver));
+    return ny_end_fork(body, &fork);
 }
 
 MirOperand ny_read_field(Body *body, const Node *field, MirOperand receiver, MirRegister into) {
     Location at = field->location;
     const Box *box = ny_known_box(body, child(field, 0), field->name);
-    if (box && ny_require_field(body, box, field)->kind == FIELD_COMPUTED)
-        return call_getter(body, field, receiver, into);
-    Boxes computers = boxes_with(&body->nyash->computed_fields, field->name);
-    if (box || computers.count == 0)
-        return ny_emit_call(body, at, into, MIR_BOXCALL_GET, field->name, OPERANDS(receiver));
-    if (into >= ANYWHERE)
-        into = ny_new_register(body);
-    MirBlock *stored = ny_new_block(body, "stored");
-    MirBlock *end = ny_new_block(body, "end");
-    ny_require_one_of(body, at, receiver, computers, stored);
-    call_getter(body, field, receiver, into);
-    ny_emit_jump(body, at, end);
-    ny_begin_block(body, stored);
-    ny_emit_call(body, at, into, MIR_BOXCALL_GET, field->name, OPERANDS(receiver));
-    ny_enter_block(body, end, at);
-    return mir_register(into);
+    if (!box)
+        return ny_read_any_field(body, at, field->name, receiver, into);
+    if (ny_require_field(body, box, field)->kind == FIELD_COMPUTED)
+        return call_getter(body, at, field->name, receiver, into);
+    return ny_emit_call(body, at, into, MIR_BOXCALL_GET, field->name, OPERANDS(receiver));
 }
 
 // Without parentheses, a variant is its value and a function or method is a closure.
@@ -131,11 +126,30 @@ static void check_weak_store(Body *body, const Node *field, MirOperand receiver,
     if (owners.count == 0 || value.kind == MIR_OPERAND_NULL)
         return;
     MirBlock *end = ny_new_block(body, "end");
-    ny_require_one_of(body, at, receiver, owners, end);
+    ny_emit_require_one_of(body, at, receiver, owners, end);
     ny_emit_require(body, at, ny_emit_operation(body, at, ANYWHERE, OPERATOR_NE, value, mir_null()),
                     end);
     ny_emit_typeop(body, at, NOWHERE, MIR_TYPEOP_AS, value, (MirType){.kind = MIR_TYPE_WEAK});
     ny_enter_block(body, end, at);
+}
+
+static void check_computed_store(Body *body, const Node *field, MirOperand receiver) {
+    Location at = field->location;
+    Boxes computers = boxes_with(&body->nyash->computed_fields, field->name);
+    if (computers.count == 0)
+        return;
+    const char *message = string_format(body->session->arena,
+                                        "'%s' is computed, and cannot be assigned", field->name);
+    const Box *box = ny_known_box(body, child(field, 0), field->name);
+    if (box && ny_find_field(box, field->name)->kind == FIELD_COMPUTED)
+        fail_at(body->session, at, "%s", message);
+    if (box)
+        return;
+    MirBlock *stored = ny_new_block(body, "stored");
+    ny_emit_require_one_of(body, at, receiver, computers, stored);
+    ny_emit_raise(body, at,
+                  OPERANDS(mir_string(text_of("TypeError")), mir_string(text_of(message))));
+    ny_begin_block(body, stored);
 }
 
 static bool is_weak_reference(const Node *node) {
@@ -149,9 +163,9 @@ static MirOperand assign_field(Body *body, const Node *node) {
     VECTOR_PUSH(body->session->arena, &operands,
                 ny_lower_receiver(body, child(target, 0), target->name));
     const Box *box = ny_known_box(body, child(target, 0), target->name);
-    if (box && ny_require_field(body, box, target)->kind == FIELD_COMPUTED)
-        fail_at(body->session, target->location, "'%s' is computed, and cannot be assigned",
-                target->name);
+    if (box)
+        ny_require_field(body, box, target);
+    check_computed_store(body, target, operands.items[0]);
     MirOperand old = node->kind == NODE_UPDATE
                          ? ny_read_field(body, target, operands.items[0], ANYWHERE)
                          : mir_null();
@@ -161,7 +175,7 @@ static MirOperand assign_field(Body *body, const Node *node) {
         *value = ny_emit_operation(body, node->location, ANYWHERE, node->operation, old, *value);
     if (!is_weak_reference(source))
         check_weak_store(body, target, operands.items[0], *value);
-    ny_emit_call(body, target->location, NOWHERE, MIR_BOXCALL_SET, target->name, operands);
+    ny_emit_member(body, target->location, NOWHERE, MIR_BOXCALL_SET, target->name, operands);
     return *value;
 }
 

@@ -44,6 +44,7 @@ void nyash_lower(Nyash *nyash) {
         return;
     ny_read_implied_imports(nyash);
     ny_link_program(nyash);
+    ny_gather_members(nyash);
     ny_lower_program(nyash);
     ny_protect_builtins(nyash);
 }

@@ -154,6 +154,13 @@ static Node *parse_group(Parser *parser) {
     return node;
 }
 
+// Whether this looks like the ':' of a `c ? a : b` whose '?' was taken for the postfix one.
+static bool at_orphaned_colon(const Parser *parser) {
+    const Token *question = parser->last_postfix_question;
+    return at(parser, ":") && question && question->depth == parser->token->depth &&
+           parser->token->location.line <= question->location.line + 2;
+}
+
 static Node *parse_primary(Parser *parser) {
     Node *literal = ny_parse_literal(parser);
     if (literal)
@@ -177,6 +184,10 @@ static Node *parse_primary(Parser *parser) {
     if (at(parser, "throw"))
         fail_at(parser->session, parser->token->location,
                 "there is no 'throw'; raise an error with panic(value)");
+    if (at_orphaned_colon(parser))
+        fail_at(
+            parser->session, parser->last_postfix_question->location,
+            "a '?' that ends a line unwraps a result; for 'c ? a : b', move it to the next line");
     ny_fail_expecting(parser, "an expression");
 }
 
@@ -232,6 +243,7 @@ static Node *parse_postfix(Parser *parser) {
             ny_node_add(session, node, ny_parse_expression(parser));
             ny_expect(parser, "]");
         } else if (at_postfix_question(parser)) {
+            parser->last_postfix_question = parser->token;
             node = ny_node_new(session, NODE_PROPAGATE, ny_advance(parser)->location, node, NULL);
         } else {
             return node;

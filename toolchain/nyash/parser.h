@@ -13,6 +13,7 @@ typedef struct Parser {
     const Token *token;
     uint32_t nesting;
     uint32_t arm_depth; // The bracket depth of the innermost match's arms, or 0.
+    const Token *last_postfix_question;
 } Parser;
 
 // parser.c

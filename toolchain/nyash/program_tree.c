@@ -169,7 +169,7 @@ static Node *read_method(Reader *reader, const Json *json) {
     return add_list(reader, node, json, "args");
 }
 
-static Node *ny_read_field(Reader *reader, const Json *json) {
+static Node *read_field(Reader *reader, const Json *json) {
     Node *node = read_members(reader, NODE_FIELD, json, "recv", NULL);
     node->name = name_in(reader, json, "field");
     return node;
@@ -368,7 +368,7 @@ static Node *read_node(Reader *reader, const Json *json) {
         {"Call", read_call},
         {"Extern", read_extern},
         {"Method", read_method},
-        {"Field", ny_read_field},
+        {"Field", read_field},
         {"New", read_new},
         {"Throw", read_throw},
         {"BlockExpr", read_block_expression},

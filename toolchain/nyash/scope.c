@@ -180,8 +180,7 @@ static void perform_on_error(Body *body, const Duty *duty, Location at) {
     perform(body, duty, at);
     for (size_t i = body->duties.count; i > 0 && !body->duties.items[i - 1].handler; i--)
         ny_emit_keep(body, at, body->duties.items[i - 1].variable);
-    ny_emit_builtin(body, at, NOWHERE, "raise", OPERANDS(error));
-    ny_emit_return(body, at, mir_null());
+    ny_emit_raise(body, at, OPERANDS(error));
 }
 
 static void discharge(Body *body, const Duty *duty, Location at) {
