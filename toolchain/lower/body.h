@@ -7,6 +7,7 @@
 
 typedef struct Lowering {
     Arena *arena;
+    Arena *scratch; // Emptied after each function.
     World *world;
     LirModule *module;
     LirSymbol *instance;   // The Runtime of an executable. A library's is passed to every function.
@@ -30,7 +31,7 @@ typedef VECTOR(Lowered) Operands;
 
 typedef struct Body {
     Lowering *lowering;
-    Arena *arena;
+    Arena *arena; // The scratch one: not for anything that the module keeps.
     TypeTable *types;
     LirBuilder *builder;
     LirTerm runtime;

@@ -31,6 +31,7 @@ static void declare_executable(Lowering *lowering) {
 
 static LirModule *lower_world(World *world, const char *library) {
     Lowering lowering = {.arena = world->arena,
+                         .scratch = session_scratch(world->program->session),
                          .world = world,
                          .module = lir_module_new(world->arena),
                          .functions = ARENA_ARRAY(world->arena, LirSymbol *, world->live.count)};
@@ -39,8 +40,10 @@ static LirModule *lower_world(World *world, const char *library) {
         declare_executable(&lowering);
     VECTOR_EACH (clone, &world->live)
         declare_clone(&lowering, *clone);
-    VECTOR_EACH (clone, &world->live)
+    VECTOR_EACH (clone, &world->live) {
         lower_clone(&lowering, *clone);
+        arena_free(lowering.scratch);
+    }
     if (library)
         describe_library(&lowering, library);
     else

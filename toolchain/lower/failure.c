@@ -109,7 +109,7 @@ static LirSymbol *find_raiser(Body *body, const RuntimeCall *call) {
     Lowering *lowering = body->lowering;
     const char *file = file_of(body->builder->location);
     bool is_fatal = !can_be_caught(body);
-    const char *name = string_format(body->arena, "mir14.%s.%s.%u", is_fatal ? "die" : "fail",
+    const char *name = string_format(lowering->arena, "mir14.%s.%s.%u", is_fatal ? "die" : "fail",
                                      call->name ? call->name : "pending",
                                      c_string(lowering, text_of(file))->index);
     LirSymbol *raiser = lir_find_symbol(lowering->module, name);

@@ -88,7 +88,7 @@ Lowered lower_extern(Body *body, const MirFunction *function, const Operands *op
                                           operands->items[i]);
         VECTOR_PUSH(body->arena, &arguments, to_c(body, type, argument));
     }
-    const LirSignature *signature = c_signature(body->arena, function);
+    const LirSignature *signature = c_signature(body->lowering->arena, function);
     LirSymbol *symbol = import_function(body->lowering, function->name, signature);
     if (symbol->linkage != LIR_IMPORTED)
         fail_at(body->lowering->world->program->session, function->location,
@@ -131,7 +131,7 @@ static void call_directly(Body *body, Merge *merge, const MirFunction *function,
     LirPlace place = {body->runtime, RUNTIME_PLUGIN_FUNCTIONS_OFFSET, LIR_PTR, REGION_CONSTANT};
     place.base = lir_load(builder, place);
     place.offset = 8 * (int64_t)function->plugin_number;
-    const LirSignature *signature = c_signature(body->arena, function);
+    const LirSignature *signature = c_signature(body->lowering->arena, function);
     Lowered result =
         call_c(body, lir_load(builder, place), signature, &function->result, arguments);
     merge_add(body, merge, result, other);

@@ -12,7 +12,7 @@ Body *begin_body(Lowering *lowering, LirSymbol *function) {
     *builder = lir_begin(lowering->module, function);
     Body *body = ARENA_NEW(lowering->arena, Body);
     *body = (Body){.lowering = lowering,
-                   .arena = lowering->arena,
+                   .arena = lowering->scratch,
                    .types = &lowering->world->types,
                    .builder = builder,
                    .runtime = lowering->instance ? lir_address(lowering->instance)
@@ -108,7 +108,7 @@ static const LirSignature *signature_of(Arena *arena, const RuntimeCall *call) {
 }
 
 LirTerms make_call(Body *body, const RuntimeCall *call) {
-    const LirSignature *signature = signature_of(body->arena, call);
+    const LirSignature *signature = signature_of(body->lowering->arena, call);
     LirSymbol *callee = NULL;
     if (is_reachable(body)) {
         callee = import_function(body->lowering, call->name, signature);

@@ -8,16 +8,17 @@
 #include <sys/mman.h>
 
 enum {
-    CHUNK_SIZE = 64 * 1024,
+    FIRST_CHUNK_SIZE = 8 * 1024,
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+    HUGE_CHUNK_SIZE = 16 * HUGE_PAGE_SIZE,
     ALIGNMENT = 8
 };
 
 // The address sanitizer sees an overrun only if the block has a chunk to itself.
 #ifdef MIR14_SANITIZE
-#define LARGEST_SHARED_BLOCK 0
+#define SHARES_CHUNKS false
 #else
-#define LARGEST_SHARED_BLOCK (CHUNK_SIZE / 4)
+#define SHARES_CHUNKS true
 #endif
 
 typedef struct ArenaChunk {
@@ -39,15 +40,24 @@ static char *add_chunk(Arena *arena, size_t size) {
     return chunk->bytes;
 }
 
-// A large arena asks for huge pages: faulting in small ones is a quarter of a compilation's time.
+static size_t next_chunk_size(const Arena *arena) {
+    if (arena->shared_size >= HUGE_PAGE_SIZE / 2)
+        return HUGE_CHUNK_SIZE;
+    return arena->shared_size > 0 ? arena->shared_size : FIRST_CHUNK_SIZE;
+}
+
+// Each chunk doubles the arena, as most arenas serve one small function and zeroing is their cost.
+// A large arena asks for huge pages, which are much cheaper to fault in than small ones.
 static void add_shared_chunk(Arena *arena) {
-    bool is_large = arena->shared_size >= HUGE_PAGE_SIZE;
-    arena->remaining = is_large ? 8 * HUGE_PAGE_SIZE : CHUNK_SIZE;
-    arena->next = add_chunk(arena, arena->remaining);
-    arena->shared_size += arena->remaining;
-    size_t skipped = -(uintptr_t)arena->next % HUGE_PAGE_SIZE;
-    if (is_large)
-        madvise(arena->next + skipped, arena->remaining - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+    size_t size = next_chunk_size(arena);
+    bool is_huge = size == HUGE_CHUNK_SIZE;
+    arena->next = add_chunk(arena, is_huge ? size + HUGE_PAGE_SIZE : size);
+    arena->remaining = size;
+    arena->shared_size += size;
+    if (is_huge) {
+        arena->next += -(uintptr_t)arena->next % HUGE_PAGE_SIZE;
+        madvise(arena->next, size, MADV_HUGEPAGE);
+    }
 }
 
 void *arena_allocate(Arena *arena, size_t count, size_t size) {
@@ -55,10 +65,11 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
         out_of_memory();
     total = (total + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (total > LARGEST_SHARED_BLOCK)
-        return add_chunk(arena, total);
-    if (total >= arena->remaining)
+    if (total >= arena->remaining) {
+        if (!SHARES_CHUNKS || total > next_chunk_size(arena) / 4)
+            return add_chunk(arena, total);
         add_shared_chunk(arena);
+    }
     void *block = arena->next;
     arena->next += total;
     arena->remaining -= total;

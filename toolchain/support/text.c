@@ -12,10 +12,6 @@ bool text_equal(Text left, Text right) {
            (left.length == 0 || memcmp(left.bytes, right.bytes, left.length) == 0);
 }
 
-bool string_equal(const char *left, const char *right) {
-    return strcmp(left, right) == 0;
-}
-
 char *string_copy(Arena *arena, const char *bytes, size_t length) {
     char *copy = ARENA_ARRAY(arena, char, length + 1);
     if (length > 0)
@@ -26,8 +22,11 @@ char *string_copy(Arena *arena, const char *bytes, size_t length) {
 char *string_format_list(Arena *arena, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    char usual[128];
+    size_t size = (size_t)vsnprintf(usual, sizeof usual, format, measured) + 1;
     va_end(measured);
+    if (size <= sizeof usual)
+        return string_copy(arena, usual, size - 1);
     char *string = ARENA_ARRAY(arena, char, size);
     vsnprintf(string, size, format, arguments);
     return string;

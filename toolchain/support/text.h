@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <string.h>
 
 typedef struct Text {
     const char *bytes;
@@ -13,7 +14,11 @@ typedef struct Text {
 
 Text text_of(const char *string);
 bool text_equal(Text left, Text right);
-bool string_equal(const char *left, const char *right);
+
+// Most comparisons are of a name with each of a list, and end at the first byte.
+static inline bool string_equal(const char *left, const char *right) {
+    return left[0] == right[0] && strcmp(left, right) == 0;
+}
 
 // These give NUL-terminated strings that live as long as the arena.
 char *string_copy(Arena *arena, const char *bytes, size_t length);
