@@ -67,9 +67,15 @@ mir14_status files_list(mir14_context *context, mir14_string path, mir14_value *
     return MIR14_OK;
 }
 
+// In this order, it does not matter if another process makes it first.
 static bool ensure_directory(const char *path) {
+    if (mkdir(path, 0777) == 0)
+        return true;
+    int error = errno;
     struct stat facts;
-    return (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)) || mkdir(path, 0777) == 0;
+    bool exists = stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+    errno = error;
+    return exists;
 }
 
 mir14_status files_makeDirectory(mir14_context *context, mir14_string path) {

@@ -1,7 +1,8 @@
 // One call into a plugin: its arguments encoded as that plugin likes them, and room for its reply.
 #include "bridge.h"
 
-#include <iconv.h>
+#include "../json/utf8.h"
+
 #include <stdlib.h>
 
 // A call whose reply does not fit has to be made again, and may act twice. So offer plenty.
@@ -33,20 +34,6 @@ static mir14_status fail_argument(mir14_context *context, const Call *call, cons
                       fault);
 }
 
-static bool is_utf8(mir14_bytes text) {
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
-    char *next = (char *)text.data;
-    for (size_t before = SIZE_MAX; text.length > 0 && text.length < before;) {
-        char decoded[4096];
-        char *output = decoded;
-        size_t room = sizeof(decoded);
-        before = text.length;
-        iconv(decoder, &next, &text.length, &output, &room);
-    }
-    iconv_close(decoder);
-    return text.length == 0;
-}
-
 static mir14_status encode_int(mir14_context *context, const Call *call, int64_t number,
                                TlvEntry *entry) {
     bool is_narrow = call->type->deviations & TAKES_I32;
@@ -70,8 +57,9 @@ static mir14_status encode_string(mir14_context *context, const Call *call, mir1
                                   TlvEntry *entry) {
     if (text.length > TLV_LONGEST_PAYLOAD)
         return fail_argument(context, call, "ValueError", "is longer than 65535 bytes");
+    bool is_utf8 = valid_utf8_length(text) == text.length;
     *entry = (TlvEntry){
-        .tag = is_utf8(text) ? TLV_STRING : TLV_BYTES, .bytes = text.data, .length = text.length};
+        .tag = is_utf8 ? TLV_STRING : TLV_BYTES, .bytes = text.data, .length = text.length};
     return MIR14_OK;
 }
 

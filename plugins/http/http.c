@@ -33,6 +33,7 @@ typedef struct Transfer {
     size_t length;
     size_t room;
     bool is_too_large;
+    bool is_cut; // For lack of memory.
     char error[CURL_ERROR_SIZE];
 } Transfer;
 
@@ -137,7 +138,8 @@ static size_t receive(char *bytes, size_t size, size_t count, void *data) {
     if (transfer->is_too_large)
         return 0;
     transfer->room -= size * count;
-    return fwrite(bytes, 1, size * count, transfer->stream);
+    transfer->is_cut = fwrite(bytes, 1, size * count, transfer->stream) < size * count;
+    return transfer->is_cut ? 0 : size * count;
 }
 
 // Sets an option unless an earlier one has failed.
@@ -169,28 +171,38 @@ static CURLcode configure(const http_HttpClient *client, Request request, Transf
     return code;
 }
 
-// A header that comes several times has its values joined with commas.
+static mir14_value lower_case(mir14_context *context, const char *text) {
+    char *copy = strdup(text);
+    if (!copy)
+        mir14_fail_out_of_memory(context);
+    for (char *byte = copy; byte && *byte != '\0'; byte++)
+        *byte = (char)tolower((unsigned char)*byte);
+    mir14_value lowered = mir14_new_cstring(context, copy);
+    free(copy);
+    return lowered;
+}
+
+// The values of a repeated header are joined, as RFC 9110 allows for all but Set-Cookie.
+static void collect_header(mir14_context *context, mir14_value headers,
+                           const struct curl_header *header) {
+    mir14_value key = lower_case(context, header->name);
+    mir14_value earlier = mir14_get_entry(context, headers, key);
+    // libcurl leaves the line's end in a value that is empty.
+    int length = (int)strcspn(header->value, "\r\n");
+    const char *separator = curl_strequal(header->name, "set-cookie") ? "\n" : ", ";
+    mir14_value value =
+        mir14_is_null(earlier)
+            ? mir14_new_string(context, header->value, (size_t)length)
+            : mir14_format(context, "%s%s%.*s", mir14_string_of(context, earlier).chars, separator,
+                           length, header->value);
+    mir14_set_entry(context, headers, key, value);
+}
+
 static mir14_value collect_headers(mir14_context *context, CURL *curl) {
     mir14_value headers = mir14_new_map(context);
     struct curl_header *header = NULL;
-    while ((header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header))) {
-        char *name = strdup(header->name);
-        if (!name) {
-            mir14_fail_out_of_memory(context);
-            break;
-        }
-        for (char *byte = name; *byte != '\0'; byte++)
-            *byte = (char)tolower((unsigned char)*byte);
-        mir14_value key = mir14_new_cstring(context, name);
-        free(name);
-        mir14_value earlier = mir14_get_entry(context, headers, key);
-        mir14_value value =
-            mir14_is_null(earlier)
-                ? mir14_new_cstring(context, header->value)
-                : mir14_format(context, "%s, %s", mir14_string_of(context, earlier).chars,
-                               header->value);
-        mir14_set_entry(context, headers, key, value);
-    }
+    while ((header = curl_easy_nextheader(curl, CURLH_HEADER, -1, header)))
+        collect_header(context, headers, header);
     return headers;
 }
 
@@ -217,6 +229,8 @@ static mir14_status perform(mir14_context *context, http_HttpClient *client, Req
     if (transfer->is_too_large)
         return mir14_fail(context, "IOError", "cannot %s %s: the body is over %zu bytes",
                           request.method, request.url, client->body_limit);
+    if (code == CURLE_OUT_OF_MEMORY || transfer->is_cut)
+        return mir14_fail_out_of_memory(context);
     if (code != CURLE_OK)
         return mir14_fail(context, code == CURLE_OPERATION_TIMEDOUT ? "TimeoutError" : "IOError",
                           "cannot %s %s: %s", request.method, request.url,
@@ -255,6 +269,11 @@ mir14_status http_HttpClient_post(mir14_context *context, http_HttpClient *self,
     return exchange(context, self, (Request){"POST", url.chars, body, headers, false}, result);
 }
 
+static bool expects_body(const char *method) {
+    return strcmp(method, "POST") == 0 || strcmp(method, "PUT") == 0 ||
+           strcmp(method, "PATCH") == 0;
+}
+
 mir14_status http_HttpClient_request(mir14_context *context, http_HttpClient *self,
                                      mir14_string method, mir14_string url, mir14_bytes body,
                                      mir14_value headers, mir14_value *result) {
@@ -262,6 +281,9 @@ mir14_status http_HttpClient_request(mir14_context *context, http_HttpClient *se
         return mir14_fail(context, "ValueError", "'%s' is not an HTTP method", method.chars);
     if (body.data && strcmp(method.chars, "HEAD") == 0)
         return mir14_fail(context, "ValueError", "a HEAD request has no body");
+    // Servers refuse these without a Content-Length, which libcurl sends only with a body.
+    if (!body.data && expects_body(method.chars))
+        body.data = (const uint8_t *)"";
     return exchange(context, self, (Request){method.chars, url.chars, body, headers, false},
                     result);
 }

@@ -108,16 +108,29 @@ static mir14_status convert(Parser *parser, const cJSON *node, mir14_value *resu
     return MIR14_OK;
 }
 
+// cJSON takes every control character for white space.
+static const char *find_stray_control(mir14_bytes text) {
+    for (const uint8_t *byte = text.data; byte < text.data + text.length; byte++) {
+        if (*byte < ' ' && *byte != '\t' && *byte != '\n' && *byte != '\r')
+            return (const char *)byte;
+    }
+    return NULL;
+}
+
 mir14_status json_parse(mir14_context *context, mir14_bytes text, mir14_value *result) {
     const char *start = (const char *)text.data;
     Parser parser = {context, start, start};
     size_t valid = valid_utf8_length(text);
     if (valid < text.length)
         return fail_at(&parser, start + valid, "JSON that is not UTF-8");
-    if (strlen(start) < text.length)
-        return fail_at(&parser, start + strlen(start), "a NUL in JSON");
+    const char *control = find_stray_control(text);
+    if (control)
+        return fail_at(&parser, control, "a control character in JSON");
     const char *end = start;
+    errno = 0;
     cJSON *root = cJSON_ParseWithLengthOpts(start, text.length + 1, &end, true);
+    if (!root && errno == ENOMEM)
+        return mir14_fail_out_of_memory(context);
     if (!root)
         return fail_at(&parser, end, "invalid JSON");
     mir14_status status = convert(&parser, root, result);

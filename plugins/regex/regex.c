@@ -23,7 +23,7 @@ typedef struct Scan {
 } Scan;
 
 static mir14_status fail_with_code(mir14_context *context, const char *situation, int code) {
-    if (code == PCRE2_ERROR_NOMEMORY)
+    if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED)
         return mir14_fail_out_of_memory(context);
     PCRE2_UCHAR message[256];
     pcre2_get_error_message(code, message, sizeof(message));
@@ -34,7 +34,9 @@ static mir14_status parse_flags(mir14_context *context, const char *flags, uint3
     static const char LETTERS[] = "imsxub";
     static const uint32_t OPTIONS[] = {PCRE2_CASELESS, PCRE2_MULTILINE, PCRE2_DOTALL,
                                        PCRE2_EXTENDED, PCRE2_UCP,       PCRE2_NEVER_UTF};
-    *options = strchr(flags, 'b') ? 0 : PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+    // After \C has matched part of a character, PCRE2's behaviour is undefined.
+    const uint32_t for_text = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C;
+    *options = strchr(flags, 'b') ? 0 : for_text;
     for (const char *flag = flags; *flag != '\0'; flag++) {
         const char *letter = strchr(LETTERS, *flag);
         if (!letter)
@@ -123,7 +125,8 @@ static mir14_value group(const Scan *scan, size_t number) {
 
 static mir14_value groups(const Scan *scan) {
     mir14_value array = mir14_new_array(scan->context);
-    for (uint32_t i = 0; i < pcre2_get_ovector_count(scan->regex->match); i++)
+    uint32_t count = pcre2_get_ovector_count(scan->regex->match);
+    for (uint32_t i = 0; i < count; i++)
         mir14_push(scan->context, array, group(scan, i));
     return array;
 }
@@ -284,15 +287,20 @@ mir14_status regex_Regex_replace(mir14_context *context, regex_Regex *self, mir1
     }
 }
 
+// Backslashes would not do for every flag: with `x` and `b`, the byte 0x85 is white space even
+// inside a character. Between \Q and \E, only \E means anything.
 mir14_value regex_escape(mir14_context *context, mir14_bytes text) {
-    static const char SPECIAL[] = "\\^$.[]|()?*+{}-# \t\n\v\f\r";
     char *pattern = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&pattern, &length);
-    for (size_t i = 0; stream && i < text.length; i++) {
-        if (memchr(SPECIAL, text.data[i], sizeof(SPECIAL) - 1))
-            fputc('\\', stream);
-        fputc(text.data[i], stream);
+    if (stream) {
+        fputs("\\Q", stream);
+        for (size_t i = 0; i < text.length; i++) {
+            if (i > 0 && text.data[i - 1] == '\\' && text.data[i] == 'E')
+                fputs("\\E\\Q", stream);
+            fputc(text.data[i], stream);
+        }
+        fputs("\\E", stream);
     }
     return take_text(context, stream, &pattern, &length);
 }

@@ -20,6 +20,13 @@ static int open_flags(const char *mode) {
     return strcmp(mode, "ro") == 0 ? SQLITE_OPEN_READONLY : 0;
 }
 
+// Some builds of SQLite, such as Debian's, take "file:..." for a URI whatever the flags say.
+static const char *literal_path(mir14_context *context, mir14_string path) {
+    if (strncmp(path.chars, "file:", strlen("file:")) != 0)
+        return path.chars;
+    return mir14_string_of(context, mir14_format(context, "./%s", path.chars)).chars;
+}
+
 mir14_status sqlite_Database_birth(mir14_context *context, mir14_string path, mir14_string mode,
                                    sqlite_Database **result) {
     int flags = open_flags(mode.chars);
@@ -30,11 +37,13 @@ mir14_status sqlite_Database_birth(mir14_context *context, mir14_string path, mi
     if (!database)
         return mir14_fail_out_of_memory(context);
     // One thread uses a runtime instance at a time, so the connection needs no lock.
-    int code =
-        sqlite3_open_v2(path.chars, &database->connection, flags | SQLITE_OPEN_NOMUTEX, NULL);
+    int code = sqlite3_open_v2(literal_path(context, path), &database->connection,
+                               flags | SQLITE_OPEN_NOMUTEX, NULL);
     if (code != SQLITE_OK) {
         sqlite3_close(database->connection);
         free(database);
+        if (code == SQLITE_NOMEM)
+            return mir14_fail_out_of_memory(context);
         return mir14_fail(context, "DatabaseError", "cannot open '%s': %s", path.chars,
                           sqlite3_errstr(code));
     }
@@ -119,6 +128,12 @@ mir14_status sqlite_Database_prepare(mir14_context *context, sqlite_Database *se
 mir14_status sqlite_Database_lastInsertId(mir14_context *context, sqlite_Database *self,
                                           int64_t *result) {
     *result = self->connection ? sqlite3_last_insert_rowid(self->connection) : 0;
+    return check_open(context, self);
+}
+
+mir14_status sqlite_Database_isInTransaction(mir14_context *context, sqlite_Database *self,
+                                             bool *result) {
+    *result = self->connection && !sqlite3_get_autocommit(self->connection);
     return check_open(context, self);
 }
 

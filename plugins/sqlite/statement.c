@@ -70,6 +70,9 @@ static mir14_status bind_by_name(mir14_context *context, sqlite3_stmt *compiled,
 }
 
 static mir14_status start(mir14_context *context, sqlite3_stmt *compiled, mir14_value parameters) {
+    mir14_status status = check(context, compiled, sqlite3_reset(compiled));
+    if (status != MIR14_OK)
+        return status;
     mir14_kind kind = mir14_kind_of(context, parameters);
     if (kind != MIR14_NULL && kind != MIR14_ARRAY && kind != MIR14_MAP)
         return mir14_fail(context, "TypeError", "'parameters' must be an array or a map, not %s",
@@ -79,7 +82,6 @@ static mir14_status start(mir14_context *context, sqlite3_stmt *compiled, mir14_
     if (kind != MIR14_MAP && given != (size_t)count)
         return mir14_fail(context, "ValueError", "the statement takes %d parameter%s, not %zu",
                           count, count == 1 ? "" : "s", given);
-    mir14_status status = check(context, compiled, sqlite3_reset(compiled));
     for (int index = 1; index <= count && status == MIR14_OK; index++) {
         status = kind == MIR14_MAP ? bind_by_name(context, compiled, index, parameters)
                                    : bind_value(context, compiled, index,

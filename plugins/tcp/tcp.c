@@ -28,11 +28,12 @@ struct tcp_TcpStream {
     size_t end;
 };
 
-// A blocking socket gives EAGAIN, or for connect() EINPROGRESS, only when its timeout has passed.
+// A blocking socket gives EAGAIN, or from connect() EINPROGRESS or EALREADY, only when its timeout
+// has passed.
 static mir14_status fail_to(mir14_context *context, const char *action) {
     if (errno == EBADF)
         return mir14_fail(context, "StateError", "cannot %s: the socket is closed", action);
-    if (errno == EAGAIN || errno == EINPROGRESS || errno == ETIMEDOUT)
+    if (errno == EAGAIN || errno == EINPROGRESS || errno == EALREADY || errno == ETIMEDOUT)
         return mir14_fail(context, "TimeoutError", "cannot %s in time", action);
     return mir14_fail(context, "IOError", "cannot %s: %s", action, strerror(errno));
 }
@@ -63,7 +64,7 @@ typedef struct Endpoint {
 static bool attach(int socket, const struct addrinfo *address, Endpoint endpoint) {
     if (!endpoint.listens)
         return apply_timeout(socket, endpoint.timeout) &&
-               connect(socket, address->ai_addr, address->ai_addrlen) == 0;
+               TEMP_FAILURE_RETRY(connect(socket, address->ai_addr, address->ai_addrlen)) == 0;
     int yes = 1;
     return setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes)) == 0 &&
            bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
@@ -96,6 +97,8 @@ static mir14_status open_socket(mir14_context *context, Endpoint endpoint, int *
     struct addrinfo wanted = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *addresses = NULL;
     int code = getaddrinfo(endpoint.host, service, &wanted, &addresses);
+    if (code == EAI_SYSTEM)
+        return fail_to(context, action);
     if (code != 0)
         return mir14_fail(context, "IOError", "cannot %s: %s", action, gai_strerror(code));
     *socket = open_first(addresses, endpoint);

@@ -1,1 +1,1 @@
-mir14_ship_plugin(window INTERFACE window.mir SOURCES window.c PKG_CONFIG sdl2)
+mir14_ship_plugin(window INTERFACE window.mir SOURCES window.c PKG_CONFIG sdl2>=2.0.18)
