@@ -122,11 +122,13 @@ static mir14_status expect(mir14_context *context, mir14_value value, mir14_kind
 // Strings.
 
 static void new_string_body(Runtime *runtime, Request *request) {
-    const char *bytes = request->number ? request->pointer : "";
-    request->result = value_string(mir14_string_new(runtime, bytes, request->number));
+    request->result = value_string(mir14_string_new(runtime, request->pointer, request->number));
 }
 
 static mir14_value new_string(mir14_context *context, const void *bytes, size_t length) {
+    if (length <= SHORT_STRING_LIMIT) // It allocates nothing, so needs no boundary.
+        return value_to_c(
+            value_string(mir14_string_new(plugins_of(context)->runtime, bytes, length)));
     return ask(context, new_string_body, (Request){.pointer = bytes, .number = length});
 }
 
@@ -232,8 +234,21 @@ static void push_body(Runtime *runtime, Request *request) {
         mir14_array_push(runtime, value_as_array(request->subject), request->item);
 }
 
+static bool push_cannot_fail(const Plugins *plugins, Value value) {
+    if (plugins->frame->is_fini || plugins->frame->has_ended ||
+        !value_has_class(value, CLASS_ARRAY))
+        return false;
+    const Array *array = value_as_array(value);
+    return array_storage(array) == STORAGE_TAGGED && array->length < array->capacity;
+}
+
 static void push(mir14_context *context, mir14_value array, mir14_value item) {
-    ask(context, push_body, (Request){.subject = value_from_c(array), .item = value_from_c(item)});
+    Plugins *plugins = plugins_of(context);
+    Value subject = value_from_c(array);
+    if (push_cannot_fail(plugins, subject))
+        mir14_array_push(plugins->runtime, value_as_array(subject), value_from_c(item));
+    else
+        ask(context, push_body, (Request){.subject = subject, .item = value_from_c(item)});
 }
 
 static void new_map_body(Runtime *runtime, Request *request) {
