@@ -79,9 +79,10 @@ static void add(Link *link, const char *argument) {
     command_add(link->session, &link->command, argument);
 }
 
-// The compiler would take a leading - for an option, and a leading @ for a file of options.
+// At the start of a name, the compiler gives a meaning to - and @, and the linker to = and
+// $SYSROOT.
 static void add_file(Link *link, const char *path) {
-    add(link, strchr("-@", path[0]) ? string_format(link->session->arena, "./%s", path) : path);
+    add(link, strchr("-@=$", path[0]) ? string_format(link->session->arena, "./%s", path) : path);
 }
 
 // What the linker finds in the folder, the program finds there too.

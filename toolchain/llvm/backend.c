@@ -133,7 +133,9 @@ LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type) {
         probe_below_frames(unit);
     LLVMMemoryBufferRef code;
     char *message;
-    LLVMSetTargetMachineAsmVerbosity(unit->machine.handle, type == LLVMAssemblyFile);
+    // LLVM's comment on a source line holds the file's name as it is, line breaks and all.
+    LLVMSetTargetMachineAsmVerbosity(unit->machine.handle,
+                                     type == LLVMAssemblyFile && !unit->debug);
     if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine.handle, unit->module, type, &message,
                                             &code))
         fail_internally("LLVM cannot generate code: %s", message);

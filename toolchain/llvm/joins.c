@@ -2,6 +2,8 @@
 // and each edge adds one input to it. Only reachable blocks are translated, so no PHI is empty.
 #include "llvm/unit.h"
 
+#include "support/utf8.h"
+
 #include <cJSON.h>
 #include <string.h>
 
@@ -40,8 +42,21 @@ LLVMBasicBlockRef body_follow_edge(Body *body, const LirBlock *from, const LirEd
     return successor;
 }
 
-static void add_message(cJSON *object, const char *key, char *message) {
-    cJSON_AddStringToObject(object, key, message);
+// cJSON copies any bytes, but JSON is UTF-8.
+static void add_string(const Body *body, cJSON *object, const char *key, const char *string) {
+    char *copy = string_copy(body->arena, string, strlen(string));
+    for (char *next = copy, *end = copy + strlen(copy); next < end;) {
+        size_t length = utf8_character_length((Text){next, (size_t)(end - next)});
+        if (length == 0)
+            *next = '?';
+        next += length;
+    }
+    if (!cJSON_AddStringToObject(object, key, copy))
+        out_of_memory();
+}
+
+static void add_message(const Body *body, cJSON *object, const char *key, char *message) {
+    add_string(body, object, key, message);
     LLVMDisposeMessage(message);
 }
 
@@ -53,16 +68,14 @@ static const char *name_of(LLVMValueRef value) {
 static cJSON *describe_input(const Body *body, LLVMValueRef phi, unsigned index) {
     cJSON *input = cJSON_CreateObject();
     LLVMValueRef value = LLVMGetIncomingValue(phi, index);
-    cJSON_AddStringToObject(input, "block",
-                            LLVMGetBasicBlockName(LLVMGetIncomingBlock(phi, index)));
+    add_string(body, input, "block", LLVMGetBasicBlockName(LLVMGetIncomingBlock(phi, index)));
     if (LLVMIsConstant(value) && !LLVMIsAGlobalValue(value)) {
         char *typed = LLVMPrintValueToString(value);
-        cJSON_AddStringToObject(input, "value", strchr(typed, ' ') + 1);
+        add_string(body, input, "value", strchr(typed, ' ') + 1);
         LLVMDisposeMessage(typed);
     } else {
         char sigil = LLVMIsAGlobalValue(value) ? '@' : '%';
-        cJSON_AddStringToObject(input, "value",
-                                string_format(body->arena, "%c%s", sigil, name_of(value)));
+        add_string(body, input, "value", string_format(body->arena, "%c%s", sigil, name_of(value)));
     }
     return input;
 }
@@ -72,15 +85,17 @@ static void trace_phi(const Body *body, LirValue parameter) {
     const LirSymbol *function = body->lir;
     const char *name = function->values.items[parameter].name;
     cJSON *line = cJSON_CreateObject();
-    cJSON_AddStringToObject(line, "function",
-                            function->source_name ? function->source_name : function->name);
-    cJSON_AddStringToObject(line, "block", LLVMGetBasicBlockName(LLVMGetInstructionParent(phi)));
-    cJSON_AddStringToObject(line, "register", name ? name : name_of(phi));
-    add_message(line, "type", LLVMPrintTypeToString(LLVMTypeOf(phi)));
+    add_string(body, line, "function",
+               function->source_name ? function->source_name : function->name);
+    add_string(body, line, "block", LLVMGetBasicBlockName(LLVMGetInstructionParent(phi)));
+    add_string(body, line, "register", name ? name : name_of(phi));
+    add_message(body, line, "type", LLVMPrintTypeToString(LLVMTypeOf(phi)));
     cJSON *inputs = cJSON_AddArrayToObject(line, "inputs");
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
         cJSON_AddItemToArray(inputs, describe_input(body, phi, i));
     char *text = cJSON_PrintUnformatted(line);
+    if (!text)
+        out_of_memory();
     fprintf(body->unit->options->phi_trace, "%s\n", text);
     cJSON_free(text);
     cJSON_Delete(line);

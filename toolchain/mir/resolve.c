@@ -42,12 +42,21 @@ static bool is_same_extern(const MirFunction *left, const MirFunction *right) {
     return true;
 }
 
+// Compiled code would reach the runtime's own function, with the wrong arguments.
+static void check_extern_name(Session *session, const MirFunction *function) {
+    if (strncmp(function->name, "mir14_", strlen("mir14_")) == 0)
+        fail_at(session, function->location,
+                "the C names that start with 'mir14_' are the runtime's");
+}
+
 // As in C, several files may declare one extern. The program keeps the first.
 static void declare_functions(Resolver *resolver) {
     MirProgram *program = resolver->program;
     uint32_t count = 0;
     VECTOR_EACH (each, &program->functions) {
         MirFunction *function = *each;
+        if (function->kind == MIR_FUNCTION_EXTERN)
+            check_extern_name(program->session, function);
         if (!function->owner_name) {
             const MirFunction *earlier =
                 namespace_find(&resolver->functions, function->name, function->location.source);

@@ -3,9 +3,10 @@
 #include <string.h>
 
 static void print_path(Session *session, const char *path, FILE *stream) {
-    if (strpbrk(path, "\n\r"))
-        fail_at(session, (Location){0}, "a depfile cannot hold a name with a line break: '%s'",
-                path);
+    // Make would run what follows a semicolon, and Ninja knows no escape for one.
+    if (strpbrk(path, "\n\r;"))
+        fail_at(session, (Location){0},
+                "a depfile cannot hold a name with a line break or a semicolon: '%s'", path);
     for (const char *next = path; *next; next++) {
         // A backslash stands for itself, unless a run of them ends in a space.
         bool doubles = *next == '\\' && next[strspn(next, "\\")] == ' ';
