@@ -63,3 +63,8 @@ expected_output() {
 hello() {
     cat "$tests/lir/hello.lir"
 }
+
+# Sanitizers reserve more address space than any `ulimit -v` leaves.
+can_limit_memory() {
+    (ulimit -v 2000000 && mirvm --version) &> /dev/null
+}

@@ -170,7 +170,10 @@ static void delete_tree(void *tree) {
 const Json *json_parse(Session *session, const Source *source) {
     Cursor cursor = cursor_at_start(session, source);
     const char *stop = NULL;
+    errno = 0;
     cJSON *tree = cJSON_ParseWithLengthOpts(cursor.next, source->text.length + 1, &stop, false);
+    if (!tree && errno == ENOMEM)
+        out_of_memory();
     if (!tree)
         explain_failure(cursor, stop);
     session_defer(session, delete_tree, tree);

@@ -28,17 +28,19 @@ add_library(mir14_llvm_module MODULE
   jit.c
   joins.c
   machine.c
+  memory.cpp
   passes.c
   symbols.c
 )
 mir14_own_code(mir14_llvm_module)
+target_compile_features(mir14_llvm_module PRIVATE cxx_std_17)
 target_include_directories(mir14_llvm_module SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(mir14_llvm_module PRIVATE mir14_lir mir14_json ${llvm_libraries})
 set_target_properties(mir14_llvm_module PROPERTIES
   PREFIX ""
   OUTPUT_NAME mir14-llvm
   LIBRARY_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/lib/mir14"
-  LINKER_LANGUAGE CXX
+  CXX_VISIBILITY_PRESET hidden
 )
 # The module has its own copy of the stages that it uses.
 set_target_properties(mir14_llvm_module mir14_lir mir14_support PROPERTIES

@@ -1,6 +1,7 @@
 #include "llvm/unit.h"
 
 #include "support/process.h"
+#include "llvm/memory.h"
 
 #include <errno.h>
 #include <llvm-c/Target.h>
@@ -76,6 +77,7 @@ static void dispose(void *handle) {
 }
 
 Machine machine_create(Session *session, const LlvmOptions *options) {
+    llvm_on_out_of_memory(out_of_memory);
     Machine machine = describe(session, options);
     LLVMTargetRef target = find_target(session, &machine);
     LLVMTargetMachineOptionsRef settings = LLVMCreateTargetMachineOptions();

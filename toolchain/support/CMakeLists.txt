@@ -10,6 +10,7 @@ mir14_add_stage(support
     plugin_files.c
     process.c
     session.c
+    stack.c
     suggestion.c
     table.c
     target.c

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     LARGEST_SOURCE = 1 << 30,
@@ -46,13 +47,18 @@ Arena *session_scratch(Session *session) {
     return scratch;
 }
 
-// Reads to the end rather than by size, so that pipes work. Gives 0 or an errno value.
+// The size is only a first guess, since a pipe has none. Gives 0 or an errno value.
 static int read_stream(Arena *arena, FILE *stream, Text *text) {
-    size_t capacity = 4096;
+    struct stat facts;
+    if (fstat(fileno(stream), &facts) != 0)
+        return errno;
+    if (facts.st_size > LARGEST_SOURCE)
+        return EFBIG;
+    size_t capacity = (size_t)facts.st_size + 1;
     size_t length = 0;
     char *bytes = ARENA_ARRAY(arena, char, capacity);
     while ((length += fread(bytes + length, 1, capacity - length, stream)) == capacity) {
-        if (capacity >= LARGEST_SOURCE)
+        if (length >= LARGEST_SOURCE)
             return EFBIG;
         bytes = vector_grow(arena, bytes, &capacity, 1);
     }
@@ -72,6 +78,8 @@ const Source *session_read(Session *session, const char *path, Location wanted_a
         fail_at(session, wanted_at, "cannot read '%s': %s", path, strerror(errno));
     int error = read_stream(session->arena, stream, &source->text);
     fclose(stream);
+    if (error == EFBIG)
+        fail_at(session, wanted_at, "'%s' is over the limit of 1 GiB", path);
     if (error != 0)
         fail_at(session, wanted_at, "cannot read '%s': %s", path, strerror(error));
     if (starts_with(source->text, "\xff\xfe") || starts_with(source->text, "\xfe\xff"))

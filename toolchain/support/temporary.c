@@ -38,7 +38,7 @@ static void remove_tree(int parent, const char *name) {
     unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-static void remove_all(void) {
+void temporary_remove_all(void) {
     for (const Temporary *temporary = newest; temporary; temporary = temporary->older) {
         if (temporary->owner == getpid())
             remove_tree(AT_FDCWD, temporary->path);
@@ -46,7 +46,7 @@ static void remove_all(void) {
 }
 
 static void end_by_signal(int number) {
-    remove_all();
+    temporary_remove_all();
     raise(number);
 }
 
@@ -59,7 +59,7 @@ static void watch_for_the_end(void) {
         if (sigaction(ending_signals[i], NULL, &previous) == 0 && previous.sa_handler == SIG_DFL)
             sigaction(ending_signals[i], &action, NULL);
     }
-    atexit(remove_all);
+    atexit(temporary_remove_all);
 }
 
 // Sessions nest and clean up latest first, so this is always the newest.

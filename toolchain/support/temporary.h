@@ -5,3 +5,5 @@
 
 // Removes the file or folder at `path`, if there is one, when the session or the process ends.
 void temporary_register(Session *session, const char *path);
+// For a signal handler that is about to end the process.
+void temporary_remove_all(void);

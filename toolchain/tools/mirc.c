@@ -10,6 +10,7 @@
 #include "mir/print.h"
 #include "mir/resolve.h"
 #include "support/output.h"
+#include "support/stack.h"
 #include "tools/depfile.h"
 #include "tools/mirc_run.h"
 #include "json/write.h"
@@ -151,5 +152,6 @@ static int run(Session *session, void *data) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    watch_stack();
     return session_run("mirc", stderr, run, argv);
 }

@@ -1,6 +1,7 @@
 // The reference VM.
 #include "load/load.h"
 #include "load/plugins.h"
+#include "support/stack.h"
 #include "tools/run_flags.h"
 #include "vm/vm.h"
 
@@ -43,5 +44,6 @@ static int run(Session *session, void *arguments) {
 
 int main(int argc, char **argv) {
     (void)argc;
+    watch_stack();
     return session_run("mirvm", stderr, run, argv);
 }
