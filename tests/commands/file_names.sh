@@ -4,8 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 # shellcheck disable=SC2016
-for name in 'two words' "it's \"quoted\"" '$(touch ran);`touch ran`' '-dash' '@at' '=root' '$SYSROOT' \
-    'é,#%'; do
+for name in 'two words' "it's \"quoted\"" '$(touch ran);`touch ran`' '-dash' '@at' \
+    '=root' '$SYSROOT' 'é,#%'; do
     hello > "./$name.lir"
     mirc -c -- "$name.lir"
     mirld -o "$name" -- "$name.o"
