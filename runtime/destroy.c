@@ -185,3 +185,10 @@ static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned
 void mir14_destroy(Runtime *runtime, Object *object) {
     destroy(runtime, object, 0);
 }
+
+void mir14_release_all(Runtime *runtime, Value *values, uint64_t count) {
+    for (uint64_t index = 0; index < count; index++) {
+        value_release(runtime, values[index]);
+        values[index] = value_null();
+    }
+}

@@ -24,6 +24,8 @@ _Noreturn void mir14_stack_exhausted(Runtime *runtime);
 Object *mir14_allocate(Runtime *runtime, uint64_t size);
 // Frees an object whose count has reached zero, and releases what it holds, in constant stack.
 void mir14_destroy(Runtime *runtime, Object *object);
+// Releases each of the values, and leaves null in its place.
+void mir14_release_all(Runtime *runtime, Value *values, uint64_t count);
 
 // Operators, for all kinds of operand.
 

@@ -13,6 +13,7 @@ mir14_add_stage(lower
     entries.c
     failure.c
     foreign.c
+    ledger.c
     loops.c
     nodes.c
     runtime_calls.c

@@ -5,8 +5,9 @@
 #include "lower/strings.h"
 
 RuntimeCall operator_call(Body *body, Operator operation, Lowered left, Lowered right) {
-    RuntimeCall call = operation >= OPERATOR_LT ? runtime_call(body, "mir14_order", RETURNS_WORD)
-                                                : runtime_call(body, "mir14_binary", RETURNS_VALUE);
+    RuntimeCall call = operator_orders(operation)
+                           ? runtime_call(body, "mir14_order", RETURNS_WORD)
+                           : runtime_call(body, "mir14_binary", RETURNS_VALUE);
     pass(body, &call, lir_int(operation));
     pass_value(body, &call, left);
     pass_value(body, &call, right);
@@ -85,7 +86,7 @@ Lowered lower_binop(Body *body, Operator operation, Lowered left, Lowered right)
     Merge merge = {0};
     LirBlock *other = lir_if(body->builder, both_are(body, left, right, KIND_INT), LIR_EITHER);
     merge_add(body, &merge, on_ints(body, operation, left, right), other);
-    if (operation <= OPERATOR_MOD && (either & KIND_FLOAT)) {
+    if (operator_takes_floats(operation) && (either & KIND_FLOAT)) {
         other = lir_if(body->builder, both_are(body, left, right, KIND_NUMBER), LIR_EITHER);
         merge_add(body, &merge, on_floats(body, operation, left, right), other);
     }

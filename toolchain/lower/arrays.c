@@ -124,7 +124,7 @@ Lowered array_set(Body *body, const Builtin *builtin, const Lowered *operands) {
     merge_add(body, &merge, value_null(body), outside);
     call_builtin(body, builtin, operands);
     if (operands[2].owner)
-        release(body, operands[2]);
+        release(body, take(body, operands[2]));
     return merge_end(body, &merge, value_null(body));
 }
 

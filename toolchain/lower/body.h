@@ -29,6 +29,13 @@ typedef struct Lowered {
 
 typedef VECTOR(Lowered) Operands;
 
+// See ledger.h.
+typedef struct Ledger {
+    size_t size;
+    size_t slot;
+    size_t *places; // By node, counting from one; or 0.
+} Ledger;
+
 typedef struct Body {
     Lowering *lowering;
     Arena *arena; // The scratch one: not for anything that the module keeps.
@@ -36,24 +43,32 @@ typedef struct Body {
     LirBuilder *builder;
     LirTerm runtime;
     bool returns_failure;
+    LirBlock *failure_exit;
 
-    // Only in a clone.
+    // The rest is only for a clone.
     Clone *clone;
-    Lowered *values;   // By node.
+    Lowered *values;        // By node.
+    size_t *variable_slots; // By register, for those that are described.
+
+    // The order of writing.
     LirBlock **starts; // By SSA block, once something leads there.
     Bitset waiting;    // The blocks that have a start and no code yet.
     size_t first_waiting;
-    Values held; // The owned values that have not been released.
     const SsaNode *node;
-    Values taken;   // Those whose counts this node has taken over.
     bool is_doomed; // This is a second copy of some nodes, on the way to a certain failure.
+
+    // Counts.
+    Values held;     // The owned values that have not been released, in the order of their nodes.
+    Values taken;    // Those whose counts this node has taken over.
+    Values unneeded; // Room for held_but_not_needed().
+    Ledger ledger;
+    Table cleanups;
+
+    // Counted loops.
     const CountedLoop *loop; // The one that the node is in, if any.
     bool is_unchecked;       // This is that loop's unchecked copy.
     Table hoisted;           // What the test before it has worked out, by node.
     size_t *result_slots;    // By node, for those that outlive a counted loop: the slot, plus one.
-    size_t *variable_slots;  // By register, for those that are described.
-    Table cleanups;
-    LirBlock *failure_exit;
 } Body;
 
 // Memory that cannot overlap. Each field and each kind of array has regions of its own after these.

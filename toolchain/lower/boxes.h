@@ -1,5 +1,4 @@
-// User boxes and closures: making them, their fields, and taking them apart to cross a call or
-// edge.
+// User boxes and closures: making them, their fields, and taking them apart for a call or an edge.
 #pragma once
 
 #include "lower/values.h"

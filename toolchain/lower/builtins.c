@@ -51,6 +51,11 @@ static RuntimeCall builtin_call(Body *body, const Builtin *builtin, const Lowere
     return call;
 }
 
+static bool makes_array(const Builtin *builtin) {
+    return builtin->result == BUILTIN_ELEMENTS || builtin->result == BUILTIN_KEYS ||
+           builtin->result == BUILTIN_STRINGS || builtin->result == BUILTIN_INTS;
+}
+
 static const Type *result_type(Body *body, const Builtin *builtin, const Lowered *operands) {
     World *world = body->lowering->world;
     Kinds kinds = opt_builtin_kinds(builtin->result);
@@ -58,7 +63,9 @@ static const Type *result_type(Body *body, const Builtin *builtin, const Lowered
         return type_of_kinds(body->types, kinds);
     if (builtin->result == BUILTIN_FOREIGN)
         return world->foreign.type;
-    if (builtin->result != BUILTIN_ELEMENT)
+    if (builtin->result == BUILTIN_WEAK)
+        return current_fact(body)->type;
+    if (makes_array(builtin))
         return current_fact(body)->made->type;
     return type_union(body->types, opt_slot_type(world, operands[0].type, SLOT_ELEMENT),
                       value_null(body).type);
@@ -79,7 +86,7 @@ Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands
     Lowered result = call_for(body, &call, result_type(body, builtin, operands));
     if (can_fail)
         check_error(body);
-    if (builtin->result >= BUILTIN_ELEMENTS)
+    if (makes_array(builtin))
         adopt_array(body, result);
     return result;
 }

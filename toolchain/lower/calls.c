@@ -16,17 +16,14 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
     LirTerms terms = begin_arguments(body);
     for (size_t i = 0; i < arguments->count; i++) {
         Lowered argument = arguments->items[i];
-        if (callee->facts[i].holding == HOLDS_OWNED)
+        if (parameter_fact(callee, i)->holding == HOLDS_OWNED)
             argument = take(body, argument);
         add_parts(body, &terms, argument, callee->parameters[i].type);
     }
     LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
     if (callee->returns_failure) {
         LirBlock *succeeded = lir_if(body->builder, VECTOR_POP(&results), LIR_UNLIKELY);
-        Values held = body->held;
-        body->held = held_but_not_taken(body);
-        propagate(body);
-        body->held = held;
+        propagate(body, body->taken);
         body->builder->block = succeeded;
     }
     if (callee->returns_fields)

@@ -98,7 +98,7 @@ static Lowered lower_order(Body *body, Operator operation, Lowered left, Lowered
 }
 
 Lowered lower_compare(Body *body, Operator operation, Lowered left, Lowered right) {
-    if (operation != OPERATOR_EQ && operation != OPERATOR_NE)
+    if (operator_orders(operation))
         return lower_order(body, operation, left, right);
     LirTerm equal =
         left.payload.is_constant ? are_equal(body, right, left) : are_equal(body, left, right);

@@ -2,6 +2,7 @@
 #include "lower/boxes.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
+#include "lower/ledger.h"
 #include "lower/loops.h"
 #include "lower/nodes.h"
 
@@ -240,6 +241,7 @@ void lower_clone(Lowering *lowering, Clone *clone) {
         add_variable_slots(body);
     if (!lowering->instance && clone->is_recursive)
         check_stack(body);
+    open_ledger(body);
     set_start(body, function->blocks.items[0], body->builder->block);
     while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX)
         lower_block(body, function->blocks.items[body->first_waiting]);

@@ -1,6 +1,7 @@
 #include "lower/counts.h"
 
 #include "lower/boxes.h"
+#include "lower/ledger.h"
 #include "lower/nodes.h"
 
 #include <string.h>
@@ -77,10 +78,12 @@ void release(Body *body, Lowered value) {
 }
 
 Lowered take(Body *body, Lowered value) {
-    if (value.owner)
+    if (value.owner) {
         VECTOR_PUSH(body->arena, &body->taken, value.owner);
-    else
+        strike_from_ledger(body, value.owner);
+    } else {
         retain(body, value);
+    }
     value.owner = NULL;
     return value;
 }
@@ -89,6 +92,7 @@ void release_node(Body *body, const SsaNode *node, bool is_cold) {
     Lowered value = node_value(body, node);
     const Shape *shape = type_only_shape(value.type);
     if (fact_of(body->clone, node)->holding != HOLDS_IN_FRAME) {
+        strike_from_ledger(body, node);
         release_value(body, value, is_cold);
         return;
     }
@@ -108,15 +112,6 @@ static bool remove_value(Values *values, const SsaNode *value) {
     return false;
 }
 
-Values held_but_not_taken(const Body *body) {
-    Values held = {0};
-    VECTOR_EACH (value, &body->held)
-        VECTOR_PUSH(body->arena, &held, *value);
-    VECTOR_EACH (value, &body->taken)
-        remove_value(&held, *value);
-    return held;
-}
-
 void release_dying(Body *body) {
     VECTOR_EACH (value, &current_fact(body)->dying) {
         remove_value(&body->held, *value);
@@ -126,22 +121,29 @@ void release_dying(Body *body) {
     body->taken.count = 0;
 }
 
+Values needed_in(const Body *body, const SsaBlock *target) {
+    return target ? body->clone->live_in[target->index] : (Values){0};
+}
+
 // Both lists are in the order of the nodes.
-Values held_but_not_needed(const Body *body, const SsaBlock *target) {
-    Values needed = target ? body->clone->live_in[target->index] : (Values){0};
-    Values others = {0};
+Values held_but_not_needed(Body *body, const SsaBlock *target, Values gone) {
+    Values needed = needed_in(body, target);
+    Values *unneeded = &body->unneeded;
+    unneeded->count = 0;
     size_t next = 0;
     VECTOR_EACH (value, &body->held) {
         while (next < needed.count && needed.items[next]->index < (*value)->index)
             next++;
         if (next == needed.count || needed.items[next] != *value)
-            VECTOR_PUSH(body->arena, &others, *value);
+            VECTOR_PUSH(body->arena, unneeded, *value);
     }
-    return others;
+    VECTOR_EACH (value, &gone)
+        remove_value(unneeded, *value);
+    return *unneeded;
 }
 
 void release_on_edge(Body *body, const SsaBlock *target) {
-    Values unneeded = held_but_not_needed(body, target);
+    Values unneeded = held_but_not_needed(body, target, (Values){0});
     VECTOR_EACH (value, &unneeded)
         release_node(body, *value, false);
 }

@@ -7,18 +7,20 @@ void retain(Body *body, Lowered value);
 void release(Body *body, Lowered value);
 
 // Gives the value a count of its own: the one that it has, at its last use; else a new one. Every
-// way through the node must take it, and a failure releases it all the same.
+// way through the node that succeeds must take it. A way that may fail after taking it must pass
+// `body->taken` to propagate().
 Lowered take(Body *body, Lowered value);
 
 // Lets go of an owned node's value, or of the fields of a box in the frame. For code that seldom
 // runs, `is_cold` calls a shared function instead of writing the release out.
 void release_node(Body *body, const SsaNode *node, bool is_cold);
 
-// What is held on a way that has already taken values.
-Values held_but_not_taken(const Body *body);
 // Ends the current node: releases what it was the last to need, unless it took that.
 void release_dying(Body *body);
-// Releases the held values that a block does not need.
+
+// The values that must still be held in a block. None if it is NULL, for the function's exit.
+Values needed_in(const Body *body, const SsaBlock *target);
+// The other held values that are not `gone`, oldest first. The list is good until the next call.
+Values held_but_not_needed(Body *body, const SsaBlock *target, Values gone);
+// Releases those.
 void release_on_edge(Body *body, const SsaBlock *target);
-// The same values, oldest first.
-Values held_but_not_needed(const Body *body, const SsaBlock *target);

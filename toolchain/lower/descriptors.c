@@ -60,7 +60,7 @@ static void add_classes(Lowering *lowering, LirSymbol *program) {
     LirSymbol *classes = add_constant(lowering, "classes");
     size_t count = 0;
     VECTOR_EACH (shape, &lowering->world->shapes) {
-        if ((*shape)->class_id < CLASS_FIRST_OF_PROGRAM)
+        if (!shape_has_own_class(*shape))
             continue;
         add_class(lowering, classes, *shape);
         count++;

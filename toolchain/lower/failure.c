@@ -1,6 +1,7 @@
 #include "lower/failure.h"
 
 #include "lower/counts.h"
+#include "lower/ledger.h"
 #include "lower/nodes.h"
 
 static const SsaBlock *landing_of(const Body *body) {
@@ -63,7 +64,7 @@ static void add_to_call_stack(Body *body) {
     make_call(body, &call);
 }
 
-void propagate(Body *body) {
+void propagate(Body *body, Values gone) {
     if (!can_be_caught(body))
         exit_uncaught(body);
     if (!is_reachable(body))
@@ -71,9 +72,10 @@ void propagate(Body *body) {
     const SsaBlock *landing = landing_of(body);
     if (!landing && body->clone && body->lowering->world->options.is_debugged)
         add_to_call_stack(body);
+    Values unneeded = held_but_not_needed(body, landing, gone);
+    release_by_ledger(body, &unneeded, needed_in(body, landing));
     LirBlock *from = body->builder->block;
     LirBlock *next = landing ? start_of(body, landing) : failure_exit(body);
-    Values unneeded = held_but_not_needed(body, landing);
     VECTOR_EACH (value, &unneeded)
         next = cleanup(body, *value, next);
     body->builder->block = from;
@@ -131,7 +133,7 @@ Lowered raise_by(Body *body, const RuntimeCall *call) {
     VECTOR_PUSH(body->arena, &arguments, lir_int(body->builder->location.line));
     lir_call(body->builder, lir_address(raiser), &raiser->signature, arguments);
     if (can_be_caught(body))
-        propagate(body);
+        propagate(body, (Values){0});
     return value_never(body);
 }
 

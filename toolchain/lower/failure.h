@@ -9,8 +9,8 @@
 Lowered raise_by(Body *body, const RuntimeCall *call);
 // Fails if the call before has left an error pending.
 void check_error(Body *body);
-// Fails with a pending error that already has its origin.
-void propagate(Body *body);
+// Fails with a pending error that already has its origin. What is `gone` is not released.
+void propagate(Body *body, Values gone);
 
 // These give the argument if it is of a kind that fits, and fail otherwise.
 Lowered check_argument(Body *body, const char *callee, size_t position, const char *expected,
@@ -19,6 +19,6 @@ Lowered check_argument(Body *body, const char *callee, size_t position, const ch
 Lowered check_argument_type(Body *body, const char *callee, size_t position, const char *expected,
                             const Type *fitting, Lowered argument);
 
-// Goes on where the condition is false, which is unlikely. The caller then fails, and continues in
-// the block that this gives.
+// Goes on where the condition is false, which is unlikely, and gives the block where it is true.
+// The caller writes the failure, and then continues in that block.
 LirBlock *unless(Body *body, LirTerm condition);

@@ -4,6 +4,7 @@
 #include "lower/boxes.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
+#include "lower/ledger.h"
 #include "lower/loops.h"
 #include "lower/strings.h"
 
@@ -178,8 +179,9 @@ void finish_node(Body *body, Lowered value) {
     body->values[body->node->index] = value;
     if (fact->outlives_loop)
         cell_store(body, result_cell(body, body->node), value_as(body, value, fact->type));
-    if (fact->holding >= HOLDS_OWNED)
+    if (needs_release(fact))
         VECTOR_PUSH(body->arena, &body->held, body->node);
+    enter_in_ledger(body, body->node);
     release_dying(body);
 }
 
@@ -229,6 +231,7 @@ void follow_null(Body *body) {
     finish_node(body, value_null(body));
     for (uint32_t i = node->index + 1; i <= refusal->index && is_reachable(body); i++)
         lower_node(body, body->clone->function->nodes.items[i]);
+    lir_unreachable(body->builder);
     body->is_doomed = false;
     body->builder->location = location;
     body->node = node;

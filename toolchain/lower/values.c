@@ -91,10 +91,6 @@ Lowered value_within(Body *body, Lowered value, Kinds kinds) {
     return value_as(body, value, type);
 }
 
-static int count_tags(Kinds kinds) {
-    return __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);
-}
-
 static LirTerm tag_is(Body *body, LirTerm tag, Kinds kinds) {
     LirTerm holds = lir_bool(false);
     for (Tag each = TAG_NULL; each <= TAG_BOX; each++)

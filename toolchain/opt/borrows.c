@@ -5,10 +5,9 @@
 // Every candidate starts as borrowed, and is given up until nothing changes.
 #include "opt/passes.h"
 
-// Beyond so many steps it is cheaper to count the value than to prove that there is no need.
 enum {
-    LONGEST_SEARCH = 400,
-    DEEPEST_JOIN = 2,
+    LONGEST_SEARCH = 400, // Beyond so many nodes a value is counted, without asking if it need be.
+    DEEPEST_JOIN = 2,     // How far a string parameter is followed to an `add`.
 };
 
 typedef struct Borrower {
@@ -26,7 +25,7 @@ static bool add_source(const SsaNode *node, const CallTarget *target, Places *so
         places_add(sources, target->field, CONTENT);
         return true;
     }
-    if (target->kind != TARGET_BUILTIN || !builtin_is(target->builtin, "mir14_array_get"))
+    if (!target_is_builtin(target, "mir14_array_get"))
         return false;
     places_add_arrays(sources, target->receiver, CONTENT);
     return !opt_type_is_foreign(target->receiver);
@@ -65,9 +64,7 @@ static bool inherit_from_arguments(Borrower *borrower, const SsaNode *join, cons
         if (fact_of(borrower->clone, ssa_terminator(*predecessor))->is_reached &&
             !inherit(borrower, join, ssa_argument(join, *predecessor)->node, lender, changed))
             return false;
-    const SsaBlock *home = *lender ? (*lender)->block : NULL;
-    return !home || (home != join->block && dominates(&borrower->clone->function->dominance,
-                                                      home->index, join->block->index));
+    return !*lender || ssa_is_available(borrower->clone->function, *lender, join->block);
 }
 
 // A lender lives longer than it would have, so nothing may be watching it.
@@ -113,9 +110,7 @@ static bool is_safe_before(Borrower *borrower, const SsaNode *value, const SsaBl
 static bool is_safe_during(const Borrower *borrower, const SsaNode *value, const SsaNode *user) {
     bool only_stores = true;
     VECTOR_EACH (target, &fact_of(borrower->clone, user)->targets)
-        only_stores &=
-            target->kind == TARGET_FIELD ||
-            (target->kind == TARGET_BUILTIN && builtin_is(target->builtin, "mir14_array_set"));
+        only_stores &= target->kind == TARGET_FIELD || target_is_builtin(target, "mir14_array_set");
     Places places = only_stores ? opt_callee_changes(borrower->world, borrower->clone, user)
                                 : changes_by(borrower, user);
     return !places_meet(places, borrower->sources[value->index]);
@@ -170,7 +165,7 @@ static bool is_extended(const Clone *clone, const SsaNode *value, int depth) {
                             depth + 1))
                 return true;
             if (target && target->kind == TARGET_CLONE && user->opcode != SSA_CALL_CLOSURE &&
-                target->clone->facts[i].holding == HOLDS_OWNED)
+                parameter_fact(target->clone, i)->holding == HOLDS_OWNED)
                 return true;
         }
     }

@@ -4,6 +4,7 @@
 #include "support/bitset.h"
 
 void places_add(Places *places, const Variable *variable, Aspect aspect) {
+    // The top nine bits of a multiplicative hash choose among the 512.
     uint32_t bit = (2 * variable->index + aspect) * 2654435761U >> 23;
     places->bits[bit / 64] |= (uint64_t)1 << bit % 64;
 }
@@ -77,12 +78,12 @@ static void find_live_clones(World *world) {
 
 // What is true of a node of the graph, before its callers and callees are considered.
 typedef struct Traits {
-    bool is_protected;
+    bool is_protected; // A handler, or the runtime, may be above it.
     bool runs_in_loop;
     Places changes;
 } Traits;
 
-static void add_calls(Graph *graph, Traits *traits, const Clone *clone, const SsaNode *node) {
+static void add_calls(Graph *graph, Traits *traits, Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
     places_unite(&traits[clone->index].changes, opt_own_changes(clone, node));
     if (fact->calls_out)
@@ -91,6 +92,7 @@ static void add_calls(Graph *graph, Traits *traits, const Clone *clone, const Ss
         if (target->kind != TARGET_CLONE)
             continue;
         graph_add_edge(graph, clone->index, target->clone->index);
+        VECTOR_PUSH(graph->arena, &target->clone->callers, clone);
         traits[target->clone->index].is_protected |= ssa_landing(node) != NULL;
         traits[target->clone->index].runs_in_loop |= node->block->in_loop;
     }
@@ -108,7 +110,7 @@ static Graph build_graph(const World *world, Traits *traits) {
     return graph;
 }
 
-// Gives the traits of each component. Writes pass up to callers, and the rest down to callees.
+// Gives the traits of each component. Changes pass up to callers, and the rest down to callees.
 static Traits *spread(const Graph *graph, const Components *components, const Traits *own) {
     Traits *traits = ARENA_ARRAY(graph->arena, Traits, graph->node_count);
     VECTOR_EACH (node, &components->order) {

@@ -1,10 +1,6 @@
 // What each call and access may do: its targets, what flows into them, and what comes out.
 #include "opt/flow.h"
 
-static const Type *of_kinds(World *world, Kinds kinds) {
-    return type_of_kinds(&world->types, kinds);
-}
-
 static Fact *current_fact(const World *world) {
     return fact_of(world->current.clone, world->current.node);
 }
@@ -52,10 +48,17 @@ Kinds opt_builtin_kinds(BuiltinKind kind) {
     }
 }
 
-static const Type *new_holder(World *world, ShapeKind kind, const Type *elements) {
-    Shape *shape = flow_made_shape(world, kind, 1);
-    flow_write(world, shape->slots, elements);
+static const Type *new_array(World *world, const Type *elements) {
+    Shape *shape = flow_made_shape(world, SHAPE_ARRAY, 1);
+    flow_write(world, &shape->slots[SLOT_ELEMENT], elements);
     return shape->type;
+}
+
+static const Type *weak_references_to(World *world, const Type *targets) {
+    const Type *type = of_kinds(world, 0);
+    VECTOR_EACH (target, &targets->shapes)
+        type = type_union(&world->types, type, flow_weak_shape(world, *target)->type);
+    return type;
 }
 
 static const Type *builtin_result(World *world, const Builtin *builtin, const Type *receiver,
@@ -68,15 +71,15 @@ static const Type *builtin_result(World *world, const Builtin *builtin, const Ty
         return type_union(&world->types, flow_read_slot(world, receiver, SLOT_ELEMENT),
                           of_kinds(world, KIND_NULL));
     case BUILTIN_ELEMENTS:
-        return new_holder(world, SHAPE_ARRAY, flow_read_slot(world, receiver, SLOT_ELEMENT));
+        return new_array(world, flow_read_slot(world, receiver, SLOT_ELEMENT));
     case BUILTIN_KEYS:
-        return new_holder(world, SHAPE_ARRAY, flow_read_slot(world, receiver, SLOT_KEY));
+        return new_array(world, flow_read_slot(world, receiver, SLOT_KEY));
     case BUILTIN_STRINGS:
-        return new_holder(world, SHAPE_ARRAY, of_kinds(world, KIND_STRING));
+        return new_array(world, of_kinds(world, KIND_STRING));
     case BUILTIN_INTS:
-        return new_holder(world, SHAPE_ARRAY, of_kinds(world, KIND_INT));
+        return new_array(world, of_kinds(world, KIND_INT));
     case BUILTIN_WEAK:
-        return new_holder(world, SHAPE_WEAK, arguments[0]);
+        return weak_references_to(world, arguments[0]);
     default:
         return of_kinds(world, opt_builtin_kinds(builtin->result));
     }

@@ -11,9 +11,7 @@ typedef struct Explainer {
 } Explainer;
 
 static bool is_dynamic(const Type *type) {
-    Kinds kinds = type->kinds & ~KIND_NULL;
-    int count = __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);
-    return count > 1;
+    return count_tags(type->kinds & ~KIND_NULL) > 1;
 }
 
 static void print_place(const Explainer *explainer, Location location) {

@@ -5,11 +5,12 @@ void flow_queue(World *world, Clone *clone, const SsaNode *node) {
     if (!fact->is_reached || fact->is_queued)
         return;
     fact->is_queued = true;
-    VECTOR_PUSH(world->arena, &world->queue, (Site){clone, node});
+    Sites *queue = fact->is_costly ? &world->postponed : &world->queue;
+    VECTOR_PUSH(world->arena, queue, (Site){clone, node});
 }
 
 void flow_start_variable(World *world, Variable *variable) {
-    variable->type = type_of_kinds(&world->types, 0);
+    variable->type = of_kinds(world, 0);
     variable->index = world->variable_count++;
 }
 
@@ -70,7 +71,7 @@ Shape *flow_box_shape(World *world, const MirBox *box) {
                                : flow_new_shape(world, SHAPE_USER, box->fields.count);
     shape->box = box;
     for (size_t i = 0; i < shape->slot_count && box->is_static; i++)
-        flow_write(world, &shape->slots[i], type_of_kinds(&world->types, KIND_NULL));
+        flow_write(world, &shape->slots[i], of_kinds(world, KIND_NULL));
     world->box_shapes[box->index] = shape;
     return shape;
 }
@@ -80,6 +81,15 @@ Shape *flow_made_shape(World *world, ShapeKind kind, size_t slot_count) {
     if (!fact->made)
         fact->made = flow_new_shape(world, kind, slot_count);
     return fact->made;
+}
+
+// A reference to a weak reference has the shape of that one, or there would be no end to them.
+Shape *flow_weak_shape(World *world, Shape *target) {
+    if (!target->weak) {
+        target->weak = target->kind == SHAPE_WEAK ? target : flow_new_shape(world, SHAPE_WEAK, 1);
+        flow_write(world, &target->weak->slots[SLOT_ELEMENT], target->type);
+    }
+    return target->weak;
 }
 
 static void let_runtime_have(World *world, Variable *variable, const Type *type) {
@@ -102,7 +112,7 @@ Variable *flow_foreign(World *world) {
     if (world->hears_from_outside)
         return foreign;
     world->hears_from_outside = true;
-    flow_write(world, foreign, type_of_kinds(&world->types, KIND_ANY));
+    flow_write(world, foreign, of_kinds(world, KIND_ANY));
     flow_write(world, foreign, flow_new_shape(world, SHAPE_ARRAY, 1)->type);
     flow_write(world, foreign, flow_new_shape(world, SHAPE_MAP, 2)->type);
     flow_write(world, foreign, flow_new_shape(world, SHAPE_FOREIGN, 0)->type);
@@ -187,11 +197,11 @@ void flow_start(World *world) {
         VECTOR_EACH (box, &(*plugin)->boxes)
             flow_box_shape(world, *box);
     world->error = flow_new_shape(world, SHAPE_ERROR, 1);
-    flow_write(world, world->error->slots, type_of_kinds(&world->types, KIND_NULL | KIND_STRING));
+    flow_write(world, world->error->slots, of_kinds(world, KIND_NULL | KIND_STRING));
 }
 
 const Type *opt_slot_type(World *world, const Type *holders, size_t slot) {
-    const Type *type = type_of_kinds(&world->types, 0);
+    const Type *type = of_kinds(world, 0);
     VECTOR_EACH (shape, &holders->shapes)
         type = type_union(&world->types, type, (*shape)->slots[slot].type);
     return type;
@@ -203,7 +213,7 @@ const Type *opt_use_type(World *world, const Clone *clone, const SsaUse *use) {
         return type_proved(&world->types, fact_of(clone, use->node)->type, use->proof);
     if (literal->kind == MIR_OPERAND_STATIC)
         return flow_box_shape(world, literal->box)->type;
-    return type_of_kinds(&world->types, ssa_literal_kinds(literal));
+    return of_kinds(world, ssa_literal_kinds(literal));
 }
 
 const Type *opt_operand_type(World *world, const Clone *clone, const SsaNode *node,

@@ -4,6 +4,10 @@
 
 #include "opt/world.h"
 
+static inline const Type *of_kinds(World *world, Kinds kinds) {
+    return type_of_kinds(&world->types, kinds);
+}
+
 // flow.c: variables and shapes.
 
 void flow_start(World *world);
@@ -25,6 +29,7 @@ Shape *flow_new_shape(World *world, ShapeKind kind, size_t slot_count);
 Shape *flow_box_shape(World *world, const MirBox *box);
 // The shape of what the current node makes.
 Shape *flow_made_shape(World *world, ShapeKind kind, size_t slot_count);
+Shape *flow_weak_shape(World *world, Shape *target);
 
 // The current node may turn the value into text, or hand it to unseen code.
 void flow_show(World *world, const Type *type);

@@ -40,9 +40,9 @@ static bool target_keeps(const SsaNode *user, const CallTarget *target, size_t p
     if (target->kind != TARGET_CLONE)
         return true;
     if (user->opcode != SSA_CALL_CLOSURE)
-        return target->clone->facts[position].escapes;
+        return parameter_fact(target->clone, position)->escapes;
     size_t bound = target->receiver->shapes.items[0]->slot_count;
-    return position > 0 && target->clone->facts[bound + position - 1].escapes;
+    return position > 0 && parameter_fact(target->clone, bound + position - 1)->escapes;
 }
 
 static bool use_escapes(const Clone *clone, const SsaNode *user, size_t position) {
@@ -103,13 +103,25 @@ static bool study_clone(Clone *clone) {
     return changed;
 }
 
-// Callees come first, so only recursion needs more than one round.
-static bool study_all(const World *world) {
-    bool needs_another = false;
+// Callees come first, so only recursion has a clone studied again.
+static void study_all(const World *world) {
+    Clones queue = {0};
+    bool *is_settled = ARENA_ARRAY(world->arena, bool, world->live.count);
     VECTOR_EACH (clone, &world->live)
-        while (study_clone(*clone))
-            needs_another |= (*clone)->is_recursive;
-    return needs_another;
+        VECTOR_PUSH(world->arena, &queue, *clone);
+    for (size_t next = 0; next < queue.count; next++) {
+        Clone *clone = queue.items[next];
+        is_settled[clone->index] = true;
+        if (!study_clone(clone))
+            continue;
+        while (study_clone(clone))
+            continue;
+        VECTOR_EACH (caller, &clone->callers) {
+            if (is_settled[(*caller)->index])
+                VECTOR_PUSH(world->arena, &queue, *caller);
+            is_settled[(*caller)->index] = false;
+        }
+    }
 }
 
 void opt_place_in_frames(World *world) {
@@ -117,8 +129,7 @@ void opt_place_in_frames(World *world) {
         return;
     VECTOR_EACH (clone, &world->live)
         (*clone)->returns_fields = is_copyable((*clone)->result.type);
-    while (study_all(world))
-        continue;
+    study_all(world);
     VECTOR_EACH (clone, &world->live)
         VECTOR_EACH (node, &(*clone)->function->nodes)
             if (is_in_frame(*clone, *node))

@@ -110,14 +110,14 @@ static void number_classes(World *world) {
                                        [SHAPE_FOREIGN] = CLASS_FOREIGN};
     uint32_t next = CLASS_FIRST_OF_PROGRAM;
     VECTOR_EACH (shape, &world->shapes)
-        (*shape)->class_id = (*shape)->kind <= SHAPE_CLOSURE ? next++ : built_in[(*shape)->kind];
+        (*shape)->class_id = shape_has_own_class(*shape) ? next++ : built_in[(*shape)->kind];
     if (next > CLASS_LIMIT)
         fail_at(world->program->session, (Location){0},
                 "the program has %u kinds of box and closure; the limit is %u",
                 next - CLASS_FIRST_OF_PROGRAM, CLASS_LIMIT - CLASS_FIRST_OF_PROGRAM);
 }
 
-static bool is_plugins(const Shape *shape) {
+static bool belongs_to_plugin(const Shape *shape) {
     return shape->kind == SHAPE_PLUGIN || shape->kind == SHAPE_FOREIGN;
 }
 
@@ -136,7 +136,7 @@ static Graph holding_graph(const World *world) {
     VECTOR_EACH (shape, &world->shapes) {
         for (size_t i = 0; i < (*shape)->slot_count && holds_contents(*shape); i++)
             graph_add_edge(&graph, (*shape)->index, type_node(world, (*shape)->slots[i].type));
-        if (is_plugins(*shape))
+        if (belongs_to_plugin(*shape))
             graph_add_edge(&graph, (*shape)->index, type_node(world, world->foreign.type));
     }
     VECTOR_EACH (type, &world->types.all) {
@@ -149,7 +149,7 @@ static Graph holding_graph(const World *world) {
 
 // A box is made after what it is born with, so a cycle needs a store into an older box.
 static bool can_close_cycle(const World *world, const Components *components, const Shape *shape) {
-    if (is_plugins(shape) || shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_MAP)
+    if (belongs_to_plugin(shape) || shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_MAP)
         return components->in_cycle[shape->index];
     for (size_t i = 0; i < shape->slot_count; i++)
         if (shape->slots[i].is_overwritten &&
@@ -173,7 +173,7 @@ static void find_cycles(World *world, const Graph *graph) {
 static void find_watched(const World *world, const Graph *graph) {
     Indices pending = {0};
     VECTOR_EACH (shape, &world->shapes) {
-        if (is_plugins(*shape))
+        if (belongs_to_plugin(*shape))
             VECTOR_PUSH(world->arena, &pending, (*shape)->index);
         if ((*shape)->kind == SHAPE_WEAK)
             VECTOR_EACH (target, &(*shape)->slots[SLOT_ELEMENT].type->shapes)

@@ -3,9 +3,10 @@
 #include "opt/flow.h"
 #include "opt/passes.h"
 
-static const Type *of_kinds(World *world, Kinds kinds) {
-    return type_of_kinds(&world->types, kinds);
-}
+// A type may gain its shapes one at a time. Beyond so many, a node does not follow every step.
+enum {
+    MOST_FOLLOWED_SHAPES = 24
+};
 
 static void reach(World *world, Clone *clone, const SsaNode *node) {
     Fact *fact = fact_of(clone, node);
@@ -50,7 +51,7 @@ static Kinds infer_unary(Operator operation, const Type *operand) {
     return operand->kinds & (operation == OPERATOR_NEG ? KIND_NUMBER : KIND_INT);
 }
 
-static Kinds infer_join(World *world, const Type *text, const Type *other) {
+static Kinds infer_concatenation(World *world, const Type *text, const Type *other) {
     if (!(text->kinds & KIND_STRING) || other->kinds == KIND_NULL)
         return 0;
     flow_show(world, other);
@@ -59,17 +60,18 @@ static Kinds infer_join(World *world, const Type *text, const Type *other) {
 
 static Kinds infer_binop(World *world, Operator operation, const Type *left, const Type *right) {
     Kinds kinds = left->kinds & right->kinds & KIND_INT;
-    if (operation <= OPERATOR_MOD && (left->kinds & KIND_NUMBER) && (right->kinds & KIND_NUMBER))
+    if (operator_takes_floats(operation) && (left->kinds & KIND_NUMBER) &&
+        (right->kinds & KIND_NUMBER))
         kinds |= (left->kinds | right->kinds) & KIND_FLOAT;
     if (operation == OPERATOR_ADD) {
-        kinds |= infer_join(world, left, right);
-        kinds |= infer_join(world, right, left);
+        kinds |= infer_concatenation(world, left, right);
+        kinds |= infer_concatenation(world, right, left);
     }
     return kinds;
 }
 
 static Kinds infer_compare(World *world, Operator operation, const Type *left, const Type *right) {
-    if (operation == OPERATOR_EQ || operation == OPERATOR_NE) {
+    if (!operator_orders(operation)) {
         bool must_be_equal = (left->kinds | right->kinds) == KIND_NULL;
         Kinds equal = bool_kinds(types_may_be_equal(&world->types, left, right), !must_be_equal);
         return operation == OPERATOR_EQ ? equal : negation(equal);
@@ -175,13 +177,22 @@ static bool gather_operands(World *world, Site site, Types *operands) {
     return true;
 }
 
+static bool is_costly(const Fact *fact, const Types *operands) {
+    size_t shape_count = fact->type->shapes.count;
+    VECTOR_EACH (operand, operands)
+        shape_count += (*operand)->shapes.count;
+    return shape_count > MOST_FOLLOWED_SHAPES;
+}
+
 static void visit(World *world, Site site, Types *operands) {
     Clone *clone = site.clone;
     const SsaNode *node = site.node;
     world->current = site;
-    fact_of(clone, node)->is_queued = false;
+    Fact *fact = fact_of(clone, node);
+    fact->is_queued = false;
     if (!gather_operands(world, site, operands))
         return;
+    fact->is_costly = is_costly(fact, operands);
     if (node->opcode == SSA_PARAMETER) {
         widen(world, clone, node, flow_read(world, &clone->parameters[node->position]));
         return;
@@ -193,7 +204,7 @@ static void visit(World *world, Site site, Types *operands) {
     if (ssa_landing(node))
         reach_successor(world, 1);
     widen(world, clone, node, infer_value(world, node, operands));
-    if (!type_is_empty(fact_of(clone, node)->type))
+    if (!type_is_empty(fact->type))
         reach(world, clone, clone->function->nodes.items[node->index + 1]);
 }
 
@@ -246,10 +257,11 @@ void opt_infer(World *world) {
     flow_propagate(world);
     Types operands = {0};
     Sites round = {0};
-    while (world->queue.count > 0) {
-        Sites finished = {round.items, 0, round.capacity};
-        round = world->queue;
-        world->queue = finished;
+    while (world->queue.count + world->postponed.count > 0) {
+        Sites *next = world->queue.count > 0 ? &world->queue : &world->postponed;
+        Sites emptied = {round.items, 0, round.capacity};
+        round = *next;
+        *next = emptied;
         VECTOR_EACH (site, &round) {
             visit(world, *site, &operands);
             flow_propagate(world);

@@ -30,7 +30,7 @@ static const SsaNode *holder_for(const Clone *clone, const SsaNode *node, size_t
     if (!value || !value->block)
         return NULL;
     const Fact *fact = fact_of(clone, value);
-    return fact->holding >= HOLDS_OWNED ? value : fact->lender;
+    return needs_release(fact) ? value : fact->lender;
 }
 
 // For each value, the blocks other than its own that use it.
@@ -80,13 +80,12 @@ static void find_deaths(Sweep *sweep) {
     VECTOR_EACH (successor, &block->successors)
         VECTOR_EACH (value, &sweep->clone->live_in[(*successor)->index])
             sweep->needed_in[(*value)->index] = block;
-    uint32_t last = ssa_terminator(block)->index;
-    for (size_t i = 0; i < block->parameters.count + block->nodes.count; i++) {
-        const SsaNode *node = sweep->clone->function->nodes.items[last - i];
+    for (uint32_t i = ssa_terminator(block)->index + 1; i-- > ssa_first_index(block);) {
+        const SsaNode *node = sweep->clone->function->nodes.items[i];
         if (opt_is_real_use(sweep->clone, node))
             for (size_t use = 0; use <= node->operands.count; use++)
                 need(sweep, node, holder_for(sweep->clone, node, use));
-        if (fact_of(sweep->clone, node)->holding >= HOLDS_OWNED)
+        if (needs_release(fact_of(sweep->clone, node)))
             need(sweep, node, node);
     }
 }

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 enum {
-    MOST_NODES = 160,
-    FEWEST_CHECKS = 3,
-    DEEPEST_INDEX = 6
+    MOST_NODES = 160,  // In a loop that is copied.
+    FEWEST_CHECKS = 3, // That the copy must save, if the loop has branches or calls.
+    DEEPEST_INDEX = 6  // Of the expressions that are worked out before the loop.
 };
 
 typedef struct Finder {
@@ -26,8 +26,8 @@ static bool is_inside(const Finder *finder, const SsaBlock *block) {
     return block && finder->header_of[block->index] == finder->loop->header;
 }
 
-static bool comes_before(const Finder *finder, const SsaBlock *above, const SsaBlock *below) {
-    return dominates(&finder->clone->function->dominance, above->index, below->index);
+static bool always_precedes(const Finder *finder, const SsaBlock *above, const SsaBlock *below) {
+    return ssa_dominates(finder->clone->function, above, below);
 }
 
 static int by_index(const void *left, const void *right) {
@@ -66,7 +66,7 @@ static const CallTarget *only_target(const Finder *finder, const SsaNode *node) 
 
 static bool calls(const Finder *finder, const SsaNode *node, const char *symbol) {
     const CallTarget *target = only_target(finder, node);
-    return target && target->kind == TARGET_BUILTIN && builtin_is(target->builtin, symbol);
+    return target && target_is_builtin(target, symbol);
 }
 
 // A `set` in the loop itself changes no length, provided that it turns out to be in range.
@@ -96,6 +96,7 @@ static bool is_int_arithmetic(const Finder *finder, const SsaNode *node) {
            fact_of(finder->clone, node)->type->kinds == KIND_INT;
 }
 
+// Whether the node gives the same value each time round, if its operands do.
 static bool repeats_itself(const Finder *finder, const SsaNode *node) {
     const CallTarget *target = only_target(finder, node);
     if (node->opcode == SSA_FIELD_GET && target && target->kind == TARGET_FIELD) {
@@ -153,7 +154,7 @@ static bool find_counter(Finder *finder) {
     CountedLoop *loop = finder->loop;
     const SsaNode *branch = ssa_terminator(loop->header);
     const SsaNode *test = branch->opcode == SSA_BRANCH ? branch->operands.items[0].node : NULL;
-    if (!test || test->opcode != SSA_COMPARE || test->mir->operation < OPERATOR_LT ||
+    if (!test || test->opcode != SSA_COMPARE || !operator_orders(test->mir->operation) ||
         is_inside(finder, loop->header->successors.items[1]))
         return false;
     Operator operation = test->mir->operation;
@@ -172,8 +173,8 @@ static bool find_counter(Finder *finder) {
 static bool add_access(Finder *finder, const SsaNode *node) {
     const SsaNode *index = node->operands.items[1].node;
     bool is_regular =
-        comes_before(finder, node->block, finder->latch) || index == finder->loop->counter;
-    if (!is_regular || !comes_before(finder, finder->body, node->block) ||
+        always_precedes(finder, node->block, finder->latch) || index == finder->loop->counter;
+    if (!is_regular || !always_precedes(finder, finder->body, node->block) ||
         !arrays_keep(finder, node, LENGTH) ||
         !is_invariant(finder, node->operands.items[0].node, 0))
         return false;
@@ -194,16 +195,16 @@ static void add_never_null(Finder *finder, const SsaNode *node) {
     }
 }
 
+// Fails if a length that the test relies on may grow in the loop.
 static bool find_accesses(Finder *finder) {
     bool may_append = false;
-
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
             bool is_set = calls(finder, *node, "mir14_array_set");
             if (is_set || calls(finder, *node, "mir14_array_get"))
                 may_append |= !add_access(finder, *node) && is_set;
             if (fact_of(finder->clone, *node)->is_reached &&
-                comes_before(finder, *block, finder->latch))
+                always_precedes(finder, *block, finder->latch))
                 add_never_null(finder, *node);
         }
     }
@@ -246,9 +247,8 @@ static bool mark_results(const Finder *finder) {
             if (!is_inside(finder, *successor))
                 VECTOR_EACH (value, &finder->clone->live_in[(*successor)->index])
                     add_result(finder, &results, *value);
-        uint32_t last = ssa_terminator(*block)->index;
-        for (size_t i = 0; i < (*block)->parameters.count + (*block)->nodes.count; i++) {
-            const SsaNode *node = finder->clone->function->nodes.items[last - i];
+        for (uint32_t i = ssa_first_index(*block); i < ssa_terminator(*block)->index; i++) {
+            const SsaNode *node = finder->clone->function->nodes.items[i];
             VECTOR_EACH (user, &node->users)
                 if (!is_inside(finder, (*user)->block))
                     add_result(finder, &results, node);
@@ -274,7 +274,7 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
     if (header->predecessors.count != 2 || !block_is_reached(finder->clone, header))
         return false;
     finder->latch = header->predecessors.items[1];
-    if (!comes_before(finder, header, finder->latch) ||
+    if (!always_precedes(finder, header, finder->latch) ||
         !fact_of(finder->clone, ssa_terminator(finder->latch))->is_reached)
         return false;
     finder->loop = ARENA_NEW(finder->world->arena, CountedLoop);

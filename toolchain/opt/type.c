@@ -1,7 +1,5 @@
 #include "opt/type.h"
 
-typedef __typeof__((Type){0}.shapes) Shapes;
-
 static const Type *add_type(TypeTable *table, Kinds kinds, Shapes shapes) {
     Type *type = ARENA_NEW(table->arena, Type);
     *type = (Type){.kinds = kinds, .index = (uint32_t)table->all.count, .shapes = shapes};
@@ -16,50 +14,69 @@ const Type *type_of_kinds(TypeTable *table, Kinds kinds) {
     return table->scalars[kinds];
 }
 
+// The shapes are copied if the type is new.
 static const Type *intern(TypeTable *table, Kinds kinds, Shapes shapes) {
     if (shapes.count == 0)
         return type_of_kinds(table, kinds);
-    uint32_t *members = ARENA_ARRAY(table->arena, uint32_t, shapes.count + 1);
-    members[0] = kinds | KIND_BOX;
-    for (size_t i = 0; i < shapes.count; i++)
-        members[i + 1] = shapes.items[i]->index;
-    Text key = {(const char *)members, (shapes.count + 1) * sizeof *members};
+    Indices *members = &table->scratch_members;
+    members->count = 0;
+    VECTOR_PUSH(table->arena, members, kinds | KIND_BOX);
+    VECTOR_EACH (shape, &shapes)
+        VECTOR_PUSH(table->arena, members, (*shape)->index);
+    Text key = {(const char *)members->items, members->count * sizeof *members->items};
     const Type *type = table_get(&table->by_members, key);
-    if (!type) {
-        type = add_type(table, kinds | KIND_BOX, shapes);
-        table_set(table->arena, &table->by_members, key, type);
-    }
+    if (type)
+        return type;
+    shapes.items = arena_copy(table->arena, shapes.items, shapes.count, sizeof *shapes.items);
+    shapes.capacity = shapes.count;
+    type = add_type(table, kinds | KIND_BOX, shapes);
+    table_set(table->arena, &table->by_members, key, type);
     return type;
 }
 
 const Type *type_of_shape(TypeTable *table, Shape *shape) {
-    Shapes shapes = {0};
-    VECTOR_PUSH(table->arena, &shapes, shape);
-    return intern(table, 0, shapes);
+    return intern(table, 0, (Shapes){&shape, 1, 1});
 }
 
+// The parts of two sets.
 enum {
     ONLY_LEFT = 1,
     IN_BOTH = 2,
     ONLY_RIGHT = 4
 };
 
-static Shapes combine(Arena *arena, Shapes left, Shapes right, unsigned wanted) {
-    Shapes result = {0};
+// The result is good until the scratch space is next used.
+static Shapes combine_shapes(TypeTable *table, Shapes left, Shapes right, unsigned parts) {
+    Shapes *result = &table->scratch_shapes;
+    result->count = 0;
     size_t l = 0;
     size_t r = 0;
     while (l < left.count || r < right.count) {
         uint32_t left_index = l < left.count ? left.items[l]->index : UINT32_MAX;
         uint32_t right_index = r < right.count ? right.items[r]->index : UINT32_MAX;
-        unsigned side = left_index < right_index ? ONLY_LEFT : ONLY_RIGHT;
+        unsigned part = left_index < right_index ? ONLY_LEFT : ONLY_RIGHT;
         if (left_index == right_index)
-            side = IN_BOTH;
-        if (side & wanted)
-            VECTOR_PUSH(arena, &result, side == ONLY_LEFT ? left.items[l] : right.items[r]);
-        l += side != ONLY_RIGHT;
-        r += side != ONLY_LEFT;
+            part = IN_BOTH;
+        if (part & parts)
+            VECTOR_PUSH(table->arena, result, part == ONLY_LEFT ? left.items[l] : right.items[r]);
+        l += part != ONLY_RIGHT;
+        r += part != ONLY_LEFT;
     }
-    return result;
+    return *result;
+}
+
+// Results are remembered, so that a type with many shapes costs no more than another at each use.
+static const Type *combine(TypeTable *table, Kinds kinds, const Type *left, const Type *right,
+                           unsigned parts) {
+    if (left->shapes.count == 0 && right->shapes.count == 0)
+        return type_of_kinds(table, kinds);
+    uint32_t key[] = {left->index, right->index, parts};
+    const Type *type = table_get(&table->combinations, TABLE_KEY(key));
+    if (!type) {
+        type = intern(table, kinds, combine_shapes(table, left->shapes, right->shapes, parts));
+        table_set(table->arena, &table->combinations, TABLE_KEY(key), type);
+    }
+    return type;
 }
 
 const Type *type_union(TypeTable *table, const Type *left, const Type *right) {
@@ -68,32 +85,23 @@ const Type *type_union(TypeTable *table, const Type *left, const Type *right) {
         return left;
     if (left->shapes.count == 0 && kinds == right->kinds)
         return right;
-    const Type *pair[] = {left, right};
-    const Type *united = table_get(&table->unions, TABLE_KEY(pair));
-    if (!united) {
-        unsigned all = ONLY_LEFT | IN_BOTH | ONLY_RIGHT;
-        united = intern(table, kinds, combine(table->arena, left->shapes, right->shapes, all));
-        table_set(table->arena, &table->unions, TABLE_KEY(pair), united);
-    }
-    return united;
+    return combine(table, kinds, left, right, ONLY_LEFT | IN_BOTH | ONLY_RIGHT);
 }
 
 const Type *type_intersection(TypeTable *table, const Type *left, const Type *right) {
-    if (left == right)
-        return left;
-    return intern(table, left->kinds & right->kinds,
-                  combine(table->arena, left->shapes, right->shapes, IN_BOTH));
+    return left == right ? left : combine(table, left->kinds & right->kinds, left, right, IN_BOTH);
 }
 
 const Type *type_difference(TypeTable *table, const Type *left, const Type *right) {
-    return intern(table, left->kinds & ~right->kinds,
-                  combine(table->arena, left->shapes, right->shapes, ONLY_LEFT));
+    return combine(table, left->kinds & ~right->kinds, left, right, ONLY_LEFT);
 }
 
 const Type *type_within(TypeTable *table, const Type *type, Kinds kinds) {
     if (type_is_within(type, kinds))
         return type;
-    return intern(table, type->kinds & kinds, kinds & KIND_BOX ? type->shapes : (Shapes){0});
+    if (kinds & KIND_BOX)
+        return type_difference(table, type, type_of_kinds(table, ~kinds));
+    return type_of_kinds(table, type->kinds & kinds);
 }
 
 static bool shape_passes(const Shape *shape, const MirType *test) {
@@ -119,16 +127,26 @@ static bool shape_passes(const Shape *shape, const MirType *test) {
 }
 
 const Type *type_passing(TypeTable *table, const Type *type, const MirType *test) {
-    Shapes shapes = {0};
+    Shapes *shapes = &table->scratch_shapes;
+    shapes->count = 0;
     VECTOR_EACH (shape, &type->shapes)
         if (shape_passes(*shape, test))
-            VECTOR_PUSH(table->arena, &shapes, *shape);
-    return intern(table, type->kinds & ssa_type_kinds(test), shapes);
+            VECTOR_PUSH(table->arena, shapes, *shape);
+    return intern(table, type->kinds & ssa_type_kinds(test), *shapes);
 }
 
 const Type *type_proved(TypeTable *table, const Type *type, Proof proof) {
     type = type_within(table, type, ~proof.excluded);
     return proof.box_type ? type_passing(table, type, proof.box_type) : type;
+}
+
+static const Type *boxes_of_kind(TypeTable *table, const Type *type, ShapeKind kind) {
+    Shapes *shapes = &table->scratch_shapes;
+    shapes->count = 0;
+    VECTOR_EACH (shape, &type->shapes)
+        if ((*shape)->kind == kind)
+            VECTOR_PUSH(table->arena, shapes, *shape);
+    return intern(table, 0, *shapes);
 }
 
 const Types *type_cases(TypeTable *table, const Type *type) {
@@ -139,16 +157,14 @@ const Types *type_cases(TypeTable *table, const Type *type) {
     for (size_t i = 0; i < COUNT_OF(tags); i++)
         if (type->kinds & tags[i])
             VECTOR_PUSH(table->arena, cases, type_of_kinds(table, type->kinds & tags[i]));
-    Shapes sharing_a_class[SHAPE_FOREIGN + 1] = {0};
-    VECTOR_EACH (shape, &type->shapes) {
-        if ((*shape)->kind <= SHAPE_CLOSURE)
+    VECTOR_EACH (shape, &type->shapes)
+        if (shape_has_own_class(*shape))
             VECTOR_PUSH(table->arena, cases, (*shape)->type);
-        else
-            VECTOR_PUSH(table->arena, &sharing_a_class[(*shape)->kind], *shape);
+    for (ShapeKind kind = SHAPE_ARRAY; kind <= SHAPE_FOREIGN; kind++) {
+        const Type *boxes = boxes_of_kind(table, type, kind);
+        if (!type_is_empty(boxes))
+            VECTOR_PUSH(table->arena, cases, boxes);
     }
-    for (size_t kind = 0; kind < COUNT_OF(sharing_a_class); kind++)
-        if (sharing_a_class[kind].count > 0)
-            VECTOR_PUSH(table->arena, cases, intern(table, 0, sharing_a_class[kind]));
     return cases;
 }
 

@@ -13,10 +13,10 @@ typedef struct Variable Variable;
 typedef enum ShapeKind {
     SHAPE_USER,    // One for each box that the program declares.
     SHAPE_PLUGIN,  // Likewise.
-    SHAPE_CLOSURE, // These four have one for each place that makes them, in each clone.
+    SHAPE_CLOSURE, // These three have one for each place that makes them, in each clone.
     SHAPE_ARRAY,
     SHAPE_MAP,
-    SHAPE_WEAK,
+    SHAPE_WEAK, // One for each shape of target, since a box has one weak reference at most.
     SHAPE_ERROR,
     SHAPE_FOREIGN, // The boxes of all plugins that are loaded by path.
 } ShapeKind;
@@ -35,6 +35,7 @@ struct Shape {
     Variable *slots;             // Fields, bound arguments or elements.
     size_t slot_count;
     const Type *type; // Of this shape alone.
+    Shape *weak;      // That of the weak references to it, if any are made.
 
     bool is_shown;   // The runtime may turn it into text.
     bool is_foreign; // Code that the compiler cannot see may hold it.
@@ -51,21 +52,24 @@ struct Shape {
     bool is_copyable; // Nothing could tell a copy from the original.
 };
 
+typedef VECTOR(Shape *) Shapes;
 typedef VECTOR(const Type *) Types;
 
 struct Type {
     Kinds kinds; // Has KIND_BOX exactly if there are shapes.
     uint32_t index;
-    VECTOR(Shape *) shapes; // By rising index.
-    Types cases;            // A cache for type_cases().
+    Shapes shapes; // By rising index.
+    Types cases;   // A cache for type_cases().
 };
 
 typedef struct TypeTable {
     Arena *arena;
     Types all;
     Table by_members;
-    Table unions;
+    Table combinations;
     const Type *scalars[KIND_BOX];
+    Shapes scratch_shapes;
+    Indices scratch_members;
 } TypeTable;
 
 // How a value of a type is held in registers.
@@ -98,6 +102,16 @@ Representation type_representation(const Type *type);
 // The shape, if every value of the type has it.
 Shape *type_only_shape(const Type *type);
 const char *type_name(Arena *arena, const Type *type);
+
+// Boxes of the other shapes have a built-in class, and cannot be told apart at run time.
+static inline bool shape_has_own_class(const Shape *shape) {
+    return shape->kind <= SHAPE_CLOSURE;
+}
+
+// True and false have one tag.
+static inline int count_tags(Kinds kinds) {
+    return __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);
+}
 
 static inline bool type_is_empty(const Type *type) {
     return type->kinds == 0;

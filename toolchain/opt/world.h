@@ -69,8 +69,9 @@ typedef struct Fact {
     const Type *type;
     bool is_reached;
     bool is_queued;
+    bool is_costly; // It deals with many shapes.
     bool calls_out; // It may call back through the runtime.
-    Shape *made;    // The closure, array, map or weak reference that it makes.
+    Shape *made;    // The closure, array or map that it makes.
     VECTOR(CallTarget) targets;
 
     // By opt_place_in_frames().
@@ -122,6 +123,7 @@ struct Clone {
     // By opt_study_calls().
     bool is_live;
     uint32_t index;
+    Clones callers;       // Once for each call.
     bool returns_failure; // Otherwise nothing can catch its errors, and they end the program.
     bool is_recursive;
     bool runs_in_loop;
@@ -150,7 +152,7 @@ typedef struct World {
     OptOptions options;
     TypeTable types;
     Births births;
-    VECTOR(Shape *) shapes;
+    Shapes shapes;
     Shape **box_shapes; // By the box's index.
     Shape *error;
     Shape *arguments; // The array that main takes.
@@ -160,6 +162,7 @@ typedef struct World {
     Table families;
     uint32_t variable_count;
     Sites queue;
+    Sites postponed; // Costly nodes, which wait until the queue is empty.
     VECTOR(Variable *) grown;
     Site current;
     Variable shown;
@@ -179,6 +182,15 @@ typedef struct World {
 
 static inline Fact *fact_of(const Clone *clone, const SsaNode *node) {
     return &clone->facts[node->index];
+}
+
+// A function's parameters are its first nodes.
+static inline const Fact *parameter_fact(const Clone *clone, size_t position) {
+    return &clone->facts[position];
+}
+
+static inline bool needs_release(const Fact *fact) {
+    return fact->holding == HOLDS_OWNED || fact->holding == HOLDS_IN_FRAME;
 }
 
 static inline bool block_is_reached(const Clone *clone, const SsaBlock *block) {
@@ -203,4 +215,8 @@ Kinds opt_builtin_kinds(BuiltinKind kind);
 
 static inline bool builtin_is(const Builtin *builtin, const char *symbol) {
     return string_equal(builtin->symbol, symbol);
+}
+
+static inline bool target_is_builtin(const CallTarget *target, const char *symbol) {
+    return target->kind == TARGET_BUILTIN && builtin_is(target->builtin, symbol);
 }

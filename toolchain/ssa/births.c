@@ -2,6 +2,7 @@
 
 #include "ssa/build.h"
 
+// How far a new box is followed: into calls, and along the code that makes it.
 enum {
     DEEPEST_CALL = 8,
     FARTHEST_NODE = 256
@@ -15,13 +16,14 @@ typedef struct Progress {
 
 static const Progress shared = {UINT64_MAX, UINT64_MAX};
 
+// A walk along one function, in which `value` is the new box.
 typedef struct Trail {
     Births *births;
     const MirBox *box;
     const SsaNode *value;
     size_t depth;
     Progress progress;
-    FieldMask seen_null;
+    FieldMask seen_null; // The fields that something may read before they are assigned.
 } Trail;
 
 typedef struct MethodCopy {
@@ -33,6 +35,7 @@ typedef struct MethodCopy {
 static void step(Trail *trail, SsaNode *node);
 static void follow_allocs(Births *births, SsaFunction *function, size_t depth);
 
+// From here on, code that is not followed may see the box.
 static void share(Trail *trail) {
     trail->seen_null |= ~trail->progress.assigned;
     trail->progress = shared;
@@ -43,13 +46,6 @@ static bool merge_progress(Progress *into, Progress other) {
     into->assigned &= other.assigned;
     into->touched |= other.touched;
     return into->assigned != old.assigned || into->touched != old.touched;
-}
-
-static bool has_handler(const SsaFunction *function) {
-    VECTOR_EACH (block, &function->mir->blocks)
-        if ((*block)->handler)
-            return true;
-    return false;
 }
 
 // One round of the data flow. Says whether a loop needs another.
@@ -98,7 +94,7 @@ static const MethodCopy *copy_method(const Trail *trail, const MirFunction *meth
     copy = ARENA_NEW(births->arena, MethodCopy);
     table_set(births->arena, &births->copies, TABLE_KEY(key), copy);
     SsaFunction *function = ssa_build(births->arena, method, births->describes_variables);
-    if (!has_handler(function))
+    if (!function->has_handler)
         follow_method(trail, function, copy);
     return copy;
 }
@@ -171,10 +167,9 @@ static void step(Trail *trail, SsaNode *node) {
 // A handler would see the box half made, unless its later uses all come after a success.
 static bool is_hidden_from_handler(const SsaFunction *function, const SsaNode *alloc,
                                    const SsaNode *check) {
-    uint32_t success = check->block->successors.items[0]->index;
+    const SsaBlock *success = check->block->successors.items[0];
     VECTOR_EACH (user, &alloc->users)
-        if ((*user)->index > check->index &&
-            !dominates(&function->dominance, success, (*user)->block->index))
+        if ((*user)->index > check->index && !ssa_dominates(function, success, (*user)->block))
             return false;
     return true;
 }

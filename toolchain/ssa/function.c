@@ -73,3 +73,9 @@ SsaBlock *ssa_landing(const SsaNode *node) {
     bool is_checked = terminator->opcode == SSA_CHECK && terminator->index == node->index + 1;
     return is_checked ? node->block->successors.items[1] : NULL;
 }
+
+// A node that is checked dominates its landing too, but has no value there.
+bool ssa_is_available(const SsaFunction *function, const SsaNode *node, const SsaBlock *join) {
+    const SsaBlock *home = ssa_landing(node) ? node->block->successors.items[0] : node->block;
+    return home != join && ssa_dominates(function, home, join);
+}

@@ -86,6 +86,7 @@ struct SsaFunction {
     SsaNodes nodes; // Block by block: its parameters, then its nodes.
     Dominance dominance;
     SsaBlock **preorder; // The blocks, each directly before those that it dominates.
+    bool has_handler;
 };
 
 const char *ssa_opcode_name(SsaOpcode opcode);
@@ -100,13 +101,33 @@ Location ssa_location(const SsaFunction *function, const SsaNode *node);
 const SsaUse *ssa_argument(const SsaNode *parameter, const SsaBlock *predecessor);
 // The block where a failure of the node lands, or NULL if it leaves the function.
 SsaBlock *ssa_landing(const SsaNode *node);
+// Whether the node has given its value on every way into a join.
+bool ssa_is_available(const SsaFunction *function, const SsaNode *node, const SsaBlock *join);
 
 static inline SsaNode *ssa_terminator(const SsaBlock *block) {
     return VECTOR_LAST(&block->nodes);
 }
 
+// The index of the block's first parameter, or of its first node if it has none.
+static inline uint32_t ssa_first_index(const SsaBlock *block) {
+    return block->nodes.items[0]->index - (uint32_t)block->parameters.count;
+}
+
+static inline bool ssa_dominates(const SsaFunction *function, const SsaBlock *above,
+                                 const SsaBlock *below) {
+    return dominates(&function->dominance, above->index, below->index);
+}
+
 static inline bool ssa_is_function_parameter(const SsaNode *node) {
     return node->opcode == SSA_PARAMETER && node->block->index == 0;
+}
+
+static inline bool operator_takes_floats(Operator operation) {
+    return operation <= OPERATOR_MOD;
+}
+
+static inline bool operator_orders(Operator operation) {
+    return operation >= OPERATOR_LT && operation <= OPERATOR_GE;
 }
 
 static inline FieldMask field_bit(size_t field) {

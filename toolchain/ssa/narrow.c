@@ -137,9 +137,9 @@ static void prove_edge(Narrower *narrower, const SsaBlock *block) {
         prove_success(narrower, from->nodes.items[from->nodes.count - 2]);
 }
 
-static void enter(Narrower *narrower, const Dominance *dominance, const SsaBlock *block) {
+static void enter(Narrower *narrower, const SsaFunction *function, const SsaBlock *block) {
     while (narrower->superseded.count > 0 &&
-           !dominates(dominance, VECTOR_LAST(&narrower->superseded).block->index, block->index)) {
+           !ssa_dominates(function, VECTOR_LAST(&narrower->superseded).block, block)) {
         Superseded superseded = VECTOR_POP(&narrower->superseded);
         narrower->proofs[superseded.node->index] = superseded.proof;
     }
@@ -150,7 +150,7 @@ static void enter(Narrower *narrower, const Dominance *dominance, const SsaBlock
 void ssa_narrow(Arena *arena, SsaFunction *function) {
     Narrower narrower = {arena, NULL, ARENA_ARRAY(arena, Proof, function->nodes.count), {0}};
     for (size_t i = 0; i < function->blocks.count; i++) {
-        enter(&narrower, &function->dominance, function->preorder[i]);
+        enter(&narrower, function, function->preorder[i]);
         VECTOR_EACH (node, &narrower.block->nodes) {
             VECTOR_EACH (use, &(*node)->operands)
                 if (use->node->block)

@@ -99,8 +99,7 @@ static void set_value(Renamer *renamer, const SsaBlock *block, MirRegister reg, 
 
 static void leave_other_blocks(Renamer *renamer, const SsaBlock *block) {
     while (renamer->shadowed.count > 0 &&
-           !dominates(&renamer->function->dominance, VECTOR_LAST(&renamer->shadowed).block->index,
-                      block->index)) {
+           !ssa_dominates(renamer->function, VECTOR_LAST(&renamer->shadowed).block, block)) {
         Shadowed shadowed = VECTOR_POP(&renamer->shadowed);
         renamer->registers[shadowed.reg].value = shadowed.value;
     }

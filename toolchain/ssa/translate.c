@@ -79,6 +79,7 @@ static void jump_to(Translator *translator, const MirBlock *target) {
 
 // Ends the block after a node that can fail, and goes on where it has succeeded.
 static void check(Translator *translator, const MirBlock *handler) {
+    translator->function->has_handler = true;
     append(translator, SSA_CHECK);
     SsaBlock *success = add_successor(translator, translator->block);
     translator->block = add_successor(translator, translator->block);

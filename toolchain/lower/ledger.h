@@ -1,0 +1,17 @@
+// Where a function holds very many values at once, releasing each by name at every failure would
+// take code of the square of its size. So such values are also entered in a table in the frame for
+// as long as they are held, and a failure releases what it finds there.
+#pragma once
+
+#include "lower/values.h"
+
+// Chooses the values, and writes the code that empties the table.
+void open_ledger(Body *body);
+
+// These two do nothing for a value that has no place in the table.
+void enter_in_ledger(Body *body, const SsaNode *node);
+void strike_from_ledger(Body *body, const SsaNode *node);
+
+// If that takes less code, releases the values of `unneeded` that are in the table, and removes
+// them from the list. Those in `needed` stay held.
+void release_by_ledger(Body *body, Values *unneeded, Values needed);
