@@ -25,6 +25,7 @@ add_library(mir14_runtime STATIC
   plugin_reflection.c
   plugin_search.c
   plugin_send.c
+  plugin_values.c
   process.c
   run.c
   show.c

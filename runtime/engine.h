@@ -81,9 +81,24 @@ Object *mir14_error_catch(Runtime *runtime);
 const char *mir14_to_cstring(Runtime *runtime, Value string, char *scratch);
 Value mir14_from_cstring(Runtime *runtime, const char *string);
 
-// Plugins. Both check their arguments, among which a method's receiver is the first.
+// Plugins. The calls check their arguments, among which a method's receiver is the first. No name
+// here may start with mir14_plugin_, as plugins' entry points do.
 
+// For Program.load_plugins. A failure leaves an error pending.
+void mir14_load_plugins(Runtime *runtime);
 // Calls a function, birth or method by its number in the program.
-Value mir14_plugin_call(Runtime *runtime, uint64_t number, const Value *arguments, uint64_t count);
+Value mir14_call_plugin(Runtime *runtime, uint64_t number, const Value *arguments, uint64_t count);
 // Calls a method of any plugin box by name, through libffi. `name` is constant for the run.
-Value mir14_plugin_send(Runtime *runtime, const char *name, const Value *arguments, uint64_t count);
+Value mir14_send_to_plugin(Runtime *runtime, const char *name, const Value *arguments,
+                           uint64_t count);
+
+// Compiled code may call a plugin's C function itself, between these two, once it knows that the
+// receiver has a state and that the arguments fit. The first gives the function's context.
+typedef struct PluginCall PluginCall;
+void *mir14_begin_plugin_call(Runtime *runtime, uint64_t number, const Value *arguments,
+                              uint64_t count, PluginCall *call);
+Value mir14_end_plugin_call(Runtime *runtime, PluginCall *call, uint64_t status);
+// These make such an argument. They give false, and raise nothing, for a value that does not fit.
+typedef struct PluginString PluginString;
+uint64_t mir14_to_plugin_bytes(Runtime *runtime, Value value, PluginString *string);
+uint64_t mir14_to_plugin_string(Runtime *runtime, Value value, PluginString *string);

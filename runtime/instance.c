@@ -27,9 +27,6 @@ static_assert(offsetof(Runtime, plugin_functions) == RUNTIME_PLUGIN_FUNCTIONS_OF
 static_assert(offsetof(Runtime, free_cells) == RUNTIME_FREE_CELLS_OFFSET, "layout.h");
 static_assert(sizeof(Runtime) <= RUNTIME_GLOBALS_OFFSET, "layout.h");
 
-#pragma weak mir14_plugins_load
-#pragma weak mir14_plugins_unload
-
 // So far from zero that an engine need not count its references to a static box.
 static const uint32_t static_box_count = UINT32_C(1) << 31;
 
@@ -65,10 +62,8 @@ void mir14_start(Runtime *runtime, const Program *program) {
     runtime->program = program;
     runtime->classes = program->classes;
     make_globals(runtime, program);
-    if (mir14_plugins_load) {
-        mir14_plugins_load(runtime);
-    } else if (program->plugin_count) {
-        mir14_raise(runtime, "LinkError", "the program was linked without the plugin loader");
+    if (program->load_plugins) {
+        program->load_plugins(runtime);
     }
     if (!runtime->error && program->start) {
         value_release(runtime, program->start(runtime, NULL, NULL));
@@ -129,8 +124,8 @@ uint64_t mir14_stop(Runtime *runtime) {
     // A finaliser that runs out of memory does not keep the others from running.
     while (!mir14_guard(runtime, finalise_plugin_boxes, NULL)) {
     }
-    if (mir14_plugins_unload && runtime->program) {
-        mir14_plugins_unload(runtime);
+    if (runtime->plugin_hooks) {
+        runtime->plugin_hooks->unload(runtime);
     }
     bool checks_leaks = HEAP_IS_CHECKED && ended_normally && runtime->ending == ENDING_NONE;
     uint64_t leak_count = checks_leaks ? count_leaks(runtime) : 0;

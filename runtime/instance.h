@@ -34,6 +34,13 @@ typedef struct Heap {
     bool is_collecting;
 } Heap;
 
+// What the rest of the runtime asks of the plugin loader, which not every program links.
+typedef struct PluginHooks {
+    // As Class.entry, for a plugin's box. Gives false if the box has no toString or str.
+    bool (*call_text_method)(PluginBox *box, Value *text);
+    void (*unload)(Runtime *runtime);
+} PluginHooks;
+
 struct Runtime {
     Object *error;         // The pending one, or NULL.
     uintptr_t stack_limit; // A frame below this address calls mir14_stack_exhausted().
@@ -47,9 +54,10 @@ struct Runtime {
 
     PluginBox *newest_plugin_box;
     uint64_t plugin_boxes_made;
-    PluginBox *doomed_plugin_boxes; // Waiting for the end of a collection, or for a catch.
-    bool has_failed_fini;           // It was reported, and makes a status of 0 into 1.
-    void *plugins;                  // The plugin loader's own.
+    PluginBox *doomed_plugin_boxes;  // Waiting for the end of a collection, or for a catch.
+    bool has_failed_fini;            // It was reported, and makes a status of 0 into 1.
+    void *plugins;                   // The plugin loader's own.
+    const PluginHooks *plugin_hooks; // NULL as long as `plugins` is.
 
     Boundary *boundary;
     Ending ending;
@@ -78,11 +86,6 @@ _Noreturn void mir14_leave(Runtime *runtime, Ending ending);
 
 // "out of memory" and the like.
 const char *mir14_ending_message(Ending ending);
-
-// The plugin loader's part in starting and stopping. The runtime refers to both weakly, so a
-// program without plugins does not link them. A failure to load leaves an error pending.
-void mir14_plugins_load(Runtime *runtime);
-void mir14_plugins_unload(Runtime *runtime);
 
 // The program's literals, by number.
 static inline StringWord *runtime_literals(Runtime *runtime) {

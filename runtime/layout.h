@@ -64,6 +64,8 @@ enum {
     ARRAY_TAGS_OFFSET = 32,
 
     PLUGIN_BOX_STATE_OFFSET = 8,
+    PLUGIN_CALL_SIZE = 88,   // It starts with the C function's result.
+    PLUGIN_STRING_SIZE = 24, // It starts with a mir14_string, which is two words.
 
     RUNTIME_ERROR_OFFSET = 0,
     RUNTIME_STACK_LIMIT_OFFSET = 8,

@@ -1,6 +1,22 @@
 // Calling a plugin's function: from a program's values to C arguments, and back.
 #include "plugin_state.h"
 
+#include <assert.h>
+
+struct PluginCall {
+    mir14_slot result;
+    Callee *callee;
+    Frame frame;
+};
+
+struct PluginString {
+    StringView view;
+    StringScratch scratch;
+};
+
+static_assert(sizeof(PluginCall) == PLUGIN_CALL_SIZE, "layout.h");
+static_assert(sizeof(PluginString) == PLUGIN_STRING_SIZE, "layout.h");
+
 // What a slot may point to.
 typedef union Backing {
     mir14_slot optional;
@@ -63,6 +79,18 @@ static bool pass_string(const Callee *callee, const mir14_parameter *parameter, 
     return false;
 }
 
+uint64_t mir14_to_plugin_bytes(UNUSED Runtime *runtime, Value value, PluginString *string) {
+    if (value.tag != TAG_STRING)
+        return false;
+    string->view = string_view(value.payload, &string->scratch);
+    return true;
+}
+
+uint64_t mir14_to_plugin_string(Runtime *runtime, Value value, PluginString *string) {
+    return mir14_to_plugin_bytes(runtime, value, string) &&
+           strlen(string->view.bytes) == string->view.length;
+}
+
 static bool pass_argument(const Callee *callee, const mir14_parameter *parameter, Value value,
                           mir14_slot *slot, Backing *backing) {
     const mir14_type *type = &parameter->type;
@@ -95,8 +123,13 @@ static bool pass_argument(const Callee *callee, const mir14_parameter *parameter
     }
 }
 
-static Value take_value(const Callee *callee, Value value) {
+static Value take_value(const Callee *callee, const mir14_slot *slot) {
     const mir14_type *type = &callee->descriptor->result;
+    if (type->code == MIR14_TYPE_BOOL && !type->is_optional)
+        return value_bool(slot->boolean);
+    Value value = value_from_c(slot->value);
+    if (value.tag != TAG_BOX && value.tag == type->code)
+        return value_retain(value);
     if (!fits(callee, type, value)) {
         RAISE_IN(callee, "TypeError", "the plugin's result must be %s, not %s", type->name,
                  type_of(callee, value));
@@ -107,15 +140,11 @@ static Value take_value(const Callee *callee, Value value) {
     return value_retain(value);
 }
 
+// The slot of a function without a result must have been zeroed.
 static inline Value take_result(const Callee *callee, const mir14_slot *slot) {
-    const mir14_type *type = &callee->descriptor->result;
-    if (type->code == MIR14_TYPE_NULL)
-        return value_null();
-    if (type->is_optional || type->code > MIR14_TYPE_FLOAT)
-        return take_value(callee, value_from_c(slot->value));
-    if (type->code == MIR14_TYPE_INT)
-        return value_int(slot->integer);
-    return type->code == MIR14_TYPE_BOOL ? value_bool(slot->boolean) : value_float(slot->real);
+    if (callee->gives_payload)
+        return (Value){callee->descriptor->result.code, (uint64_t)slot->integer};
+    return take_value(callee, slot);
 }
 
 PluginBox *mir14_new_unborn_box(const BoxType *type) {
@@ -126,48 +155,97 @@ PluginBox *mir14_new_unborn_box(const BoxType *type) {
     return box;
 }
 
-// A function that has no status cannot have handled an error, so that one is raised too.
-static bool has_failed(const Callee *callee, const Frame *frame, mir14_status status) {
-    return status != MIR14_OK || frame->is_fault || (frame->error && !callee->descriptor->raises);
-}
-
-static Value call_in_frame(Callee *callee, Dispatch dispatch, mir14_slot *slots,
-                           const Value *arguments, size_t count) {
-    Plugins *plugins = callee->plugin->plugins;
-    Runtime *runtime = plugins->runtime;
+static inline void begin_call(Runtime *runtime, Callee *callee, const Value *arguments,
+                              size_t count, PluginCall *call) {
     if ((uintptr_t)__builtin_frame_address(0) < runtime->stack_limit)
         mir14_stack_exhausted(runtime);
-    bool is_birth = callee->descriptor->role == MIR14_ROLE_BIRTH;
-    Value self = callee->has_receiver ? arguments[0] : value_null();
-    Frame frame;
-    frame_enter(plugins, &frame, self, arguments + callee->has_receiver,
-                count - callee->has_receiver);
-    if (is_birth)
-        frame.self = mir14_hold(plugins, value_box(mir14_new_unborn_box(callee->box)));
+    call->result.value = value_to_c(value_null());
+    call->callee = callee;
+    size_t first = callee->has_receiver;
+    frame_enter(runtime->plugins, &call->frame, first ? arguments[0] : value_null(),
+                arguments + first, count - first);
+}
 
-    mir14_slot slot = {0};
-    mir14_status status = dispatch(callee, slots, &slot);
+void *mir14_begin_plugin_call(Runtime *runtime, uint64_t number, const Value *arguments,
+                              uint64_t count, PluginCall *call) {
+    Callee *callee = ((const Plugins *)runtime->plugins)->numbered[number];
+    begin_call(runtime, callee, arguments, count, call);
+    return &callee->plugin->context;
+}
 
-    plugins->frame = frame.outer;
-    if (is_birth && status == MIR14_OK && slot.pointer)
-        mir14_give_state(value_as_plugin_box(frame.self), slot.pointer);
-    if (frame.has_ended)
+// Passes on what waits in the frame of a call that has returned. Gives true if it has succeeded.
+static bool settle(const Callee *callee, const Frame *frame, mir14_status status) {
+    Runtime *runtime = callee->plugin->plugins->runtime;
+    if (frame->has_ended)
         mir14_leave(runtime, runtime->ending);
-    Value result = value_null();
-    if (!has_failed(callee, &frame, status)) {
-        if (is_birth && !slot.pointer)
-            mir14_leave(runtime, ENDING_MEMORY);
-        result = is_birth ? value_retain(frame.self) : take_result(callee, &slot);
-        if (frame.error)
-            object_release(runtime, frame.error);
-    } else if (frame.error) {
-        mir14_error_throw(runtime, frame.error);
-    } else {
+    // A function that has no status cannot have handled an error.
+    bool is_handled = status == MIR14_OK && !frame->is_fault && callee->descriptor->raises;
+    if (frame->error && is_handled)
+        object_release(runtime, frame->error);
+    else if (frame->error)
+        mir14_error_throw(runtime, frame->error);
+    else if (status != MIR14_OK)
         RAISE_IN(callee, "PluginError", "it gave the status %d without calling mir14_fail()",
                  (int)status);
-    }
-    mir14_release_temporaries(plugins, frame.scope);
+    return !runtime->error;
+}
+
+// Kept out of line, so that the usual end of a call saves no registers.
+__attribute__((noinline)) static Value end_eventful_call(Plugins *plugins, PluginCall *call,
+                                                         mir14_status status) {
+    Value result = value_null();
+    if (settle(call->callee, &call->frame, status))
+        result = take_result(call->callee, &call->result);
+    mir14_release_temporaries(plugins, call->frame.scope);
     return result;
+}
+
+Value mir14_end_plugin_call(Runtime *runtime, PluginCall *call, uint64_t status) {
+    Plugins *plugins = runtime->plugins;
+    const Frame *frame = &call->frame;
+    plugins->frame = frame->outer;
+    if (status != MIR14_OK || frame->error || frame->has_ended ||
+        plugins->temporary_count > frame->scope)
+        return end_eventful_call(plugins, call, (mir14_status)status);
+    return take_result(call->callee, &call->result);
+}
+
+// The box is made first, so that the birth can set its fields.
+static Value finish_birth(Plugins *plugins, PluginCall *call, Dispatch dispatch,
+                          mir14_slot *slots) {
+    Frame *frame = &call->frame;
+    frame->self = mir14_hold(plugins, value_box(mir14_new_unborn_box(call->callee->box)));
+    mir14_status status = dispatch(call->callee, slots, &call->result);
+    plugins->frame = frame->outer;
+    void *state = call->result.pointer;
+    if (status == MIR14_OK && state)
+        mir14_give_state(value_as_plugin_box(frame->self), state);
+    bool is_born = settle(call->callee, frame, status);
+    if (is_born && !state)
+        mir14_leave(plugins->runtime, ENDING_MEMORY);
+    Value result = is_born ? value_retain(frame->self) : value_null();
+    mir14_release_temporaries(plugins, frame->scope);
+    return result;
+}
+
+static Value call_with_slots(Callee *callee, Dispatch dispatch, mir14_slot *slots,
+                             const Value *arguments, size_t count) {
+    const mir14_function_descriptor *function = callee->descriptor;
+    Plugins *plugins = callee->plugin->plugins;
+    if (!function->takes_context) {
+        mir14_slot result = {.integer = 0};
+        dispatch(callee, slots, &result);
+        return take_result(callee, &result);
+    }
+    if (function->role == MIR14_ROLE_FINI) {
+        mir14_finish_box(plugins, value_as_plugin_box(arguments[0]));
+        return value_null();
+    }
+    PluginCall call;
+    begin_call(plugins->runtime, callee, arguments, count, &call);
+    if (function->role == MIR14_ROLE_BIRTH)
+        return finish_birth(plugins, &call, dispatch, slots);
+    return mir14_end_plugin_call(plugins->runtime, &call, dispatch(callee, slots, &call.result));
 }
 
 Value mir14_invoke(Callee *callee, Dispatch dispatch, const Value *arguments, size_t count) {
@@ -180,28 +258,19 @@ Value mir14_invoke(Callee *callee, Dispatch dispatch, const Value *arguments, si
     for (size_t i = 0; i < function->parameter_count; i++) {
         const mir14_parameter *parameter = &function->parameters[i];
         Value value = first + i < count ? arguments[first + i] : value_null();
-        if (value.tag == TAG_INT && parameter->type.code == MIR14_TYPE_INT &&
-            !parameter->type.is_optional)
-            slots[first + i].integer = value_as_int(value);
+        if (value.tag == parameter->type.code && is_passed_as_payload(&parameter->type))
+            slots[first + i].integer = (int64_t)value.payload;
         else if (!pass_argument(callee, parameter, value, &slots[first + i], &backings[i]))
             return value_null();
     }
-    if (!function->takes_context) {
-        mir14_slot result;
-        dispatch(callee, slots, &result);
-        return take_result(callee, &result);
-    }
-    if (function->role != MIR14_ROLE_FINI)
-        return call_in_frame(callee, dispatch, slots, arguments, count);
-    mir14_finish_box(callee->plugin->plugins, value_as_plugin_box(arguments[0]));
-    return value_null();
+    return call_with_slots(callee, dispatch, slots, arguments, count);
 }
 
 mir14_status mir14_dispatch_by_thunk(Callee *callee, mir14_slot *slots, mir14_slot *result) {
     return callee->descriptor->thunk(&callee->plugin->context, slots, result);
 }
 
-Value mir14_plugin_call(Runtime *runtime, uint64_t number, const Value *arguments, uint64_t count) {
+Value mir14_call_plugin(Runtime *runtime, uint64_t number, const Value *arguments, uint64_t count) {
     const Plugins *plugins = runtime->plugins;
     return mir14_invoke(plugins->numbered[number], mir14_dispatch_by_thunk, arguments, count);
 }

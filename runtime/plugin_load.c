@@ -10,12 +10,39 @@ void *mir14_zeroed_block(Runtime *runtime, size_t count, size_t size) {
     return memset(mir14_block_resize(runtime, NULL, bytes), 0, bytes);
 }
 
+// The blocks go with the heap.
+static void unload(Runtime *runtime) {
+    Plugins *plugins = runtime->plugins;
+    plugins->frame = &plugins->root;
+    for (Plugin *plugin = plugins->newest; plugin; plugin = plugin->older)
+        if (plugin->destroy_data)
+            plugin->destroy_data(plugin->data);
+    // After an ending, the heap may be in the middle of a change.
+    if (runtime->ending != ENDING_NONE || plugins->root.has_ended)
+        return;
+    while (plugins->kept && !plugins->root.has_ended)
+        mir14_host_functions.drop(&plugins->kept->handle);
+    mir14_release_temporaries(plugins, 0);
+    if (plugins->root.error)
+        object_release(runtime, plugins->root.error);
+}
+
+static bool call_text_method(PluginBox *box, Value *text) {
+    const BoxType *type = box->descriptor;
+    Value receiver = value_box(box);
+    if (type->text_method)
+        *text = mir14_invoke(type->text_method, mir14_dispatch_by_thunk, &receiver, 1);
+    return type->text_method != NULL;
+}
+
 Plugins *mir14_plugins_of(Runtime *runtime) {
+    static const PluginHooks hooks = {call_text_method, unload};
     if (!runtime->plugins) {
         Plugins *plugins = mir14_zeroed_block(runtime, 1, sizeof(Plugins));
         plugins->runtime = runtime;
         plugins->frame = &plugins->root;
         runtime->plugins = plugins;
+        runtime->plugin_hooks = &hooks;
     }
     return runtime->plugins;
 }
@@ -24,6 +51,8 @@ static void describe_callee(Plugin *plugin, size_t index) {
     const mir14_function_descriptor *function = &plugin->descriptor->functions[index];
     Callee *callee = &plugin->callees[index];
     *callee = (Callee){.descriptor = function, .plugin = plugin};
+    callee->gives_payload =
+        function->result.code == MIR14_TYPE_NULL || is_passed_as_payload(&function->result);
     callee->required = function->parameter_count;
     while (callee->required > 0 && function->parameters[callee->required - 1].type.is_optional)
         callee->required--;
@@ -34,6 +63,10 @@ static void describe_callee(Plugin *plugin, size_t index) {
     callee->has_receiver = function->role != MIR14_ROLE_BIRTH;
     if (strcmp(function->name, "method_missing") == 0)
         box->method_missing = callee;
+    bool is_text_method = strcmp(function->name, "toString") == 0 ||
+                          (strcmp(function->name, "str") == 0 && !box->text_method);
+    if (is_text_method && callee->required == 0)
+        box->text_method = callee;
 }
 
 Plugin *mir14_adopt_plugin(Runtime *runtime, const mir14_descriptor *descriptor) {
@@ -50,7 +83,8 @@ Plugin *mir14_adopt_plugin(Runtime *runtime, const mir14_descriptor *descriptor)
                  .callees = mir14_zeroed_block(runtime, descriptor->function_count, sizeof(Callee)),
                  .older = plugins->newest};
     for (size_t i = 0; i < descriptor->box_count; i++)
-        plugin->boxes[i] = (BoxType){&descriptor->boxes[i], plugin, CLASS_FOREIGN, NULL};
+        plugin->boxes[i] = (BoxType){
+            .descriptor = &descriptor->boxes[i], .plugin = plugin, .class_id = CLASS_FOREIGN};
     for (size_t i = 0; i < descriptor->function_count; i++)
         describe_callee(plugin, i);
     plugins->newest = plugin;
@@ -183,10 +217,8 @@ static void load_import(Runtime *runtime, const PluginImport *import) {
     value_release(runtime, found);
 }
 
-void mir14_plugins_load(Runtime *runtime) {
+void mir14_load_plugins(Runtime *runtime) {
     const Program *program = runtime->program;
-    if (program->plugin_count == 0)
-        return;
     size_t lines = 0;
     for (size_t i = 0; i < program->plugin_count; i++)
         for (const char *rest = program->plugins[i].signature; *rest; take_line(&rest))
@@ -195,23 +227,4 @@ void mir14_plugins_load(Runtime *runtime) {
     runtime->plugin_functions = mir14_zeroed_block(runtime, lines, sizeof(void *));
     for (size_t i = 0; i < program->plugin_count && !runtime->error; i++)
         load_import(runtime, &program->plugins[i]);
-}
-
-// The blocks go with the heap.
-void mir14_plugins_unload(Runtime *runtime) {
-    Plugins *plugins = runtime->plugins;
-    if (!plugins)
-        return;
-    plugins->frame = &plugins->root;
-    for (Plugin *plugin = plugins->newest; plugin; plugin = plugin->older)
-        if (plugin->destroy_data)
-            plugin->destroy_data(plugin->data);
-    // After an ending, the heap may be in the middle of a change.
-    if (runtime->ending != ENDING_NONE || plugins->root.has_ended)
-        return;
-    while (plugins->kept && !plugins->root.has_ended)
-        mir14_host_functions.drop(&plugins->kept->handle);
-    mir14_release_temporaries(plugins, 0);
-    if (plugins->root.error)
-        object_release(runtime, plugins->root.error);
 }

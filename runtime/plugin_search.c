@@ -120,7 +120,8 @@ Value mir14_find_plugin(Runtime *runtime, const char *name) {
     if (search.found.tag == TAG_NULL) {
         StringScratch scratch;
         mir14_raise(runtime, "PluginError",
-                    "cannot find the plugin '%s'; add its folder to MIR14_PLUGIN_PATH. Tried:%s",
+                    "cannot find the plugin '%s'; add its folder to MIR14_PLUGIN_PATH, or in "
+                    "CMake name it in PLUGINS. Tried:%s",
                     name, string_view(search.tried, &scratch).bytes);
     }
     string_release(runtime, search.tried);

@@ -127,8 +127,8 @@ static Dispatch prepare_dispatch(Runtime *runtime, Callee *callee) {
 
 #endif
 
-Value mir14_plugin_send(Runtime *runtime, const char *name, const Value *arguments,
-                        uint64_t count) {
+Value mir14_send_to_plugin(Runtime *runtime, const char *name, const Value *arguments,
+                           uint64_t count) {
     if (!value_is_plugin_box(arguments[0]))
         return mir14_send_by_thunk(runtime, name, arguments, count);
     const BoxType *type = value_as_plugin_box(arguments[0])->descriptor;

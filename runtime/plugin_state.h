@@ -17,6 +17,7 @@ typedef struct BoxType {
     Plugin *plugin;
     uint64_t class_id;
     Callee *method_missing;
+    Callee *text_method; // Its toString, or else its str.
 } BoxType;
 
 struct Callee {
@@ -25,6 +26,7 @@ struct Callee {
     const BoxType *box; // NULL for a function.
     size_t has_receiver;
     size_t required;       // The parameters that are not optional.
+    bool gives_payload;    // The result's slot is a payload, and its type's code the tag.
     struct CallPlan *plan; // For libffi, made at the first call by name.
 };
 
@@ -117,6 +119,11 @@ static inline bool value_has_box_type(Value value, const BoxType *type) {
     return value_is_plugin_box(value) && value_as_plugin_box(value)->descriptor == type;
 }
 
+// Whether C takes a value of this type as the very bits of its payload.
+static inline bool is_passed_as_payload(const mir14_type *type) {
+    return (type->code == MIR14_TYPE_INT || type->code == MIR14_TYPE_FLOAT) && !type->is_optional;
+}
+
 // plugin_load.c
 
 // Makes the state at its first use.
@@ -178,6 +185,8 @@ static inline bool callee_accepts(const Callee *callee, size_t count) {
 // plugin_host.c
 
 extern const mir14_host mir14_host_functions;
+
+// plugin_values.c
 
 mir14_kind mir14_kind_of_value(const Runtime *runtime, Value value);
 // Whether a value has a type, other than a plugin's own box. An int fits a float.

@@ -60,4 +60,6 @@ typedef struct Program {
     uint64_t may_make_cycles;
     Entry start; // Runs the births of static boxes.
     Entry main;  // Takes the array of arguments. NULL in a library.
+    // mir14_load_plugins, or NULL without plugins, so that such a program does not link the loader.
+    void (*load_plugins)(Runtime *runtime);
 } Program;

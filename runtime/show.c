@@ -25,14 +25,14 @@ static bool is_container(Value value) {
     return value_has_class(value, CLASS_ARRAY) || value_has_class(value, CLASS_MAP);
 }
 
-static StringWord call_to_string(Runtime *runtime, const Class *class, Object *box) {
-    Value text = class->entry(runtime, box, NULL);
+// Consumes what the box's text method gave.
+static StringWord checked_text(Runtime *runtime, const Object *box, Value text) {
     if (!runtime->error && text.tag == TAG_STRING) {
         return text.payload;
     }
     if (!runtime->error) {
-        mir14_raise(runtime, "TypeError", "the text of %s must be a string, not %s", class->name,
-                    mir14_name_of_type(runtime, text));
+        mir14_raise(runtime, "TypeError", "the text of %s must be a string, not %s",
+                    mir14_name_of_type(runtime, value_box(box)), mir14_name_of_type(runtime, text));
         value_release(runtime, text);
     }
     return EMPTY_STRING;
@@ -45,9 +45,14 @@ static StringWord box_text(Runtime *runtime, Object *box) {
     }
     if (box->class_id == CLASS_ERROR) {
         const ErrorBox *error = (const ErrorBox *)box;
-        StringWord text =
+        StringWord kind =
             mir14_string_join(runtime, error->kind.payload, string_from_c(runtime, ": "));
-        return mir14_string_append(runtime, text, error->message.payload);
+        return mir14_string_append(runtime, kind, error->message.payload);
+    }
+    Value text;
+    if ((box->flags & OBJECT_IS_PLUGIN) &&
+        runtime->plugin_hooks->call_text_method((PluginBox *)box, &text)) {
+        return checked_text(runtime, box, text);
     }
     if (box->class_id >= CLASS_FIRST_OF_PROGRAM) {
         const Class *class = runtime_class(runtime, box->class_id);
@@ -55,7 +60,7 @@ static StringWord box_text(Runtime *runtime, Object *box) {
             return mir14_string_format(runtime, "<func %s>", class->name);
         }
         if (class->entry) {
-            return call_to_string(runtime, class, box);
+            return checked_text(runtime, box, class->entry(runtime, box, NULL));
         }
     }
     return mir14_string_format(runtime, "%s()", mir14_name_of_type(runtime, value_box(box)));

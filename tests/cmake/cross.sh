@@ -19,7 +19,7 @@ endif()
 set(probe "$ENV{MIR14_SOURCE}/tests/plugins")
 add_mir_plugin(probe INTERFACE "${probe}/programs/lib/probe.mir"
   SOURCES "${probe}/probe_boxes.c" "${probe}/probe_values.c")
-foreach(name by_name routes scalars)
+foreach(name by_name direct_calls routes)
   add_mir_executable(${name} "${probe}/programs/${name}.hako" PLUGINS probe)
   file(STRINGS "${probe}/programs/${name}.hako" lines REGEX "// expect: ")
   list(TRANSFORM lines REPLACE ".*// expect: (.*)" "\\1\n")

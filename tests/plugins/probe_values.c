@@ -153,3 +153,28 @@ mir14_value probe_lie(mir14_context *context) {
 mir14_status probe_exhaust_memory(mir14_context *context) {
     return mir14_fail_out_of_memory(context);
 }
+
+mir14_status probe_is_longer(mir14_context *context, double limit, mir14_string text, bool or_equal,
+                             bool *result) {
+    if (limit < 0)
+        return mir14_fail(context, "ValueError", "'%s' has no negative length", text.chars);
+    *result = or_equal ? (double)text.length >= limit : (double)text.length > limit;
+    return MIR14_OK;
+}
+
+bool probe_is_prefix(mir14_context *context, mir14_bytes start, mir14_string text) {
+    (void)context;
+    return start.length <= text.length && memcmp(start.data, text.chars, start.length) == 0;
+}
+
+double probe_density(mir14_context *context, double weight, int64_t count, int64_t spare,
+                     mir14_string text) {
+    return weight * (double)(count + spare) / (double)text.length +
+           (double)mir14_length(context, mir14_argument(context, 3));
+}
+
+mir14_status probe_say_nothing(mir14_context *context, mir14_value *result) {
+    (void)context;
+    (void)result;
+    return MIR14_OK;
+}

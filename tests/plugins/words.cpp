@@ -41,3 +41,23 @@ mir14_value words_Tally_table(mir14_context *context, words_Tally *self) {
                         mir14_int(entry.second));
     return table;
 }
+
+mir14_value words_Tally_toString(mir14_context *context, words_Tally *self) {
+    return mir14_format(context, "%zu words", self->counts.size());
+}
+
+struct words_Label {};
+
+words_Label *words_Label_birth(mir14_context *context, mir14_value source) {
+    words_set_Label_source(context, mir14_self(context), source);
+    return new (std::nothrow) words_Label;
+}
+
+void words_Label_fini(words_Label *self) {
+    delete self;
+}
+
+mir14_status words_Label_str(mir14_context *context, words_Label *, mir14_value *result) {
+    mir14_value source = words_get_Label_source(context, mir14_self(context));
+    return mir14_call(context, source, nullptr, 0, result);
+}

@@ -24,7 +24,7 @@ foreach(machine IN ITEMS x86_64 riscv64 sparc64)
   add_tmd_script(extremes:${machine} extremes ${machine})
   if(NOT machine STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
     add_tmd_script(plugins:${machine} plugins ${machine} $<TARGET_FILE:run_program>
-      callbacks errors routes scalars)
+      callbacks direct_calls errors routes scalars)
   endif()
   math(EXPR last "${seed} + 5")
   add_tmd_script(random:${machine} random ${machine} $<TARGET_FILE:tmd_random_lir> ${seed} ${last})

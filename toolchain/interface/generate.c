@@ -35,9 +35,6 @@ static Writer begin(FILE *stream, Session *session, const char *prefix, Location
 static void write_plugin(FILE *stream, const MirProgram *program,
                          void (*write)(Writer *, const MirPlugin *)) {
     const MirPlugin *plugin = own_plugin(program);
-    // The entry point mir14_plugin_NAME would be a function of engine.h.
-    if (string_equal(plugin->name, "call") || string_equal(plugin->name, "send"))
-        fail_at(program->session, plugin->location, "a plugin cannot be called '%s'", plugin->name);
     Writer writer = begin(stream, program->session, plugin->name, plugin->location);
     write(&writer, plugin);
 }

@@ -101,7 +101,6 @@ void link_add_plugins(Session *session, const LinkOptions *options, Target targe
         return;
     PluginLink link = {session, options, command};
     PluginFolders folders = folders_for(session, options, target);
-    add(&link, "-Wl,--undefined=mir14_plugins_load");
     VECTOR_EACH (name, &names)
         add_plugin(&link, folders, *name);
 }

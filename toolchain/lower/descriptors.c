@@ -99,6 +99,12 @@ static void add_plugins(Lowering *lowering, LirSymbol *program) {
     add_table(lowering, program, imports, lowering->world->program->plugins.count);
 }
 
+static LirSymbol *plugin_loader(Lowering *lowering) {
+    LirSignature *signature = ARENA_NEW(lowering->arena, LirSignature);
+    VECTOR_PUSH(lowering->arena, &signature->parameters, LIR_PTR);
+    return import_function(lowering, "mir14_load_plugins", signature);
+}
+
 static LirSymbol *describe_program(Lowering *lowering) {
     const World *world = lowering->world;
     LirSymbol *program = add_constant(lowering, "program");
@@ -112,6 +118,7 @@ static LirSymbol *describe_program(Lowering *lowering) {
     add_word(lowering, program, world->may_make_cycles);
     add_address(lowering, program, entry_for_start(lowering));
     add_address(lowering, program, world->main ? entry_for_main(lowering) : NULL);
+    add_address(lowering, program, world->program->plugins.count ? plugin_loader(lowering) : NULL);
     return program;
 }
 

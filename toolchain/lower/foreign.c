@@ -34,8 +34,6 @@ static const LirSignature *c_signature(Arena *arena, const MirFunction *function
     LirSignature *signature = ARENA_NEW(arena, LirSignature);
     VECTOR_EACH (parameter, &function->parameters)
         VECTOR_PUSH(arena, &signature->parameters, c_type(&parameter->type));
-    if (function->owner)
-        signature->parameters.items[0] = LIR_PTR;
     if (function->result.kind != MIR_TYPE_NULL)
         VECTOR_PUSH(arena, &signature->results, c_type(&function->result));
     return signature;
@@ -45,6 +43,10 @@ static Kinds accepted_kinds(const MirType *type) {
     return ssa_type_kinds(type) == KIND_FLOAT ? KIND_NUMBER : ssa_type_kinds(type);
 }
 
+static LirTerm new_slot(Body *body, uint64_t size) {
+    return lir_slot(body->builder, lir_add_slot(body->builder, (LirSlot){.size = size}));
+}
+
 static LirTerm to_c(Body *body, const MirType *type, Lowered argument) {
     if (ssa_type_kinds(type) == KIND_FLOAT)
         return value_to_float(body, argument);
@@ -52,7 +54,7 @@ static LirTerm to_c(Body *body, const MirType *type, Lowered argument) {
         return value_word(body, argument);
     RuntimeCall call = runtime_call(body, "mir14_to_cstring", RETURNS_POINTER);
     pass_value(body, &call, argument);
-    pass(body, &call, lir_slot(body->builder, lir_add_slot(body->builder, (LirSlot){.size = 8})));
+    pass(body, &call, new_slot(body, 8));
     LirTerm string = make_call(body, &call).items[0];
     check_error(body);
     return string;
@@ -109,42 +111,168 @@ static Lowered call_through_runtime(Body *body, const RuntimeCall *call) {
     return result;
 }
 
-// Adds the way on which a plain function is called directly: its arguments fit, and its receiver
-// has not been finished.
+// The arguments of a plugin's C function, which may be called only where `fits` holds.
+typedef struct DirectCall {
+    const MirFunction *function;
+    LirSignature *signature;
+    LirTerms arguments;
+    LirTerm fits;
+} DirectCall;
+
+static bool is_scalar(const MirType *type) {
+    return !type->is_optional && (type->kind == MIR_TYPE_BOOL || type->kind == MIR_TYPE_INT ||
+                                  type->kind == MIR_TYPE_FLOAT);
+}
+
+static bool is_pair(const MirType *type) {
+    bool is_text = type->kind == MIR_TYPE_STRING || type->kind == MIR_TYPE_BYTES;
+    return type->kind == MIR_TYPE_ANY || (is_text && !type->is_optional);
+}
+
+// LIR has no structures. Every target passes one of two words as it would the words themselves,
+// as long as both are among the first six.
+static bool has_direct_parameters(const MirFunction *function) {
+    size_t words = function->owner ? 2 : 1;
+    for (size_t i = function->owner ? 1 : 0; i < function->parameters.count; i++) {
+        const MirType *type = &function->parameters.items[i].type;
+        words += is_scalar(type) ? 1 : 2;
+        if (!is_scalar(type) && !(is_pair(type) && words <= 6))
+            return false;
+    }
+    return true;
+}
+
+static bool can_call_directly(const Body *body, const MirFunction *function) {
+    // A method that is called by its full name may be given any receiver, so the runtime checks it.
+    if (function->owner && (body->node->opcode != SSA_METHOD || mir_is_plugin_birth(function) ||
+                            string_equal(function->method_name, "fini")))
+        return false;
+    return mir_is_plain(function) || (is_optimised(body) && has_direct_parameters(function));
+}
+
+static void add_argument(Body *body, DirectCall *call, LirType type, LirTerm argument) {
+    VECTOR_PUSH(body->lowering->arena, &call->signature->parameters, type);
+    VECTOR_PUSH(body->arena, &call->arguments, argument);
+}
+
+static void require(Body *body, DirectCall *call, LirTerm condition) {
+    call->fits = emit(body, LIR_AND, call->fits, condition);
+}
+
+static void add_receiver(Body *body, DirectCall *call, Lowered receiver) {
+    LirPlace place = {receiver.payload, PLUGIN_BOX_STATE_OFFSET, LIR_PTR, LIR_ANY_REGION};
+    LirTerm state = lir_load(body->builder, place);
+    require(body, call, emit(body, LIR_NE, state, lir_constant(LIR_PTR, 0)));
+    add_argument(body, call, LIR_PTR, state);
+}
+
+static void add_string(Body *body, DirectCall *call, const char *conversion, Lowered value) {
+    LirTerm string = new_slot(body, PLUGIN_STRING_SIZE);
+    RuntimeCall convert = runtime_call(body, conversion, RETURNS_WORD);
+    pass_value(body, &convert, value);
+    pass(body, &convert, string);
+    require(body, call, emit(body, LIR_NE, make_call(body, &convert).items[0], lir_int(0)));
+    for (int64_t offset = 0; offset < 16; offset += 8) {
+        LirPlace word = {string, offset, LIR_I64, LIR_ANY_REGION};
+        add_argument(body, call, LIR_I64, lir_load(body->builder, word));
+    }
+}
+
+static void add_operand(Body *body, DirectCall *call, const MirType *type, Lowered operand) {
+    if (type->kind == MIR_TYPE_STRING) {
+        add_string(body, call, "mir14_to_plugin_string", operand);
+    } else if (type->kind == MIR_TYPE_BYTES) {
+        add_string(body, call, "mir14_to_plugin_bytes", operand);
+    } else if (type->kind == MIR_TYPE_ANY) {
+        add_argument(body, call, LIR_I64, value_tag(body, operand));
+        add_argument(body, call, LIR_I64, value_word(body, operand));
+    } else {
+        require(body, call, value_is(body, operand, accepted_kinds(type)));
+        add_argument(body, call, c_type(type), to_c(body, type, operand));
+    }
+}
+
+static LirTerm address_of(Body *body, const MirFunction *function) {
+    LirPlace place = {body->runtime, RUNTIME_PLUGIN_FUNCTIONS_OFFSET, LIR_PTR, REGION_CONSTANT};
+    place.base = lir_load(body->builder, place);
+    place.offset = 8 * (int64_t)function->plugin_number;
+    return lir_load(body->builder, place);
+}
+
+static void add_results(Body *body, DirectCall *call) {
+    const MirType *result = &call->function->result;
+    Arena *arena = body->lowering->arena;
+    LirTypes *types = &call->signature->results;
+    if (call->function->raises) {
+        VECTOR_PUSH(arena, types, LIR_U32);
+    } else if (is_scalar(result)) {
+        VECTOR_PUSH(arena, types, c_type(result));
+    } else if (result->kind != MIR_TYPE_NULL) {
+        VECTOR_PUSH(arena, types, LIR_I64);
+        VECTOR_PUSH(arena, types, LIR_I64);
+    }
+}
+
+// Leaves the function's result at the start of `record`, and gives its status.
+static LirTerm call_into(Body *body, DirectCall *call, LirTerm record) {
+    const MirFunction *function = call->function;
+    if (function->raises && function->result.kind != MIR_TYPE_NULL)
+        add_argument(body, call, LIR_PTR, record);
+    LirTerms results =
+        lir_call(body->builder, address_of(body, function), call->signature, call->arguments);
+    if (function->raises)
+        return results.items[0];
+    for (size_t i = 0; i < results.count; i++) {
+        LirPlace place = {record, 8 * (int64_t)i, call->signature->results.items[i],
+                          LIR_ANY_REGION};
+        lir_store(body->builder, place, results.items[i]);
+    }
+    return lir_int(0);
+}
+
+static Lowered call_with_context(Body *body, DirectCall *call, const Operands *operands) {
+    LirTerm record = new_slot(body, PLUGIN_CALL_SIZE);
+    RuntimeCall begin = runtime_call(body, "mir14_begin_plugin_call", RETURNS_POINTER);
+    pass(body, &begin, lir_int(call->function->plugin_number));
+    pass_operands(body, &begin, operands);
+    pass(body, &begin, record);
+    call->arguments.items[0] = make_call(body, &begin).items[0];
+    RuntimeCall end = runtime_call(body, "mir14_end_plugin_call", RETURNS_VALUE);
+    pass(body, &end, record);
+    pass(body, &end, call_into(body, call, record));
+    Lowered result = call_for(body, &end, current_fact(body)->type);
+    check_error(body);
+    return result;
+}
+
+// Adds the way on which the arguments fit, and the receiver has not been finished.
 static void call_directly(Body *body, Merge *merge, const MirFunction *function,
                           const Operands *operands) {
-    LirBuilder *builder = body->builder;
-    LirTerms arguments = {0};
-    LirTerm fits = lir_bool(true);
-    if (function->owner) {
-        LirPlace state = {operands->items[0].payload, PLUGIN_BOX_STATE_OFFSET, LIR_PTR,
-                          LIR_ANY_REGION};
-        VECTOR_PUSH(body->arena, &arguments, lir_load(builder, state));
-        fits = emit(body, LIR_NE, arguments.items[0], lir_constant(LIR_PTR, 0));
-    }
-    for (size_t i = arguments.count; i < operands->count; i++) {
-        const MirType *type = &function->parameters.items[i].type;
-        fits = emit(body, LIR_AND, fits, value_is(body, operands->items[i], accepted_kinds(type)));
-        VECTOR_PUSH(body->arena, &arguments, to_c(body, type, operands->items[i]));
-    }
-    LirBlock *other = lir_if(builder, fits, LIR_LIKELY);
-    LirPlace place = {body->runtime, RUNTIME_PLUGIN_FUNCTIONS_OFFSET, LIR_PTR, REGION_CONSTANT};
-    place.base = lir_load(builder, place);
-    place.offset = 8 * (int64_t)function->plugin_number;
-    const LirSignature *signature = c_signature(body->lowering->arena, function);
-    Lowered result =
-        call_c(body, lir_load(builder, place), signature, &function->result, arguments);
+    DirectCall call = {function, ARENA_NEW(body->lowering->arena, LirSignature),
+                       .fits = lir_bool(true)};
+    bool is_plain = mir_is_plain(function);
+    if (!is_plain) // The context comes later.
+        add_argument(body, &call, LIR_PTR, lir_constant(LIR_PTR, 0));
+    if (function->owner)
+        add_receiver(body, &call, operands->items[0]);
+    for (size_t i = function->owner ? 1 : 0; i < operands->count; i++)
+        add_operand(body, &call, &function->parameters.items[i].type, operands->items[i]);
+    add_results(body, &call);
+    LirBlock *other = lir_if(body->builder, call.fits, LIR_LIKELY);
+    Lowered result = is_plain ? call_c(body, address_of(body, function), call.signature,
+                                       &function->result, call.arguments)
+                              : call_with_context(body, &call, operands);
     merge_add(body, merge, result, other);
 }
 
-// A method that is called by its full name may be given any receiver, so the runtime checks it.
+// What does not fit a direct call is an error, which the runtime then words.
 Lowered lower_plugin_call(Body *body, const MirFunction *function, const Operands *operands) {
     Merge merge = {0};
     bool is_direct =
-        mir_is_plain(function) && (!function->owner || body->node->opcode == SSA_METHOD);
+        operands->count == function->parameters.count && can_call_directly(body, function);
     if (is_direct)
         call_directly(body, &merge, function, operands);
-    RuntimeCall call = runtime_call(body, "mir14_plugin_call", RETURNS_VALUE);
+    RuntimeCall call = runtime_call(body, "mir14_call_plugin", RETURNS_VALUE);
     pass(body, &call, lir_int(function->plugin_number));
     pass_operands(body, &call, operands);
     return is_direct ? merge_end(body, &merge, raise_by(body, &call))
@@ -152,7 +280,7 @@ Lowered lower_plugin_call(Body *body, const MirFunction *function, const Operand
 }
 
 Lowered lower_send(Body *body, const Operands *operands) {
-    RuntimeCall call = runtime_call(body, "mir14_plugin_send", RETURNS_VALUE);
+    RuntimeCall call = runtime_call(body, "mir14_send_to_plugin", RETURNS_VALUE);
     pass_text(body, &call, body->node->mir->name);
     pass_operands(body, &call, operands);
     return call_through_runtime(body, &call);

@@ -160,7 +160,7 @@ struct MirFunction {
     MirBox *owner; // Resolved.
     MirPlugin *plugin;
     uint32_t index;         // In the program's `functions`.
-    uint32_t plugin_number; // Resolved: what mir14_plugin_call() takes.
+    uint32_t plugin_number; // Resolved: what mir14_call_plugin() takes.
     bool is_private;
     bool is_exported;
     bool raises;                     // In a plugin's interface.

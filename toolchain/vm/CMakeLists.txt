@@ -15,6 +15,3 @@ mir14_add_stage(vm
 # Users' programs run on this, so it is optimised however the toolchain itself is built.
 set_source_files_properties(evaluate.c interpret.c native.c PROPERTIES
   COMPILE_OPTIONS "-O2;-ffp-contract=off;-fno-tree-slp-vectorize")
-
-# The runtime refers to its plugin loader weakly.
-target_link_options(mir14_vm INTERFACE "LINKER:--undefined=mir14_plugins_load")

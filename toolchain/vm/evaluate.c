@@ -80,7 +80,7 @@ static Value evaluate_call(const Vm *vm, const Site *site, const Value *operands
         return vm_call_builtin(vm->runtime, call->builtin, operands);
     if (call->function->kind == MIR_FUNCTION_EXTERN)
         return vm_call_extern(vm->runtime, site->c_function, operands);
-    return mir14_plugin_call(vm->runtime, call->function->plugin_number, operands,
+    return mir14_call_plugin(vm->runtime, call->function->plugin_number, operands,
                              call->operands.count);
 }
 
@@ -127,10 +127,10 @@ static Value call_method(Vm *vm, const Site *site, const Value *operands) {
     if (method->builtin)
         return vm_call_builtin(vm->runtime, method->builtin, operands);
     if (method->plugin_method)
-        return mir14_plugin_call(vm->runtime, method->plugin_method->plugin_number, operands,
+        return mir14_call_plugin(vm->runtime, method->plugin_method->plugin_number, operands,
                                  count);
     if (value_is_plugin_box(operands[0]))
-        return mir14_plugin_send(vm->runtime, name, operands, count);
+        return mir14_send_to_plugin(vm->runtime, name, operands, count);
     mir14_raise_no_method(vm->runtime, operands[0], name, count - 1);
     return value_null();
 }

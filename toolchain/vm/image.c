@@ -175,4 +175,5 @@ void vm_finish_image(Vm *vm) {
     image->may_make_cycles = true;
     image->start = start;
     image->main = call_main;
+    image->load_plugins = mir14_load_plugins;
 }

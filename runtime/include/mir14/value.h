@@ -32,6 +32,8 @@ static inline const char *mir14_type_of(mir14_context *context, mir14_value valu
 // do for a float.
 static inline mir14_status mir14_expect(mir14_context *context, mir14_value value,
                                         mir14_kind kind) {
+    if (kind <= MIR14_FLOAT && value.tag == (uint64_t)kind)
+        return MIR14_OK;
     return context->host->expect(context, value, kind);
 }
 
