@@ -8,7 +8,8 @@ function(_mir14_check_arguments command arguments)
     list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
     message(FATAL_ERROR "${command}: ${keyword} needs a value")
   endif()
-  if("${arguments};" MATCHES "(^|;)(BACKEND|EXIT|EXPECTED|INPUT|INTERFACE|NAME|PLUGINS|TARGET);;")
+  set(with_value "BACKEND|COMPONENT|DESTINATION|EXIT|EXPECTED|INPUT|INTERFACE|NAME|PLUGINS|TARGET")
+  if("${arguments};" MATCHES "(^|;)(${with_value});;")
     message(FATAL_ERROR "${command}: ${CMAKE_MATCH_2} needs a value")
   endif()
   foreach(argument IN LISTS arg_UNPARSED_ARGUMENTS arg_SOURCES arg_OPTIONS)
@@ -45,14 +46,20 @@ endfunction()
 function(_mir14_absolute sources source_folder binary_folder result)
   set(paths "")
   foreach(source IN LISTS sources)
-    if(NOT IS_ABSOLUTE "${source}" AND NOT source MATCHES "^\\$<")
-      get_source_file_property(is_generated "${binary_folder}/${source}" GENERATED)
-      if(NOT EXISTS "${source_folder}/${source}" AND
-         (is_generated OR EXISTS "${binary_folder}/${source}"))
-        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${binary_folder}" NORMALIZE)
-      else()
-        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${source_folder}" NORMALIZE)
+    if(source MATCHES "^\\$<")
+      string(REGEX REPLACE "([:,])([^/$<>:,][^$<>:,]*\\.(mir|json|hako|nyash))"
+        "\\1${source_folder}/\\2" source "${source}")
+    elseif(NOT IS_ABSOLUTE "${source}")
+      set(base "${source_folder}")
+      # Asking about a file in the binary folder would bind the relative name's properties to it.
+      if(NOT EXISTS "${source_folder}/${source}")
+        get_source_file_property(is_generated "${binary_folder}/${source}"
+          DIRECTORY "${binary_folder}" GENERATED)
+        if(is_generated OR EXISTS "${binary_folder}/${source}")
+          set(base "${binary_folder}")
+        endif()
       endif()
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${base}" NORMALIZE)
     endif()
     list(APPEND paths "${source}")
   endforeach()
@@ -74,9 +81,10 @@ function(_mir14_run_mirc target output sources comment)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
-# Calls `function(target)` once the current directory has said all that it will about the target.
-function(_mir14_defer function target)
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL ${function} [[${target}]])")
+# Calls `function(target)` once `directory` has said all that it will about the target.
+function(_mir14_defer directory function target)
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [[${directory}]] CALL ${function} [[${target}]])")
 endfunction()
 
 # The target and all the targets that it links, as far as they are known while configuring.

@@ -21,7 +21,7 @@ endfunction()
 
 # A program refers to the entry point weakly, which alone would take nothing from an archive.
 function(_mir14_require_entry_point name result)
-  set(${result} "-Wl,--undefined=mir14_plugin_${name},--undefined=mir14_plugins_load" PARENT_SCOPE)
+  set(${result} "-Wl,--undefined=mir14_plugin_${name}" PARENT_SCOPE)
 endfunction()
 
 function(add_mir_plugin target)
@@ -47,6 +47,8 @@ function(add_mir_plugin target)
   endif()
   set_target_properties(${target} PROPERTIES
     MIR14_PLUGIN_NAME ${name}
+    MIR14_SOURCES "${interface}"
+    EXPORT_PROPERTIES MIR14_PLUGIN_NAME
     PREFIX ""
     OUTPUT_NAME ${name}
     DEBUG_POSTFIX ""
@@ -67,6 +69,7 @@ endfunction()
 
 # Gives a target its PLUGINS. `scope` is PRIVATE or INTERFACE.
 function(_mir14_use_plugins command target scope)
+  get_target_property(own_type ${target} TYPE)
   foreach(plugin IN LISTS ARGN)
     set(name "")
     if(TARGET ${plugin})
@@ -83,14 +86,22 @@ function(_mir14_use_plugins command target scope)
       _mir14_link(${target} ${scope} ${plugin})
       continue()
     endif()
-    # A link directory goes into the build tree's RUNPATH, where the runtime looks for modules.
-    target_link_directories(${target} ${scope} "$<BUILD_INTERFACE:$<TARGET_FILE_DIR:${plugin}>>")
-    target_include_directories(${target} ${scope}
-      "$<BUILD_INTERFACE:$<TARGET_PROPERTY:${plugin},INTERFACE_INCLUDE_DIRECTORIES>>")
-    _mir14_link(${target} ${scope} -Wl,--undefined=mir14_plugins_load)
-    add_dependencies(${target} ${plugin})
-    set_property(TARGET ${target} APPEND PROPERTY MIR14_MODULES ${plugin})
+    _mir14_use_module(${target} ${scope} ${plugin})
+    if(scope STREQUAL "INTERFACE" OR own_type STREQUAL "STATIC_LIBRARY")
+      # Only a link to it can carry the module through install(EXPORT).
+      set_property(TARGET ${target} APPEND
+        PROPERTY INTERFACE_LINK_LIBRARIES "$<INSTALL_INTERFACE:${plugin}>")
+    endif()
   endforeach()
+endfunction()
+
+function(_mir14_use_module target scope plugin)
+  # A link directory goes into the build tree's RUNPATH, where the runtime looks for modules.
+  target_link_directories(${target} ${scope} "$<BUILD_INTERFACE:$<TARGET_FILE_DIR:${plugin}>>")
+  target_include_directories(${target} ${scope}
+    "$<BUILD_INTERFACE:$<TARGET_PROPERTY:${plugin},INTERFACE_INCLUDE_DIRECTORIES>>")
+  add_dependencies(${target} ${plugin})
+  set_property(TARGET ${target} APPEND PROPERTY MIR14_MODULES ${plugin})
 endfunction()
 
 # As target_link_libraries(), but leaves the caller free to use either of its signatures.

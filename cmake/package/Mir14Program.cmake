@@ -37,7 +37,10 @@ function(_mir14_compile command target)
 
   _mir14_use_plugins(${command} ${target} PRIVATE ${arg_PLUGINS})
   _mir14_link(${target} PRIVATE Mir14::runtime)
-  _mir14_defer(_mir14_finish_program ${target})
+  set_property(TARGET ${target} PROPERTY MIR14_WAY_TO_MODULES .)
+  # Only this directory sees its imported targets, and only the top one sees all that is linked.
+  _mir14_defer("${CMAKE_CURRENT_BINARY_DIR}" _mir14_finish_program ${target})
+  _mir14_defer("${CMAKE_BINARY_DIR}" _mir14_finish_program ${target})
 endfunction()
 
 # Where install(TARGETS) puts things, whether or not this directory has included GNUInstallDirs.
@@ -49,18 +52,39 @@ function(_mir14_install_folder kind folder result)
   set(${result} "${folder}" PARENT_SCOPE)
 endfunction()
 
+# Sets `named` to the MODULE plugins that reach a target through PLUGINS, and `linked` to those that
+# reach it through target_link_libraries(), which the system's loader may need too.
+function(_mir14_modules_of target named linked)
+  set(${named} "")
+  set(${linked} "")
+  _mir14_linked_targets(${target} libraries)
+  foreach(library IN LISTS libraries)
+    get_property(more TARGET ${library} PROPERTY MIR14_MODULES)
+    list(APPEND ${named} ${more})
+    get_property(is_plugin TARGET ${library} PROPERTY MIR14_PLUGIN_NAME SET)
+    get_target_property(type ${library} TYPE)
+    if(is_plugin AND type STREQUAL "SHARED_LIBRARY")
+      list(APPEND ${linked} ${library})
+    endif()
+  endforeach()
+  set(${named} "${${named}}" PARENT_SCOPE)
+  set(${linked} "${${linked}}" PARENT_SCOPE)
+endfunction()
+
+# Running it twice does no harm.
 function(_mir14_finish_program target)
-  # A depfile must not hold paths that are relative to the source folder.
+  # Neither a depfile nor a test's command may hold paths that are relative to the source folder.
   get_target_property(sources ${target} SOURCES)
-  _mir14_absolute("${sources}" "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}" sources)
+  get_target_property(source_folder ${target} SOURCE_DIR)
+  get_target_property(binary_folder ${target} BINARY_DIR)
+  _mir14_absolute("${sources}" "${source_folder}" "${binary_folder}" sources)
   set_property(TARGET ${target} PROPERTY SOURCES "${sources}")
 
-  _mir14_linked_targets(${target} linked)
-  set(modules "")
-  foreach(each IN LISTS linked)
-    get_property(more TARGET ${each} PROPERTY MIR14_MODULES)
-    list(APPEND modules ${more})
+  _mir14_modules_of(${target} named_modules linked_modules)
+  foreach(module IN LISTS linked_modules)
+    _mir14_use_module(${target} PRIVATE ${module})
   endforeach()
+  set(modules ${named_modules} ${linked_modules})
   get_property(is_static TARGET ${target} PROPERTY MIR14_STATIC)
   if(is_static AND modules)
     list(GET modules 0 module)
@@ -68,15 +92,10 @@ function(_mir14_finish_program target)
                         "MODULE plugin ${module}; make that plugin STATIC")
   endif()
 
-  # The runtime looks in ../lib by itself; install(TARGETS) may choose another folder.
-  get_target_property(type ${target} TYPE)
-  if(modules AND type STREQUAL "EXECUTABLE")
-    _mir14_install_folder(BINDIR bin programs)
-    _mir14_install_folder(LIBDIR lib libraries)
-    file(RELATIVE_PATH way "${programs}" "${libraries}")
-    if(NOT way STREQUAL "../lib")
-      set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way}")
-    endif()
+  # The runtime looks in its own folder and in ../lib by itself, but the system's loader does not.
+  get_target_property(way ${target} MIR14_WAY_TO_MODULES)
+  if(linked_modules OR (modules AND NOT way MATCHES "^(\\.|\\.\\./lib)$"))
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way}")
   endif()
 endfunction()
 
@@ -90,6 +109,14 @@ function(add_mir_executable target)
   endif()
   target_link_options(${target} PRIVATE LINKER:--gc-sections $<$<BOOL:${arg_STATIC}>:-static>)
   _mir14_compile(add_mir_executable ${target})
+
+  _mir14_install_folder(BINDIR bin programs)
+  _mir14_install_folder(LIBDIR lib libraries)
+  cmake_path(RELATIVE_PATH libraries BASE_DIRECTORY "${programs}")
+  set_property(TARGET ${target} PROPERTY MIR14_WAY_TO_MODULES "${libraries}")
+  if(NOT CMAKE_CROSSCOMPILING)
+    _mir14_add_vm_module(${target})
+  endif()
 endfunction()
 
 # Its sources are compiled into each target that links it.
@@ -100,6 +127,7 @@ function(_mir14_add_interface_library target)
   _mir14_absolute("${arg_UNPARSED_ARGUMENTS}" "${CMAKE_CURRENT_SOURCE_DIR}"
     "${CMAKE_CURRENT_BINARY_DIR}" sources)
   add_library(${target} INTERFACE ${sources})
+  set_property(TARGET ${target} PROPERTY MIR14_SOURCES "${sources}")
   foreach(source IN LISTS sources)
     target_sources(${target} INTERFACE "$<BUILD_INTERFACE:${source}>")
     if(NOT source MATCHES "^\\$<")
@@ -129,6 +157,10 @@ function(_mir14_add_c_library target kind)
     "$<BUILD_INTERFACE:${folder}>"
     "$<BUILD_INTERFACE:$<TARGET_PROPERTY:Mir14::headers,INTERFACE_INCLUDE_DIRECTORIES>>")
   target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    _mir14_link(${target} INTERFACE Mir14::headers)
+  endif()
 endfunction()
 
 function(add_mir_library target)

@@ -1,7 +1,10 @@
 # add_mir_test(NAME <name> TARGET <executable> [ARGS ...] [INPUT ...] [EXPECTED ...] [EXIT ...])
 
-# The VM cannot use what is linked into the executable, so it gets the same C as a module.
-function(_mir14_add_vm_module target module)
+# The VM cannot use what is linked into the executable, so it gets the same C as a module. That is
+# made beside the executable, to share its directory's flags, source properties, generated files and
+# imported targets, but is completed and built only if a test asks for it.
+function(_mir14_add_vm_module target)
+  set(module ${target}_mir14_vm)
   _mir14_work_folder(${module} folder)
   get_target_property(object ${target} MIR14_OBJECT)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14ListExterns.cmake")
@@ -11,36 +14,33 @@ function(_mir14_add_vm_module target module)
     DEPENDS ${target} "${script}"
     COMMENT "Listing the C functions of ${target}"
     VERBATIM)
-  add_library(${module} MODULE "${folder}/externs.c")
+  add_library(${module} MODULE EXCLUDE_FROM_ALL "${folder}/externs.c")
   set_target_properties(${module} PROPERTIES
-    MIR14_PROGRAM ${target}
-    LIBRARY_OUTPUT_DIRECTORY "${folder}"
-    C_VISIBILITY_PRESET default
-    CXX_VISIBILITY_PRESET default)
-  target_link_options(${module} PRIVATE LINKER:-Bsymbolic)
-  add_dependencies(${module} Mir14::mirvm)
-  _mir14_defer(_mir14_finish_vm_module ${module})
+    LIBRARY_OUTPUT_DIRECTORY "${folder}" EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
-function(_mir14_finish_vm_module module)
-  get_target_property(target ${module} MIR14_PROGRAM)
-  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS INCLUDE_DIRECTORIES
-                   LINK_DIRECTORIES LINK_LIBRARIES C_STANDARD CXX_STANDARD)
+function(_mir14_finish_vm_module target)
+  set(module ${target}_mir14_vm)
+  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_FLAGS COMPILE_OPTIONS
+                   INCLUDE_DIRECTORIES LINK_DIRECTORIES LINK_LIBRARIES
+                   C_EXTENSIONS C_STANDARD CXX_EXTENSIONS CXX_STANDARD)
     get_property(value TARGET ${target} PROPERTY ${property})
-    if(value)
+    if(NOT "${value}" STREQUAL "")
       set_property(TARGET ${module} PROPERTY ${property} "${value}")
     endif()
   endforeach()
   get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
   list(FILTER options EXCLUDE REGEX "-static|--gc-sections")
-  target_link_options(${module} PRIVATE ${options})
+  set_property(TARGET ${module} PROPERTY LINK_OPTIONS ${options} LINKER:-Bsymbolic)
+  # externs.c declares no true types, which link-time optimisation would warn of.
+  target_compile_options(${module} PRIVATE -fno-lto)
+  add_dependencies(${module} Mir14::mirvm)
 
+  # The module compiles no MIR, so those sources are idle in it.
   get_target_property(sources ${target} SOURCES)
-  get_target_property(source_folder ${target} SOURCE_DIR)
-  get_target_property(binary_folder ${target} BINARY_DIR)
-  list(FILTER sources INCLUDE REGEX "\\.(c|cc|cpp|cxx|C)>*$|^\\$<TARGET_OBJECTS:")
-  _mir14_absolute("${sources}" "${source_folder}" "${binary_folder}" sources)
-  target_sources(${module} PRIVATE ${sources})
+  get_target_property(object ${target} MIR14_OBJECT)
+  list(REMOVE_ITEM sources "${object}")
+  set_property(TARGET ${module} APPEND PROPERTY SOURCES "${sources}")
 
   _mir14_linked_targets(${target} linked)
   foreach(library IN LISTS linked)
@@ -58,8 +58,10 @@ endfunction()
 
 function(_mir14_vm_command target result)
   set(module ${target}_mir14_vm)
-  if(NOT TARGET ${module})
-    _mir14_add_vm_module(${target} ${module})
+  get_target_property(is_unused ${module} EXCLUDE_FROM_ALL)
+  if(is_unused)
+    set_target_properties(${module} PROPERTIES EXCLUDE_FROM_ALL OFF)
+    _mir14_defer("${CMAKE_BINARY_DIR}" _mir14_finish_vm_module ${target})
   endif()
   _mir14_sources_of(${target} sources)
   _mir14_folder_flags(${target} INCLUDE_DIRECTORIES -I include_flags)
@@ -76,12 +78,17 @@ function(add_mir_test)
     message(FATAL_ERROR "usage: add_mir_test(NAME <name> TARGET <executable> [ARGS <argument>...] "
                         "[INPUT <file>] [EXPECTED <file>] [EXIT <status>])")
   endif()
+  set(is_program FALSE)
   if(TARGET ${arg_TARGET})
     get_property(is_program TARGET ${arg_TARGET} PROPERTY MIR14_STATIC SET)
   endif()
   if(NOT is_program)
     message(FATAL_ERROR
       "add_mir_test: '${arg_TARGET}' is not a target that add_mir_executable() has made")
+  endif()
+  get_property(real TARGET ${arg_TARGET} PROPERTY ALIASED_TARGET)
+  if(real)
+    set(arg_TARGET ${real})
   endif()
   if(NOT DEFINED arg_EXIT)
     set(arg_EXIT 0)

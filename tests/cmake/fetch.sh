@@ -20,10 +20,12 @@ END
 sed -i 's/^find_package.*/include(fetch.cmake)/' project/CMakeLists.txt
 quietly cmake -S project -B build -G Ninja -DURL="file://$scratch/repository"
 grep -qx 'CMAKE_BUILD_TYPE:STRING=' build/CMakeCache.txt || fail "the build type was changed"
-quietly cmake --build build --parallel 2
+# Only what the starter and its test need: the rest would take as long again.
+set -- build --parallel 2 --target starter starter_mir14_vm
+quietly cmake --build "$@"
 quietly ctest --test-dir build --no-tests=error --output-on-failure
 said "0 tests failed out of 1"
-builds_nothing build
+builds_nothing "$@"
 
 quietly cmake --install build --prefix "$scratch/installed"
 prints "installed/bin/starter

@@ -31,3 +31,7 @@ rejects "has no line" 'add_mir_plugin(other INTERFACE main.mir SOURCES counter.c
 rejects "both STATIC and SHARED" 'add_mir_library(part STATIC SHARED main.mir)'
 rejects "is not a target that add_mir_executable" 'add_mir_test(NAME check TARGET counter)'
 rejects "has no plugin 'teapot'" 'find_package(Mir14 REQUIRED COMPONENTS teapot)'
+rejects "cannot load the MODULE plugin counter" 'add_mir_executable(app STATIC main.mir)
+target_link_libraries(app counter)'
+rejects "usage: install_mir_sources" 'install_mir_sources(counter)'
+rejects "is neither a plugin nor" 'install_mir_sources(Mir14::runtime DESTINATION share)'

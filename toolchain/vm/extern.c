@@ -36,15 +36,22 @@ static ffi_type *ffi_type_of(MirTypeKind kind) {
     return types[kind];
 }
 
+// The module that add_mir_test() builds has pointers to functions that it may not export.
+static void *find_function(Vm *vm, const char *name) {
+    const Libraries *libraries = &vm->options.libraries;
+    void **pointer = libraries_find(libraries, string_format(vm->arena, "mir14_extern_%s", name));
+    return pointer ? *pointer : libraries_find(libraries, name);
+}
+
 Extern *vm_link_extern(Vm *vm, const MirFunction *function) {
     if (vm->externs[function->index])
         return vm->externs[function->index];
     Extern *linked = ARENA_NEW(vm->arena, Extern);
     linked->function = function;
-    linked->address = libraries_find(&vm->options.libraries, function->name);
+    linked->address = find_function(vm, function->name);
     if (!linked->address)
         fail_at(vm->program->session, function->location,
- "no library defines the C function '%s'; name one with -l and -L", function->name);
+                "no library defines the C function '%s'; name one with -l and -L", function->name);
     size_t count = function->parameters.count;
     ffi_type **types = ARENA_ARRAY(vm->arena, ffi_type *, count);
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,6 @@
 add_mir_test(NAME app TARGET app EXPECTED app.txt)
 add_mir_test(NAME linked TARGET linked)
+add_mir_test(NAME needy TARGET needy)
 add_mir_test(NAME echo TARGET echo ARGS "a;b" "" "c d" "\${e}" --help
   INPUT app.txt EXPECTED echo.txt EXIT 3)
 if(TARGET one_file)
