@@ -18,9 +18,10 @@ typedef struct Page {
 static void write_bytes(Page *page, const char *bytes, size_t length) {
     if (page->length + length > page->capacity) {
         page->capacity = 2 * (page->length + length);
-        page->text = realloc(page->text, page->capacity);
-        if (!page->text)
+        char *text = realloc(page->text, page->capacity);
+        if (!text)
             abort();
+        page->text = text;
     }
     memcpy(page->text + page->length, bytes, length);
     page->length += length;

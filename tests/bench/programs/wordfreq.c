@@ -43,7 +43,10 @@ static uint32_t hash_of(const char *text, size_t length) {
 
 static void grow(Tally *t) {
     t->capacity = t->capacity ? t->capacity * 2 : 16;
-    t->words = realloc(t->words, t->capacity / 2 * sizeof *t->words);
+    void *words = realloc(t->words, t->capacity / 2 * sizeof *t->words);
+    if (!words)
+        abort();
+    t->words = words;
     free(t->slots);
     t->slots = calloc(t->capacity, sizeof *t->slots);
     uint32_t mask = t->capacity - 1;

@@ -1,0 +1,32 @@
+# The C that only tests and other projects compile. These targets give clang-tidy its commands and
+# generated headers. Nothing runs them.
+set(starter "${Mir14_SOURCE_DIR}/apps/starter")
+set(features ../cmake/features)
+set(shipping ../cmake/shipping)
+
+add_mir_plugin(lint_counter STATIC INTERFACE "${starter}/counter.mir" SOURCES "${starter}/counter.c")
+add_mir_plugin(lint_seven STATIC
+  INTERFACE ${features}/parts/seven.mir SOURCES ${features}/parts/seven.c)
+add_mir_plugin(lint_own STATIC INTERFACE ${shipping}/own/sqlite.mir SOURCES ${shipping}/own/sqlite.c)
+add_mir_library(lint_rate STATIC ${features}/parts/rate.mir ${features}/downstream/host.c
+  NAME rate PLUGINS lint_seven)
+add_mir_library(lint_answer STATIC ${shipping}/answer.hako ${shipping}/host.c
+  NAME answer PLUGINS lint_own)
+
+file(GLOB twins CONFIGURE_DEPENDS ../bench/programs/*.c)
+add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
+  ${twins}
+  ../bench/overheads/calls.c
+  ../bench/overheads/hello.c
+  ${features}/parts/offset.c
+  ${features}/scale.c
+  ../fuzz/compile.c
+  ../fuzz/tlv.c
+  ../tmd/random_host.c
+  "${Mir14_SOURCE_DIR}/toolchain/asl/cbc_absent.c")
+target_compile_definitions(lint_rest PRIVATE FACTOR=2 [[EXTENSION=".mir"]])
+target_link_libraries(lint_rest PRIVATE mir14_test_harness Mir14::headers)
+
+foreach(target IN ITEMS counter seven own rate answer rest)
+  mir14_own_code(lint_${target})
+endforeach()
