@@ -45,6 +45,8 @@ ends 1 "bad.hako:1:16: error: a '?' that ends a line unwraps a result" mirvm bad
 refuses 23 "unknown name 'cuont'; did you mean 'count'?" 'local count = 1 print(cuont)'
 refuses 1 "unknown name 'x'; declare it with 'local'" 'x = 1'
 refuses 1 "unknown name 'let'; in Nyash that is 'local'" 'let x = 1'
+echo 'using std.txt' > bad.hako
+ends 1 "did you mean 'std.text'?" mirvm bad.hako
 refuses 5 "unknown box 'Set'; add 'using std.collections'" 'new Set()'
 refuses 19 "unknown name 'x'" '{ local x } print(x)'
 refuses 29 "unknown name 'size'; did you mean 'me.size'?" 'box A { size f() { return ( size ) } }'

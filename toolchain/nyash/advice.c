@@ -94,3 +94,12 @@ const char *ny_name_advice(Nyash *nyash, const Suggestion *suggestion) {
         return string_format(arena, "; in Nyash that is '%s'", word);
     return suggestion_text(arena, suggestion);
 }
+
+const char *ny_import_advice(Nyash *nyash, const char *target) {
+    Arena *arena = nyash->session->arena;
+    Suggestion suggestion = {.wanted = target};
+    for (size_t i = 0; i < COUNT_OF(library_modules); i++)
+        suggestion_consider(&suggestion,
+                            string_format(arena, "std.%s", library_modules[i].meaning));
+    return suggestion_text(arena, &suggestion);
+}

@@ -39,6 +39,7 @@ struct Nyash {
     Table weak_fields;
     Table callable_fields; // No method, of the box or built in, has the name.
     Table static_methods;
+    Boxes collections; // They have `values()`, so `for` can go through them.
 
     Members methods;
     Members fields;
@@ -134,3 +135,5 @@ const char *ny_member_advice(Nyash *nyash, const char *name, bool is_method);
 // For a name that is not declared: the import that it needs, Nyash's word for it, or the
 // suggestion.
 const char *ny_name_advice(Nyash *nyash, const Suggestion *suggestion);
+// For an import that was not found.
+const char *ny_import_advice(Nyash *nyash, const char *target);

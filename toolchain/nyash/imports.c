@@ -84,8 +84,8 @@ void ny_read_imports(Nyash *nyash, File *file) {
         if (!path && !import->is_optional)
             fail_at(nyash->session, import->location,
                     "cannot find '%s' beside this file, through hako.toml, under -I or in the "
-                    "standard library",
-                    import->target);
+                    "standard library%s",
+                    import->target, ny_import_advice(nyash, import->target));
         if (path) {
             File *imported = ny_file_of(
                 nyash, nyash->loader.read(nyash->loader.context, path, import->location));

@@ -248,6 +248,8 @@ static void link_methods(Linker *linker, Box *box) {
             continue;
         method->is_linked = true;
         table_set(linker->session->arena, &box->methods_by_name, text_of(method->name), method);
+        if (string_equal(method->name, "values") && ny_accepts_arguments(method, 0))
+            VECTOR_PUSH(linker->session->arena, &nyash->collections, box);
         if (string_equal(method->name, "birth"))
             VECTOR_PUSH(linker->session->arena, &box->births, method);
         else if (box->kind == BOX_STATIC && !box->file->is_standard)

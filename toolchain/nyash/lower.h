@@ -69,7 +69,8 @@ typedef struct Body {
     Nyash *nyash;
     Session *session;
     MirFunction *function;
-    Box *box; // What `me` is, if anything.
+    Box *box;       // What `me` is, if anything.
+    bool is_static; // In a `static` method, `me` stands for the box and may have no instance.
 
     MirBlock *block;
     bool is_reachable; // If not, the block is checked and then thrown away.

@@ -29,6 +29,15 @@ static MirOperands gather(Body *body, MirOperand first, Nodes arguments) {
     return operands;
 }
 
+// The library's errors that are about the caller's checks or files are located at the call.
+static bool fails_at_caller(const Function *function) {
+    const Box *box = function->box;
+    if (!box || !box->file->is_standard)
+        return false;
+    return string_equal(box->name, "Assert") ||
+           (string_equal(box->name, "IO") && strstr(function->name, "File"));
+}
+
 // `receiver` counts only for a method.
 static MirOperand call_directly(Body *body, Location at, const Function *function,
                                 MirOperand receiver, Nodes arguments, MirRegister into) {
@@ -37,8 +46,7 @@ static MirOperand call_directly(Body *body, Location at, const Function *functio
     const Box *box = function->box;
     if (!box)
         operands = (MirOperands){operands.items + 1, operands.count - 1, 0};
-    // A failed check is located where it was asked for.
-    if (box && box->file->is_standard && string_equal(box->name, "Assert"))
+    if (fails_at_caller(function))
         return ny_emit_advised_call(body, at, into, MIR_CALL_FUNCTION, function->mir->name,
                                     operands, "");
     return ny_emit_call(body, at, into, MIR_CALL_FUNCTION, function->mir->name, operands);
@@ -194,7 +202,7 @@ static MirOperand call_own_method(Body *body, const Function *method, const Node
                                   MirRegister into) {
     MirOperand me = ny_lower_me(body, node->location);
     Nodes arguments = children_from(node, 1);
-    if (body->box->has_children && !method->is_static)
+    if (body->box->has_children && !method->is_static && !body->is_static)
         return call_with(body, node->location, MIR_BOXCALL_METHOD, method->name, me, arguments,
                          into);
     return call_directly(body, node->location, method, me, arguments, into);

@@ -61,6 +61,7 @@ static void describe_export(Nyash *nyash, const Function *function) {
 
 void ny_lower_function(Nyash *nyash, const Function *function) {
     Body body = ny_begin_body(nyash, function->mir, function->box);
+    body.is_static = function->is_static;
     if (function->box)
         declare_receiver(&body, function->location);
     VECTOR_EACH (parameter, &function->parameters)
@@ -130,6 +131,7 @@ MirOperand ny_lower_lambda(Body *body, const Node *node, MirRegister into) {
     Body lambda = ny_begin_body(nyash, mir_add_function(nyash->program, NULL, name, node->location),
                                 body->box);
     lambda.outer = body;
+    lambda.is_static = body->is_static;
     lambda.handler_depth = body->handler_depth;
     Parameters parameters = {0};
     for (size_t i = 0; i + 1 < node->children.count; i++) {

@@ -84,10 +84,23 @@ static void lower_range_loop(Body *body, const Node *node) {
     step_counter(body, &loop, at, counter);
 }
 
+// A box that has `values()` stands for them.
+static MirOperand lower_values(Body *body, const Node *node) {
+    Location at = node->location;
+    MirOperand value = ny_lower_value(body, node);
+    if (body->nyash->collections.count == 0)
+        return value;
+    Fork fork = ny_begin_fork(body, at, value, body->nyash->collections, ANYWHERE);
+    ny_emit_call(body, at, fork.into, MIR_BOXCALL_METHOD, "values", OPERANDS(value));
+    ny_begin_other_side(body, &fork);
+    ny_emit_copy(body, at, fork.into, value);
+    return ny_end_fork(body, &fork);
+}
+
 // A map stands for its keys.
 static MirOperand lower_sequence(Body *body, const Node *node) {
     Location at = node->location;
-    MirOperand value = ny_lower_value(body, node);
+    MirOperand value = lower_values(body, node);
     MirRegister array = ny_new_register(body);
     MirBlock *other = ny_new_block(body, "array");
     MirBlock *end = ny_new_block(body, "end");

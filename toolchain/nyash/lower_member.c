@@ -26,7 +26,7 @@ Box *ny_named_box(Body *body, const Node *node, const char *member) {
 Box *ny_known_box(Body *body, const Node *receiver, const char *member) {
     if (receiver->kind != NODE_ME)
         return ny_named_box(body, receiver, member);
-    return body->box && !body->box->has_children ? body->box : NULL;
+    return body->box && (body->is_static || !body->box->has_children) ? body->box : NULL;
 }
 
 MirOperand ny_lower_receiver(Body *body, const Node *receiver, const char *member) {

@@ -96,7 +96,7 @@ static Node *parse_map(Parser *parser) {
 
 static Node *parse_block_value(Parser *parser) {
     Location location = parser->token->location;
-    if (token_is(ny_peek(parser, 2), ":"))
+    if (parser->token->span > 1 && token_is(ny_peek(parser, 2), ":"))
         fail_at(parser->session, location, "a map is written %%{\"key\" => value}");
     Node *block = ny_parse_handlers(parser, ny_parse_block(parser));
     return ny_node_new(parser->session, NODE_BLOCK_VALUE, location, block, NULL);
