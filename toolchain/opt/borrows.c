@@ -86,11 +86,12 @@ static Places changes_by(const Borrower *borrower, const SsaNode *node) {
     return places;
 }
 
-// Walks back from just before node `end` to the value's definition or the head of the block.
+// Looks at the nodes before `end`, from the value's definition or the head of the block. In the
+// second case the predecessors must be looked at too.
 static bool is_safe_before(Borrower *borrower, const SsaNode *value, const SsaBlock *block,
                            uint32_t end) {
-    uint32_t first = block->nodes.items[0]->index;
-    for (uint32_t i = end; i-- > first && i != value->index;) {
+    uint32_t first = block == value->block ? value->index + 1 : ssa_first_index(block);
+    for (uint32_t i = first; i < end; i++) {
         const SsaNode *node = borrower->clone->function->nodes.items[i];
         if (++borrower->steps > LONGEST_SEARCH ||
             places_meet(changes_by(borrower, node), borrower->sources[value->index]))
