@@ -12,7 +12,7 @@ function(add_tmd_script name script)
   set_tests_properties(tmd/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS tmd)
 endfunction()
 
-foreach(script IN ITEMS debugger descriptions quality)
+foreach(script IN ITEMS assembler debugger descriptions quality)
   add_tmd_script(${script} ${script})
 endforeach()
 

@@ -10,6 +10,7 @@
 enum {
     FIRST_CHUNK_SIZE = 8 * 1024,
     HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+    // From this size on, calloc() always maps fresh pages, and so does not write to them.
     HUGE_CHUNK_SIZE = 16 * HUGE_PAGE_SIZE,
     ALIGNMENT = 8
 };

@@ -123,6 +123,7 @@ Feed *feed_start(Session *session, const Command *command) {
     // The roomier the pipe, the less the two wait for each other. Any size works.
     fcntl(ends[1], F_SETPIPE_SZ, FEED_SIZE);
     Feed *feed = ARENA_NEW(session->arena, Feed);
+    feed->program = command->arguments.items[0];
     feed->stream = fdopen(ends[1], "wb");
     if (!feed->stream)
         out_of_memory();
@@ -142,7 +143,7 @@ int feed_finish(Session *session, Feed *feed) {
     bool is_whole = close_feed(feed);
     int status = process_wait(session, feed->process);
     if (status == 0 && !is_whole)
-        fail_at(session, (Location){0}, "a program ended before it had read its input");
+        fail_at(session, (Location){0}, "'%s' ended before it had read its input", feed->program);
     return status;
 }
 

@@ -30,6 +30,7 @@ int process_run(Session *session, const Command *command);
 // A program that reads its standard input from `stream`, and works while the tool still writes.
 typedef struct Feed {
     FILE *stream;
+    const char *program;
     pid_t process;
     struct sigaction on_broken_pipe; // The tool's own, which is put back at the end.
 } Feed;

@@ -3,6 +3,7 @@ mir14_add_stage(tmd
     allocate/allocate.c
     allocate/coalesce.c
     allocate/ranges.c
+    assembler.c
     backend.c
     description/declarations.c
     description/rules.c

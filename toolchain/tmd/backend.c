@@ -2,9 +2,8 @@
 
 #include "lir/verify.h"
 #include "support/installation.h"
-#include "support/output.h"
-#include "support/process.h"
 #include "tmd/allocate/allocate.h"
+#include "tmd/assembler.h"
 #include "tmd/emit/debug.h"
 #include "tmd/emit/function.h"
 #include "tmd/emit/symbols.h"
@@ -52,20 +51,23 @@ static void compile_function(AssemblyWriter *writer, CodeFunction *function,
     }
 }
 
-void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *options,
-                        FILE *stream) {
-    Arena *scratch = session_scratch(session);
+static void prepare(Session *session, LirModule *module, const TmdOptions *options) {
     VECTOR_EACH (symbol, &module->symbols)
         expand_switches(module, *symbol);
     if (options->optimizes) {
-        optimize_lir(module, scratch);
+        optimize_lir(module, session_scratch(session));
         lir_verify(session, module);
     }
+}
 
+static void write_module(Session *session, const LirModule *module, const TmdOptions *options,
+                         FILE *stream, bool marks_rules) {
+    Arena *scratch = session_scratch(session);
     const Machine *machine = options->machine;
     const bool *is_c_function = lir_find_c_functions(session->arena, module);
     LirSymbols needed = find_needed_symbols(session->arena, module);
-    AssemblyWriter writer = {session->arena, stream, machine, .describes_source = options->debug};
+    AssemblyWriter writer = {session->arena, stream, machine, .describes_source = options->debug,
+                             .marks_rules = marks_rules};
     VECTOR_EACH (line, &machine->preamble)
         fprintf(stream, "\t%s\n", *line);
     VECTOR_EACH (symbol, &needed)
@@ -93,35 +95,30 @@ void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *o
         debug_end_unit(&writer);
 }
 
-static Command assembler_command(Session *session, const Machine *machine, const char *compiler,
-                                 const char *object) {
-    Command command = {0};
-    command_add(session, &command, compiler);
-    VECTOR_EACH (option, &machine->assembler_options) {
-        command_add(session, &command, "-Xassembler");
-        command_add(session, &command, *option);
-    }
-    const char *const rest[] = {"-c", "-x", "assembler", "-", "-o", object};
-    for (size_t i = 0; i < COUNT_OF(rest); i++)
-        command_add(session, &command, rest[i]);
-    return command;
+void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *options,
+                        FILE *stream) {
+    prepare(session, module, options);
+    write_module(session, module, options, stream, false);
 }
 
-// The assembler takes about as long as the back end, so it works on each function as it comes. Its
-// messages are held back, as they would be only noise if the back end failed and cut the text
-// short.
 const char *tmd_assemble(Session *session, LirModule *module, const TmdOptions *options,
                          const char *compiler) {
-    const char *folder = scratch_folder(session);
-    const char *object = string_format(session->arena, "%s/program.o", folder);
-    Command command = assembler_command(session, options->machine, compiler, object);
-    command.errors = string_format(session->arena, "%s/errors", folder);
-    Feed *assembler = feed_start(session, &command);
-    tmd_write_assembly(session, module, options, assembler->stream);
-    int status = feed_finish(session, assembler);
-    fputs(session_read(session, command.errors, (Location){0})->text.bytes, session->diagnostics);
-    if (status != 0)
-        fail_at(session, options->machine->location,
-                "the assembler failed on code from this description; --emit=asm shows the code");
-    return object;
+    Assembler assembler = assembler_start(session, options->machine, compiler);
+    if (options->verbose)
+        command_print(&assembler.command, session->diagnostics);
+    prepare(session, module, options);
+    write_module(session, module, options, assembler.input->stream, false);
+    if (assembler_finish(&assembler)) {
+        fputs(assembler.messages, session->diagnostics);
+        return assembler.object;
+    }
+    // Marks would slow every build, so only a second attempt finds out which rules are at fault.
+    Assembler marked = assembler_start(session, options->machine, compiler);
+    write_module(session, module, options, marked.input->stream, true);
+    assembler_finish(&marked);
+    if (assembler_report_rules(&marked))
+        session_abandon(session, EXIT_BAD_INPUT);
+    fputs(assembler.messages, session->diagnostics);
+    fail_at(session, options->machine->location,
+            "the assembler failed on code from this description; --emit=asm shows the code");
 }

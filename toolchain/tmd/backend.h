@@ -19,6 +19,7 @@ typedef struct TmdOptions {
     TmdSchedule schedule;
     bool optimizes;
     bool debug;
+    bool verbose; // Show the assembler's command.
 } TmdOptions;
 
 // Reads the description at `path`, or if that is NULL the installed one. Fails unless it describes

@@ -69,6 +69,9 @@ static void write_register(AssemblyWriter *writer, const Operand *operand, unsig
     write_text(writer, writer->machine->registers.items[operand->holder].views.items[view]);
 }
 
+static void write_template(AssemblyWriter *writer, const Match *match, size_t template,
+                           const Operand *operands, uint32_t label);
+
 static void write_binding(AssemblyWriter *writer, const Match *match, const Piece *piece,
                           const Operand *operands) {
     const Binding *binding = &match->rule->bindings.items[piece->binding];
@@ -76,7 +79,7 @@ static void write_binding(AssemblyWriter *writer, const Match *match, const Piec
     if (binding->kind == BINDING_NONTERMINAL && binding->nonterminal < BANK_COUNT)
         write_register(writer, &operands[argument.operand], piece->view);
     else if (binding->kind == BINDING_NONTERMINAL)
-        write_match(writer, argument.match, piece->view, operands, 0);
+        write_template(writer, argument.match, piece->view, operands, 0);
     else if (binding->kind == BINDING_NUMBER && piece->view == VIEW_POOL)
         write_pooled(writer, (PoolWord){NULL, argument.number});
     else if (binding->kind == BINDING_NUMBER)
@@ -87,8 +90,8 @@ static void write_binding(AssemblyWriter *writer, const Match *match, const Piec
         write_number(writer, ".Ls", argument.symbol->index, "");
 }
 
-void write_match(AssemblyWriter *writer, const Match *match, size_t template,
-                 const Operand *operands, uint32_t label) {
+static void write_template(AssemblyWriter *writer, const Match *match, size_t template,
+                           const Operand *operands, uint32_t label) {
     VECTOR_EACH (piece, &match->rule->templates.items[template]) {
         switch (piece->kind) {
         case PIECE_TEXT:
@@ -105,6 +108,16 @@ void write_match(AssemblyWriter *writer, const Match *match, size_t template,
             break;
         }
     }
+}
+
+void write_match(AssemblyWriter *writer, const Match *match, size_t template,
+                 const Operand *operands, uint32_t label) {
+    Location rule = match->rule->location;
+    if (writer->marks_rules)
+        fprintf(writer->stream, "# 1 \"" RULE_MARK "%u,%u\"\n", rule.line, rule.column);
+    write_template(writer, match, template, operands, label);
+    if (writer->marks_rules)
+        write_text(writer, "# 1 \"no rule\"\n");
 }
 
 static bool step_applies(const Rule *variant, int64_t number) {

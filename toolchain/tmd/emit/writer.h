@@ -6,6 +6,8 @@
 
 #include "tmd/code.h"
 
+#define RULE_MARK "rule at "
+
 typedef struct PoolWord {
     const LirSymbol *symbol; // Its address, or if NULL, `number`.
     int64_t number;
@@ -16,6 +18,8 @@ typedef struct AssemblyWriter {
     FILE *stream;
     const Machine *machine;
     bool describes_source;
+    bool marks_rules;     // The assembler is told that a rule's lines are from a file RULE_MARK
+                          // LINE,COLUMN.
     uint32_t label_count; // Code labels are .L0 and up.
     VECTOR(PoolWord) pool;
     Table pool_labels;

@@ -1,0 +1,42 @@
+#!/bin/bash
+# The assembler reads from a pipe. Whichever side fails, the error is located and nothing is left.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/../commands/common.sh"
+
+original=$tools/../share/mir14/machines/$(uname -m).tmd
+[[ -f $original ]] || exit 77
+
+# Its assembly is more than a pipe holds.
+{
+    echo 'function main(args) {'
+    echo '  local n = args.length()'
+    for ((i = 0; i < 3000; i++)); do
+        printf '  print("%0400d" + n)\n' $i
+    done
+    echo '}'
+} >long.hako
+build() {
+    mirc --backend=tmd -O0 -g -c long.hako "$@"
+}
+
+holds " -x assembler - " "$(build -v -o first.o 2>&1)"
+build -o second.o
+cmp first.o second.o
+
+# A wrong template is reported once, at its rule, however often it is used.
+{ cat "$original" && echo '  rule int = s: symbol.local cost 0 "wrong {result}"'; } >rule.tmd
+ends 1 "rule.tmd:$(wc -l <rule.tmd):3: error: the assembler rejects this code: " \
+    build --machine=rule.tmd
+equal 3 "$(build --machine=rule.tmd 2>&1 | wc -l)"
+
+# The assembler stops before it reads anything.
+{ cat "$original" && echo 'assembler "--nonsense"'; } >option.tmd
+ends 1 "--nonsense" build --machine=option.tmd
+ends 1 "option.tmd:2:1: error: the assembler failed" build --machine=option.tmd
+ends 1 "true' ended before it had read its input" build --cc=true
+
+# The back end stops half way, and the assembler's complaints about that are not shown.
+grep -v 'rule store.i64' "$original" >partial.tmd
+ends 1 "no rule covers store.i64" build --machine=partial.tmd
+lacks "Assembler" "$(build --machine=partial.tmd 2>&1 || true)"
+[[ ! -e long.o ]] || fail "a failed build left an object"
