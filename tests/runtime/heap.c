@@ -60,8 +60,10 @@ static void test_cycle_through_every_kind(Runtime *runtime) {
     Value large = pair_of_class(runtime, CLASS_LARGE_PAIR, value_box(map), value_null());
     PluginBox *box = mir14_foreign_new(runtime, CLASS_FOREIGN, "Holder", 1);
     box->held[0] = large;
-    mir14_raise_value(runtime, value_box(box));
-    object_release(runtime, &box->header);
+    // Raising shows the value, and only the loader could show a plugin's box.
+    Value raised = pair_new(runtime, value_box(box), value_null());
+    mir14_raise_value(runtime, raised);
+    value_release(runtime, raised);
     mir14_array_adopt(runtime, array, value_box(mir14_error_catch(runtime)));
     mir14_map_set(runtime, map, value_box(array), value_null());
 

@@ -54,7 +54,8 @@ static BlockEnd *find_block_ends(const Walk *walk) {
         VECTOR_EACH (index, &liveness.blocks) {
             note_block_end(&liveness, *index, &ends[*index]);
             if (liveness.links[*index].is_handler)
-                note_survivors(walk->program->session->arena, &liveness, function->blocks.items[*index]);
+                note_survivors(walk->program->session->arena, &liveness,
+                               function->blocks.items[*index]);
         }
     }
     return ends;

@@ -153,8 +153,7 @@ bool liveness_next_group(Liveness *liveness) {
     while (liveness->blocks.count > 0)
         liveness->of[VECTOR_POP(&liveness->blocks)] = (BlockLiveness){0};
     size_t size = 0;
-    while (size < LIVENESS_GROUP_SIZE &&
-           liveness->next_register < liveness->register_count) {
+    while (size < LIVENESS_GROUP_SIZE && liveness->next_register < liveness->register_count) {
         MirRegister reg = liveness->next_register++;
         if (liveness->histories[reg].leaves_a_block)
             join_group(liveness, reg, size++);

@@ -44,7 +44,7 @@ typedef struct Liveness {
     MirRegister group[LIVENESS_GROUP_SIZE];
     BlockLinks *links; // These two are by block index.
     BlockLiveness *of;
-    Indices blocks;    // The reachable ones whose masks may be other than 0.
+    Indices blocks; // The reachable ones whose masks may be other than 0.
 
     struct RegisterHistory *histories;
     size_t register_count;

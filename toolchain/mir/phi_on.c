@@ -52,7 +52,7 @@ static void find_merges(Converter *converter) {
         RegisterMask pinned = pin_group(converter);
         VECTOR_EACH (block, &liveness->blocks)
             if (liveness->of[*block].written != 0)
-            VECTOR_PUSH(converter->scratch, &work, *block);
+                VECTOR_PUSH(converter->scratch, &work, *block);
         while (work.count > 0) {
             uint32_t block = VECTOR_POP(&work);
             RegisterMask assigned = (liveness->of[block].written | phis[block]) & ~pinned;

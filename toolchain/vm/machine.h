@@ -38,7 +38,7 @@ typedef struct Member {
 // The boxcalls of one name and number of arguments share what they have looked up.
 typedef struct Selector {
     Member **members; // By dispatch_key(). NULL until it is first needed.
-    Slot name;       // For a field: as a key of a MapBox.
+    Slot name;        // For a field: as a key of a MapBox.
 } Selector;
 
 typedef struct Handler {
@@ -67,10 +67,10 @@ typedef enum Code {
 
 struct Operation {
     uint8_t code;
-    uint8_t operation;   // An Operator.
-    bool takes_first;    // The first operand dies here, so its value may be taken.
-    Slot result;         // For CODE_RETURN, the end of the parameters.
-    Slot first;          // The first two of `operands` again, to save a load.
+    uint8_t operation; // An Operator.
+    bool takes_first;  // The first operand dies here, so its value may be taken.
+    Slot result;       // For CODE_RETURN, the end of the parameters.
+    Slot first;        // The first two of `operands` again, to save a load.
     Slot second;
     uint32_t frame_size; // Of the routine that it is in.
     uint32_t operand_count;
@@ -106,7 +106,7 @@ typedef struct Vm {
     uint64_t *class_of; // By box index.
     VECTOR(Class) classes;
     VECTOR(ClassOrigin) origins;
-    VECTOR(MirOperand) literals; // The constants, as written.
+    VECTOR(MirOperand) literals;                // The constants, as written.
     Table constant_slots[MIR_OPERAND_REGISTER]; // By kind of literal.
     Table closure_classes;
     Table selectors;

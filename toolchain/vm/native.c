@@ -44,10 +44,9 @@
 // A method's receiver lies just before `arguments`.
 #define BUILTIN(receiver, name, function, result, effect, first, second, third)                    \
     static Value ADAPTER(__LINE__)(Runtime * runtime, UNUSED const Value *arguments) {             \
-        return WRAP_##result(mir14_##function(runtime UNWRAP_##receiver(arguments[-1])             \
-                                                  UNWRAP_##first(arguments[0])                     \
-                                                      UNWRAP_##second(arguments[1])                \
-                                                          UNWRAP_##third(arguments[2])));          \
+        return WRAP_##result(                                                                      \
+            mir14_##function(runtime UNWRAP_##receiver(arguments[-1]) UNWRAP_##first(arguments[0]) \
+                                 UNWRAP_##second(arguments[1]) UNWRAP_##third(arguments[2])));     \
     }
 #include "runtime/builtins.def"
 #undef BUILTIN

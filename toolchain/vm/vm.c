@@ -38,7 +38,7 @@ int vm_run(MirProgram *program, VmOptions options) {
         .externs = ARENA_ARRAY(arena, Extern *, program->functions.count),
         .unwind = {.code = CODE_UNWIND},
         .runtime_call = {{.code = CODE_CALL, .result = SLOT_SIZE, .frame_size = 2 * SLOT_SIZE},
-{.code = CODE_LEAVE}},
+                         {.code = CODE_LEAVE}},
     };
     vm_describe_boxes(&vm);
     VECTOR_EACH (function, &program->functions)

@@ -12,8 +12,8 @@
 
 typedef struct VmOptions {
     Libraries libraries; // Where externs and linked plugins are found.
-    FILE *trace;                // Receives each instruction as it runs, or is NULL.
-    MirNames arguments;         // The program's name, then its arguments.
+    FILE *trace;         // Receives each instruction as it runs, or is NULL.
+    MirNames arguments;  // The program's name, then its arguments.
 } VmOptions;
 
 // Runs a verified program to its end, and gives its exit status. Changes the program.
