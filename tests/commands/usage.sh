@@ -9,7 +9,14 @@ ends 0 "usage: mirld" mirld --help
 ends 2 "no source" mirc
 ends 2 "no object" mirld -o program
 ends 2 "unknown option '--fast'" mirc --fast a.lir
-ends 2 "unknown option '-x'" mirc -gx a.lir
+ends 2 "unknown option '-gx'" mirc -gx a.lir
+ends 2 "unknown option '-march=native'" mirc -march=native a.lir
+ends 2 "unknown option '-static'; did you mean '--static'?" mirld a.o -static
+ends 2 "did you mean '--check'?" mirc -check a.lir
+ends 2 "did you mean '--backend'?" mirc --bakend=tmd a.lir
+ends 2 "did you mean '--time-limit'?" mirsched --timelimit=1 a.asl
+ends 2 "--static needs an executable" mirc --run --static a.lir
+ends 2 "the VM does not run LIR" mirparity a.lir
 ends 2 "-o needs a value" mirc a.lir -o
 ends 2 "-MF needs a value" mirc a.lir -MF
 ends 2 "-O takes 0, 1, 2 or 3, not '4'" mirc -O4 a.lir

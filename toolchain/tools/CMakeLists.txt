@@ -1,6 +1,7 @@
 
-mir14_add_stage(link_flags SOURCES link_flags.c USES mir14_link)
-target_compile_definitions(mir14_link_flags PRIVATE MIR14_VERSION="${Mir14_VERSION}")
+mir14_add_stage(flags SOURCES flags.c operands.c USES mir14_support)
+target_compile_definitions(mir14_flags PRIVATE MIR14_VERSION="${Mir14_VERSION}")
+mir14_add_stage(link_flags SOURCES link_flags.c USES mir14_flags mir14_link)
 
 mir14_add_tool(mirld SOURCES mirld.c USES mir14_link_flags)
 add_dependencies(mirld mir14_runtime)
@@ -27,5 +28,4 @@ mir14_add_stage(run_flags SOURCES run_flags.c USES mir14_link_flags mir14_load)
 mir14_add_tool(mirvm SOURCES mirvm.c USES mir14_run_flags mir14_vm)
 mir14_add_tool(mirparity SOURCES mirparity.c USES mir14_run_flags)
 
-mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl)
-target_compile_definitions(mirsched PRIVATE "MIR14_VERSION=\"${Mir14_VERSION}\"")
+mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl mir14_flags)

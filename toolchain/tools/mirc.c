@@ -141,13 +141,9 @@ static int compile(Session *session, Options *options) {
     return 0;
 }
 
-static int run(Session *session, void *data) {
-    char **arguments = data;
-    int count = 0;
-    while (arguments[count])
-        count++;
+static int run(Session *session, void *arguments) {
     Options options;
-    return options_read(session, count, arguments, &options) ? compile(session, &options) : 0;
+    return options_read(session, arguments, &options) ? compile(session, &options) : 0;
 }
 
 int main(int argc, char **argv) {

@@ -1,8 +1,8 @@
 #include "tools/mirc_options.h"
 
 #include "tools/link_flags.h"
+#include "tools/operands.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,7 +35,6 @@ static const char help[] =
     "optimal\n" LINK_FLAGS_HELP;
 
 enum {
-    FLAG_OPERAND = 1,
     FLAG_EMIT = FLAG_FIRST_OF_TOOL,
     FLAG_CHECK,
     FLAG_RUN,
@@ -49,8 +48,6 @@ enum {
     FLAG_SCHEDULE,
     FLAG_LIBRARY,
 };
-
-static const char short_flags[] = "-" LINK_SHORT_FLAGS "cgO::I:M:";
 
 static const struct option long_flags[] = {
     LINK_LONG_FLAGS,
@@ -68,6 +65,8 @@ static const struct option long_flags[] = {
     {"library", required_argument, NULL, FLAG_LIBRARY},
     {0},
 };
+
+static const Usage usage = {help, LINK_SHORT_FLAGS "cgO::I:M:", long_flags};
 
 // By Goal.
 static const char *const emit_names[] = {
@@ -117,7 +116,7 @@ static void add_operand(Reader *reader, const char *path) {
         return;
     }
     VECTOR_PUSH(reader->session->arena, &options->sources, path);
-    options->source_is_lir |= fnmatch("*.lir", path, 0) == 0;
+    options->source_is_lir |= is_lir(path);
     reader->at_script = options->goal == GOAL_RUN && is_script(path);
 }
 
@@ -131,7 +130,7 @@ static const char *take_depfile(const Reader *reader) {
     return path;
 }
 
-static bool take_flag(Reader *reader, int flag) {
+static void take_flag(Reader *reader, int flag) {
     static const char *const levels[] = {"0", "1", "2", "3", NULL};
     static const char *const phi_names[] = {"off", "on", NULL};
     static const char *const backends[] = {"llvm", "tmd", NULL};
@@ -195,9 +194,8 @@ static bool take_flag(Reader *reader, int flag) {
         options->schedule = (TmdSchedule)flag_choice(session, "--schedule", optarg, schedules);
         break;
     default:
-        return take_link_flag(session, &options->link, flag, reader->arguments, help);
+        take_link_flag(session, &options->link, flag);
     }
-    return true;
 }
 
 // After `--`, or after a script that was started by its #! line.
@@ -248,6 +246,8 @@ static void check_combination(const Reader *reader) {
         fail_usage(session, "--run cannot run code for %s here", options->code.target.triple);
     if (options->goal == GOAL_RUN && link->sanitizer == LINK_SANITIZE_ADDRESS)
         fail_usage(session, "--sanitize=address needs an executable, not --run");
+    if (options->goal == GOAL_RUN && link->is_static)
+        fail_usage(session, "--static needs an executable, not --run");
     if (options->depfile && string_equal(options->depfile, link->output))
         fail_usage(session, "the output and the depfile are both '%s'", link->output);
 }
@@ -261,13 +261,14 @@ static const char *default_output(Arena *arena, const Options *options) {
     return options->goal == GOAL_EXECUTABLE ? "a.out" : "-";
 }
 
-bool options_read(Session *session, int count, char **arguments, Options *options) {
+bool options_read(Session *session, char **arguments, Options *options) {
     *options = defaults(session);
     Reader reader = {.session = session, .options = options, .arguments = arguments};
-    for (int flag; !reader.at_script &&
-                   (flag = getopt_long(count, arguments, short_flags, long_flags, NULL)) != -1;) {
-        if (!take_flag(&reader, flag))
+    for (int flag;
+         !reader.at_script && (flag = flag_next(session, &usage, arguments)) != FLAG_END;) {
+        if (flag == FLAG_ANSWERED)
             return false;
+        take_flag(&reader, flag);
     }
     take_remaining(&reader);
     LlvmOptions *code = &options->code;

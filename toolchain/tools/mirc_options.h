@@ -43,4 +43,4 @@ typedef struct Options {
 } Options;
 
 // Gives false if there is nothing more to do, as after --help.
-bool options_read(Session *session, int count, char **arguments, Options *options);
+bool options_read(Session *session, char **arguments, Options *options);

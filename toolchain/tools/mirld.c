@@ -8,17 +8,19 @@ static const char help[] = "usage: mirld [OPTION]... OBJECT... -o FILE\n"
 
 static int run(Session *session, void *data) {
     static const struct option flags[] = {LINK_LONG_FLAGS, {0}};
+    static const Usage usage = {help, LINK_SHORT_FLAGS, flags};
     char **arguments = data;
-    int count = 0;
-    while (arguments[count])
-        count++;
     LinkOptions options = {.output = "a.out"};
-    for (int flag; (flag = getopt_long(count, arguments, LINK_SHORT_FLAGS, flags, NULL)) != -1;) {
-        if (!take_link_flag(session, &options, flag, arguments, help))
+    for (int flag; (flag = flag_next(session, &usage, arguments)) != FLAG_END;) {
+        if (flag == FLAG_ANSWERED)
             return 0;
+        if (flag == FLAG_OPERAND)
+            VECTOR_PUSH(session->arena, &options.inputs, optarg);
+        else
+            take_link_flag(session, &options, flag);
     }
-    for (int i = optind; i < count; i++)
-        VECTOR_PUSH(session->arena, &options.inputs, arguments[i]);
+    for (char **next = arguments + optind; *next; next++)
+        VECTOR_PUSH(session->arena, &options.inputs, *next);
     if (options.inputs.count == 0)
         fail_usage(session, "no object to link");
     link_executable(session, &options, NULL);

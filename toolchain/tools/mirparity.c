@@ -1,4 +1,5 @@
 // Runs a program on two engines, and shows the first difference between them.
+#include "lir/parse.h"
 #include "load/load.h"
 #include "mir/resolve.h"
 #include "mir/spelling.h"
@@ -6,6 +7,7 @@
 #include "support/installation.h"
 #include "support/output.h"
 #include "support/process.h"
+#include "tools/operands.h"
 #include "tools/run_flags.h"
 
 #include <errno.h>
@@ -263,18 +265,32 @@ static bool compare(FILE *stream, const Outcome *outcomes) {
     return agree;
 }
 
+// Two engines that refuse a program alike have shown nothing.
+static void check_program(const Parity *parity) {
+    Session *session = parity->session;
+    const RunOptions *options = &parity->options;
+    const char *first = options->sources.items[0];
+    if (options->sources.count > 1 || !is_lir(first)) {
+        mir_require_main(load_program(session, options->sources, options->include_paths));
+        return;
+    }
+    if (parity->engines[0] == ENGINE_VM || parity->engines[1] == ENGINE_VM)
+        fail_usage(session, "the VM does not run LIR; try --lhs=aot --rhs=tmd");
+    if (!lir_find_symbol(lir_parse(session, session_read(session, first, (Location){0})), "main"))
+        fail_at(session, (Location){0}, "the program exports no function 'main'");
+}
+
 static int run(Session *session, void *arguments) {
-    static const struct option flags[] = {RUN_LONG_FLAGS,
+    static const struct option flags[] = {COMMON_LONG_FLAGS,
                                           {"lhs", required_argument, NULL, FLAG_LHS},
                                           {"rhs", required_argument, NULL, FLAG_RHS},
                                           {"input", required_argument, NULL, FLAG_INPUT},
                                           {0}};
     Parity parity = {.session = session, .engines = {ENGINE_VM, ENGINE_AOT}, .level = "2"};
-    RunTool tool = {help, RUN_SHORT_FLAGS "O::", flags, take_flag, &parity};
+    RunTool tool = {{help, RUN_SHORT_FLAGS "O::", flags}, take_flag, &parity};
     if (!read_run_options(session, tool, arguments, &parity.options))
         return 0;
-    // Two engines that refuse a program alike have shown nothing.
-    mir_require_main(load_program(session, parity.options.sources, parity.options.include_paths));
+    check_program(&parity);
     make_plugin_path_absolute(session);
     const char *input = save_input(&parity);
     Outcome outcomes[2];

@@ -27,10 +27,10 @@ static bool take_flag(Session *session, void *state, int flag) {
 
 static int run(Session *session, void *arguments) {
     static const struct option flags[] = {
-        RUN_LONG_FLAGS, {"trace", no_argument, NULL, FLAG_TRACE}, {0}};
+        COMMON_LONG_FLAGS, {"trace", no_argument, NULL, FLAG_TRACE}, {0}};
     VmOptions vm = {0};
     RunOptions options = {0};
-    RunTool tool = {help, RUN_SHORT_FLAGS, flags, take_flag, &vm};
+    RunTool tool = {{help, RUN_SHORT_FLAGS, flags}, take_flag, &vm};
     if (!read_run_options(session, tool, arguments, &options))
         return 0;
     MirProgram *program = load_program(session, options.sources, options.include_paths);

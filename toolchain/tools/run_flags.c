@@ -1,17 +1,13 @@
 #include "tools/run_flags.h"
 
-enum {
-    FLAG_OPERAND = 1
-};
+#include "tools/operands.h"
 
 bool read_run_options(Session *session, RunTool tool, char **arguments, RunOptions *options) {
     Arena *arena = session->arena;
-    int count = 0;
-    while (arguments[count])
-        count++;
     bool at_script = false;
-    for (int flag; !at_script && (flag = getopt_long(count, arguments, tool.short_flags,
-                                                     tool.long_flags, NULL)) != -1;) {
+    for (int flag; !at_script && (flag = flag_next(session, &tool.usage, arguments)) != FLAG_END;) {
+        if (flag == FLAG_ANSWERED)
+            return false;
         if (flag == FLAG_OPERAND && is_link_input(optarg)) {
             VECTOR_PUSH(arena, &options->link.inputs, optarg);
         } else if (flag == FLAG_OPERAND) {
@@ -19,9 +15,8 @@ bool read_run_options(Session *session, RunTool tool, char **arguments, RunOptio
             at_script = is_script(optarg);
         } else if (flag == 'I') {
             VECTOR_PUSH(arena, &options->include_paths, optarg);
-        } else if (!tool.take_flag(session, tool.state, flag) &&
-                   !take_link_flag(session, &options->link, flag, arguments, tool.help)) {
-            return false;
+        } else if (!tool.take_flag(session, tool.state, flag)) {
+            take_link_flag(session, &options->link, flag);
         }
     }
     if (options->sources.count == 0)

@@ -12,20 +12,12 @@ typedef struct RunOptions {
 } RunOptions;
 
 typedef struct RunTool {
-    const char *help;
-    const char *short_flags; // These two begin with the macros below.
-    const struct option *long_flags;
+    Usage usage; // Its short flags begin with RUN_SHORT_FLAGS.
     bool (*take_flag)(Session *session, void *state, int flag); // False if it is not the tool's.
     void *state;
 } RunTool;
 
-#define RUN_SHORT_FLAGS "-:hI:l:L:"
-
-// clang-format off
-#define RUN_LONG_FLAGS                                                                             \
-    {"help", no_argument, NULL, FLAG_HELP},                                                        \
-    {"version", no_argument, NULL, FLAG_VERSION}
-// clang-format on
+#define RUN_SHORT_FLAGS COMMON_SHORT_FLAGS "I:l:L:"
 
 #define RUN_FLAGS_HELP                                                                             \
     "  -I FOLDER          look for imports in FOLDER\n"                                            \

@@ -1,0 +1,10 @@
+// Tells apart the kinds of file that a command line may name.
+#pragma once
+
+#include <stdbool.h>
+
+bool is_lir(const char *path);
+// Whether an operand is an object or a library, rather than a source.
+bool is_link_input(const char *path);
+// Whether a source may have been started by its #! line. What follows it is then the program's.
+bool is_script(const char *path);
