@@ -20,3 +20,8 @@ equal "$expected" "$(./assembled)"
 
 printf '\xef\xbb\xbf%s' "$(sed 's/$/\r/; s/^  /\t/' printed.lir)" > saved_on_windows.lir
 equal "$(cat printed.lir)" "$(mirc --emit=lir saved_on_windows.lir)"
+cp printed.lir CAPITALS.LIR
+ends 0 "jit and tmd agree" mirparity --lhs=jit --rhs=tmd CAPITALS.LIR </dev/null
+
+printf '%s\n' 'lir 1' 'constant @floats {' 'f32 1' 'f32 -0.1' 'f32 0x1' '}' > floats.lir
+holds $'f32 0x3f800000\n  f32 0xbdcccccd\n  f32 0x1\n' "$(mirc --emit=lir floats.lir)"

@@ -3,6 +3,8 @@ mir14_add_stage(lir
     build.c
     module.c
     parse.c
+    parse_body.c
+    parse_names.c
     print.c
     scan.c
     spelling.c

@@ -180,9 +180,11 @@ static inline LirType lir_value_type(LirType type) {
 
 // In bytes, in memory.
 static inline int lir_type_size(LirType type) {
-    if (type <= LIR_PTR)
-        return 8;
-    return type == LIR_F32 ? 4 : 1 << (type - LIR_I8) % 3;
+    if (type == LIR_I8 || type == LIR_U8)
+        return 1;
+    if (type == LIR_I16 || type == LIR_U16)
+        return 2;
+    return type <= LIR_PTR ? 8 : 4;
 }
 
 static inline bool lir_is_defined(const LirSymbol *symbol) {

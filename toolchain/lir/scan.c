@@ -1,6 +1,7 @@
 #include "lir/scan.h"
 
 #include "lir/spelling.h"
+#include "support/suggestion.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -24,7 +25,18 @@ static void skip_blank_lines(LirScanner *scanner) {
     }
 }
 
+// A file of such lines would otherwise read as one line, or as one comment.
+static void refuse_bare_carriage_returns(Session *session, const Source *source) {
+    const char *text = source->text.bytes;
+    for (const char *found = text; (found = strchr(found, '\r')); found++) {
+        if (found[1] != '\n' && found[1] != '\0')
+            fail_at(session, source_locate(source, (size_t)(found - text)),
+                    "lines must end in LF or CRLF, not in CR alone");
+    }
+}
+
 LirScanner lir_scanner_new(Session *session, const Source *source) {
+    refuse_bare_carriage_returns(session, source);
     LirScanner scanner = {session, source, NULL, source->text.bytes, 1};
     advance_to(&scanner, source->text.bytes);
     skip_blank_lines(&scanner);
@@ -38,6 +50,18 @@ Location lir_scanner_location(const LirScanner *scanner) {
 
 bool lir_scanner_at_end(const LirScanner *scanner) {
     return scanner->next == scanner->source->text.bytes + scanner->source->text.length;
+}
+
+bool lir_scanner_at_line_end(const LirScanner *scanner) {
+    return *scanner->next == '\n' || lir_scanner_at_end(scanner);
+}
+
+// The name that comes next, which may be empty.
+static const char *next_word(const LirScanner *scanner) {
+    size_t length = 0;
+    while (lir_is_name_byte(scanner->next[length]))
+        length++;
+    return string_copy(scanner->session->arena, scanner->next, length);
 }
 
 void lir_scanner_expected(const LirScanner *scanner, const char *what) {
@@ -75,13 +99,19 @@ int lir_skip_choice(LirScanner *scanner, const char *const *choices) {
 
 int lir_scan_choice(LirScanner *scanner, const char *const *choices, const char *what) {
     int choice = lir_skip_choice(scanner, choices);
-    if (choice < 0)
+    if (choice >= 0)
+        return choice;
+    Suggestion suggestion = {.wanted = next_word(scanner)};
+    if (suggestion.wanted[0] == '\0')
         lir_scanner_expected(scanner, what);
-    return choice;
+    for (size_t i = 0; choices[i]; i++)
+        suggestion_consider(&suggestion, choices[i]);
+    fail_at(scanner->session, lir_scanner_location(scanner), "expected %s, not '%s'%s", what,
+            suggestion.wanted, suggestion_text(scanner->session->arena, &suggestion));
 }
 
 void lir_scan_line_end(LirScanner *scanner) {
-    if (*scanner->next != '\n' && !lir_scanner_at_end(scanner))
+    if (!lir_scanner_at_line_end(scanner))
         lir_scanner_expected(scanner, "the end of the line");
     skip_blank_lines(scanner);
 }
@@ -127,11 +157,9 @@ const char *lir_scan_name(LirScanner *scanner, char sigil, const char *what) {
     scanner->next = start;
     if (*start == '"')
         return lir_scan_string(scanner);
-    const char *end = start;
-    while (lir_is_name_byte(*end))
-        end++;
-    advance_to(scanner, end);
-    return string_copy(scanner->session->arena, start, (size_t)(end - start));
+    const char *name = next_word(scanner);
+    advance_to(scanner, start + strlen(name));
+    return name;
 }
 
 static bool at_hexadecimal(const LirScanner *scanner) {
@@ -141,6 +169,9 @@ static bool at_hexadecimal(const LirScanner *scanner) {
 static void start_number(const LirScanner *scanner) {
     if (!isdigit((unsigned char)scanner->next[*scanner->next == '-']))
         lir_scanner_expected(scanner, "a number");
+    if (strncasecmp(scanner->next, "-0x", 3) == 0 || strncmp(scanner->next, "0X", 2) == 0)
+        fail_at(scanner->session, lir_scanner_location(scanner),
+                "a hexadecimal number begins with 0x, and has no sign");
     errno = 0;
 }
 
@@ -169,14 +200,36 @@ uint64_t lir_scan_count(LirScanner *scanner, uint64_t limit) {
     return count;
 }
 
-int64_t lir_scan_number(LirScanner *scanner, LirType type) {
-    if (type != LIR_F64 || at_hexadecimal(scanner))
-        return lir_scan_integer(scanner);
+static int64_t scan_float_bits(LirScanner *scanner, LirType type) {
     start_number(scanner);
     char *end;
+    if (type == LIR_F32) {
+        float number = strtof(scanner->next, &end);
+        finish_number(scanner, end, isfinite(number));
+        uint32_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        return bits;
+    }
     double number = strtod(scanner->next, &end);
     finish_number(scanner, end, isfinite(number));
     int64_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits;
+}
+
+// With a sign or without, so that 0xff is an i8 and -1 a u8.
+static bool fits(int64_t integer, LirType type) {
+    int bits = 8 * lir_type_size(type);
+    return bits == 64 || (integer >= -((int64_t)1 << (bits - 1)) && integer < (int64_t)1 << bits);
+}
+
+int64_t lir_scan_number(LirScanner *scanner, LirType type) {
+    if (lir_value_type(type) == LIR_F64 && !at_hexadecimal(scanner))
+        return scan_float_bits(scanner, type);
+    Location location = lir_scanner_location(scanner);
+    int64_t integer = lir_scan_integer(scanner);
+    if (!fits(integer, type))
+        fail_at(scanner->session, location, "the number is out of range for %s",
+                lir_type_names[type]);
+    return integer;
 }

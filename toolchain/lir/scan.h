@@ -15,6 +15,7 @@ typedef struct LirScanner {
 LirScanner lir_scanner_new(Session *session, const Source *source);
 Location lir_scanner_location(const LirScanner *scanner);
 bool lir_scanner_at_end(const LirScanner *scanner);
+bool lir_scanner_at_line_end(const LirScanner *scanner);
 _Noreturn void lir_scanner_expected(const LirScanner *scanner, const char *what);
 
 // A keyword or punctuation.
@@ -34,5 +35,5 @@ const char *lir_scan_name(LirScanner *scanner, char sigil, const char *what);
 
 int64_t lir_scan_integer(LirScanner *scanner);
 uint64_t lir_scan_count(LirScanner *scanner, uint64_t limit);
-// An integer, or for an f64 the bits of a decimal number.
+// An integer that fits the type, or the bits of a float.
 int64_t lir_scan_number(LirScanner *scanner, LirType type);

@@ -103,10 +103,12 @@ static void check_conversion(Verifier *verifier) {
     LirType from = check_operands(verifier, 1, VALUES);
     LirType to = type_of(verifier, verifier->instruction->result);
     TypeSet both = (1U << from) | (1U << to);
-    bool other_allowed = verifier->instruction->opcode == LIR_BITS
-                             ? both == (INTEGERS | POINTERS)
-                             : from == LIR_BOOL && to == LIR_I64;
-    if (both != (INTEGERS | FLOATS) && !other_allowed)
+    bool is_allowed = both == (INTEGERS | FLOATS);
+    if (verifier->instruction->opcode == LIR_BITS)
+        is_allowed |= both == (INTEGERS | POINTERS);
+    else
+        is_allowed |= from == LIR_BOOL && to == LIR_I64;
+    if (!is_allowed)
         reject(verifier, "it cannot make %s from %s", lir_type_names[to], lir_type_names[from]);
 }
 
@@ -307,13 +309,16 @@ static void define(Verifier *verifier, LirValue value, size_t position) {
     verifier->definitions[value] = (Definition){verifier->block, position};
 }
 
-static void check_edges(Verifier *verifier, const LirInstruction *instruction) {
-    size_t count = instruction->edges.count;
+static size_t wanted_edge_count(const LirInstruction *instruction) {
+    if (instruction->opcode == LIR_SWITCH)
+        return instruction->edges.count > 0 ? instruction->edges.count : 1;
     if (instruction->opcode == LIR_BRANCH)
-        expect_count(verifier, "edges", count, 2);
-    else if (instruction->opcode != LIR_SWITCH || count == 0)
-        expect_count(verifier, "edges", count,
-                     instruction->opcode == LIR_JUMP || instruction->opcode == LIR_SWITCH);
+        return 2;
+    return instruction->opcode == LIR_JUMP ? 1 : 0;
+}
+
+static void check_edges(Verifier *verifier, const LirInstruction *instruction) {
+    expect_count(verifier, "edges", instruction->edges.count, wanted_edge_count(instruction));
     VECTOR_EACH (edge, &instruction->edges) {
         if (!edge->target || edge->target->index >= verifier->symbol->blocks.count ||
             verifier->symbol->blocks.items[edge->target->index] != edge->target)
