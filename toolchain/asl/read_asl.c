@@ -50,25 +50,43 @@ typedef struct Reader {
     VECTOR(Reference) references;
 } Reader;
 
+// Text that is copied from a page or a document brings these, and they look like spaces or nothing.
+static bool is_invisible(const char *text) {
+    static const char *const characters[] = {"\u00a0", "\u200b", "\u202f", "\u3000", "\ufeff"};
+    for (size_t i = 0; i < COUNT_OF(characters); i++) {
+        if (strncmp(text, characters[i], strlen(characters[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void skip_space(Reader *reader) {
     cursor_skip(&reader->cursor, " \t\r\n");
     while (cursor_accept(&reader->cursor, "//")) {
         cursor_skip_line(&reader->cursor);
         cursor_skip(&reader->cursor, " \t\r\n");
     }
+    if (is_invisible(reader->cursor.next))
+        fail_at(reader->session, reader->cursor.location,
+                "there is an invisible character here, such as a no-break space; use a plain one");
+}
+
+static bool continues_name(const char *text) {
+    unsigned char byte = (unsigned char)*text;
+    return isalnum(byte) || byte == '_' || (byte >= 0x80 && !is_invisible(text));
 }
 
 static _Noreturn void fail_expecting(Reader *reader, const char *what) {
-    fail_at(reader->session, reader->cursor.location, "expected %s", what);
-}
-
-static bool is_name_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte >= 0x80;
+    Cursor *cursor = &reader->cursor;
+    unsigned char byte = (unsigned char)*cursor->next;
+    if (cursor->next != cursor->end && iscntrl(byte) && !isspace(byte))
+        fail_at(reader->session, cursor->location, "expected %s, not the byte 0x%02x", what, byte);
+    fail_at(reader->session, cursor->location, "expected %s", what);
 }
 
 static bool accept(Reader *reader, const char *token) {
     Cursor ahead = reader->cursor;
-    if (!cursor_accept(&ahead, token) || (is_name_byte(*token) && is_name_byte(*ahead.next)))
+    if (!cursor_accept(&ahead, token) || (continues_name(token) && continues_name(ahead.next)))
         return false;
     reader->cursor = ahead;
     skip_space(reader);
@@ -109,7 +127,7 @@ static Name read_name(Reader *reader) {
     Location location = cursor->location;
     bool is_quoted = cursor_accept(cursor, "\"");
     const char *first = cursor->next;
-    while (is_quoted ? is_quotable(*cursor->next) : is_name_byte(*cursor->next))
+    while (is_quoted ? is_quotable(*cursor->next) : continues_name(cursor->next))
         cursor_advance(cursor);
     size_t length = (size_t)(cursor->next - first);
     if (is_quoted && !cursor_accept(cursor, "\""))
@@ -127,6 +145,8 @@ static Name read_name(Reader *reader) {
 static Name declare(Reader *reader, Scope *scope) {
     Arena *arena = reader->session->arena;
     Name name = read_name(reader);
+    if (*reader->cursor.next == '-')
+        fail_at(reader->session, name.location, "a name that holds '-' needs double quotes");
     const Declaration *earlier = table_get(&scope->table, text_of(name.text));
     if (earlier)
         fail_at(reader->session, name.location, "'%s' is already declared on line %u", name.text,
@@ -174,9 +194,12 @@ static void read_moment(Reader *reader, Reference *reference) {
 static void read_references(Reader *reader, Relation relation, size_t subject) {
     do {
         int64_t amount = relation == RELATION_USES ? read_count_or_one(reader) : 0;
+        bool is_moment = relation == RELATION_AFTER || relation == RELATION_BY;
+        if (is_moment && isdigit((unsigned char)*reader->cursor.next))
+            fail_expecting(reader, "an operation to count from, as in 'first.start + 10'");
         Reference *reference = refer(reader, relation, subject, read_name(reader));
         reference->number = amount;
-        if (relation == RELATION_AFTER || relation == RELATION_BY)
+        if (is_moment)
             read_moment(reader, reference);
     } while (accept(reader, ","));
 }

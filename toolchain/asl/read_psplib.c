@@ -7,7 +7,7 @@ enum {
     MOST_RESOURCES = 1000
 };
 
-static const char BLANKS[] = " \t\r";
+static const char BLANKS[] = " \t";
 static const char SPACE[] = " \t\r\n";
 
 // Moves past the next occurrence of a heading.
@@ -28,7 +28,7 @@ static int64_t read_cell(Cursor *cursor, const char *what, Location *location) {
 
 static void end_row(Cursor *cursor) {
     cursor_skip(cursor, BLANKS);
-    if (cursor->next != cursor->end && *cursor->next != '\n')
+    if (cursor->next != cursor->end && *cursor->next != '\n' && *cursor->next != '\r')
         fail_at(cursor->session, cursor->location, "expected the end of the row");
     cursor_skip(cursor, SPACE);
 }
