@@ -18,9 +18,18 @@ typedef struct Scan {
     mir14_bytes text;
     size_t start; // Of the present match.
     size_t end;
+    bool is_empty;
+    size_t offset; // What the search for it was given, which pcre2_substitute() must be too.
     uint32_t options;
     mir14_status status;
 } Scan;
+
+// A replacement that is a string, and room for what it expands to.
+typedef struct Template {
+    mir14_bytes text;
+    PCRE2_UCHAR *buffer;
+    size_t room;
+} Template;
 
 static mir14_status fail_with_code(mir14_context *context, const char *situation, int code) {
     if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED)
@@ -91,9 +100,11 @@ static Scan begin_scan(mir14_context *context, regex_Regex *regex, mir14_bytes t
     return scan;
 }
 
-static int search(const Scan *scan, uint32_t options) {
-    return pcre2_match(scan->regex->code, scan->text.data, scan->text.length, scan->end,
-                       scan->options | options, scan->regex->match, NULL);
+static int search(Scan *scan, uint32_t options) {
+    scan->offset = scan->end;
+    scan->options = options | (scan->is_empty ? PCRE2_NOTEMPTY_ATSTART : 0);
+    return pcre2_match(scan->regex->code, scan->text.data, scan->text.length, scan->offset,
+                       scan->options, scan->regex->match, NULL);
 }
 
 static bool next_match(Scan *scan) {
@@ -103,14 +114,17 @@ static bool next_match(Scan *scan) {
     // The JIT has a small stack, while the interpreter backtracks on the heap.
     if (outcome == PCRE2_ERROR_JIT_STACKLIMIT)
         outcome = search(scan, PCRE2_NO_JIT);
+    const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(scan->regex->match);
+    // PCRE2 refuses \K in an assertion, but not in a group that an assertion calls.
+    if (outcome >= 0 && (offsets[0] > offsets[1] || offsets[0] < scan->offset))
+        outcome = PCRE2_ERROR_BADSUBSPATTERN;
     if (outcome < 0 && outcome != PCRE2_ERROR_NOMATCH)
         scan->status = fail_with_code(scan->context, "cannot match", outcome);
     if (outcome < 0)
         return false;
-    const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(scan->regex->match);
     scan->start = offsets[0];
     scan->end = offsets[1];
-    scan->options = scan->start == scan->end ? PCRE2_NOTEMPTY_ATSTART : 0;
+    scan->is_empty = scan->start == scan->end;
     return true;
 }
 
@@ -197,7 +211,7 @@ mir14_status regex_Regex_split(mir14_context *context, regex_Regex *self, mir14_
     size_t piece = 0;
     *result = mir14_new_array(context);
     while (next_match(&scan)) {
-        if (scan.start == scan.end)
+        if (scan.is_empty)
             continue;
         mir14_push(context, *result, slice(&scan, piece, scan.start));
         piece = scan.end;
@@ -218,73 +232,79 @@ static mir14_value take_text(mir14_context *context, FILE *stream, char **text, 
     return string;
 }
 
-static mir14_status replace_by_calling(Scan *scan, mir14_value function, mir14_value *result) {
+static mir14_status write_answer(const Scan *scan, mir14_value function, FILE *stream) {
     mir14_context *context = scan->context;
-    char *text = NULL;
-    size_t length = 0;
-    size_t copied = 0;
-    FILE *stream = open_memstream(&text, &length);
-    if (!stream)
-        return mir14_fail_out_of_memory(context);
-    while (next_match(scan)) {
-        size_t scope = mir14_open_scope(context);
-        mir14_value found = groups(scan);
-        mir14_value answer;
-        scan->status = mir14_call(context, function, &found, 1, &answer);
-        if (scan->status == MIR14_OK)
-            scan->status = mir14_expect(context, answer, MIR14_STRING);
-        if (scan->status != MIR14_OK)
-            break;
-        mir14_bytes replacement = mir14_bytes_of(context, answer);
-        fwrite(scan->text.data + copied, 1, scan->start - copied, stream);
-        fwrite(replacement.data, 1, replacement.length, stream);
-        copied = scan->end;
-        mir14_close_scope(context, scope);
-    }
-    fwrite(scan->text.data + copied, 1, scan->text.length - copied, stream);
-    *result = take_text(context, stream, &text, &length);
-    return scan->status;
+    size_t scope = mir14_open_scope(context);
+    mir14_value found = groups(scan);
+    mir14_value answer;
+    mir14_status status = mir14_call(context, function, &found, 1, &answer);
+    if (status == MIR14_OK)
+        status = mir14_expect(context, answer, MIR14_STRING);
+    if (status != MIR14_OK)
+        return status;
+    mir14_bytes bytes = mir14_bytes_of(context, answer);
+    fwrite(bytes.data, 1, bytes.length, stream);
+    mir14_close_scope(context, scope);
+    return MIR14_OK;
 }
 
-// When the output does not fit, PCRE2 says how much room it needs.
-static mir14_status replace_by_template(Scan *scan, mir14_bytes template, mir14_value *result) {
-    uint32_t options =
-        PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_SUBSTITUTE_UNSET_EMPTY;
-    size_t room = scan->text.length + template.length + 1;
-    for (;;) {
-        PCRE2_SIZE length = room;
-        PCRE2_UCHAR *output = malloc(room);
-        if (!output)
+// PCRE2 only expands the present match. Its own loop moves on from an empty match in a way that
+// depends on its version, and would find other matches than findAll() does.
+static mir14_status write_expansion(const Scan *scan, Template *template, FILE *stream) {
+    uint32_t options = scan->options | PCRE2_SUBSTITUTE_MATCHED | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+                       PCRE2_SUBSTITUTE_REPLACEMENT_ONLY | PCRE2_SUBSTITUTE_OVERFLOW_LENGTH;
+    PCRE2_SIZE length = template->text.length + 1;
+    int outcome = 0;
+    do {
+        if (length > template->room) {
+            free(template->buffer);
+            template->buffer = malloc(length);
+            template->room = length;
+        }
+        if (!template->buffer)
             return mir14_fail_out_of_memory(scan->context);
-        int outcome = pcre2_substitute(scan->regex->code, scan->text.data, scan->text.length, 0,
-                                       options, scan->regex->match, NULL, template.data,
-                                       template.length, output, &length);
-        if (outcome >= 0)
-            *result = mir14_new_string(scan->context, output, length);
-        free(output);
-        if (outcome == PCRE2_ERROR_NOMEMORY && length != PCRE2_UNSET && length > room)
-            room = length;
-        else if (outcome == PCRE2_ERROR_JIT_STACKLIMIT)
-            options |= PCRE2_NO_JIT;
-        else
-            return outcome < 0 ? fail_with_code(scan->context, "cannot replace", outcome)
-                               : MIR14_OK;
+        length = template->room;
+        outcome =
+            pcre2_substitute(scan->regex->code, scan->text.data, scan->text.length, scan->offset,
+                             options, scan->regex->match, NULL, template->text.data,
+                             template->text.length, template->buffer, &length);
+    } while (outcome == PCRE2_ERROR_NOMEMORY && length != PCRE2_UNSET && length > template->room);
+    if (outcome < 0)
+        return fail_with_code(scan->context, "cannot replace", outcome);
+    fwrite(template->buffer, 1, length, stream);
+    return MIR14_OK;
+}
+
+static void write_replaced(Scan *scan, mir14_value replacement, FILE *stream) {
+    Template template = {0};
+    if (mir14_kind_of(scan->context, replacement) == MIR14_STRING)
+        template.text = mir14_bytes_of(scan->context, replacement);
+    size_t copied = 0;
+    while (next_match(scan)) {
+        fwrite(scan->text.data + copied, 1, scan->start - copied, stream);
+        copied = scan->end;
+        scan->status = template.text.data ? write_expansion(scan, &template, stream)
+                                          : write_answer(scan, replacement, stream);
     }
+    fwrite(scan->text.data + copied, 1, scan->text.length - copied, stream);
+    free(template.buffer);
 }
 
 mir14_status regex_Regex_replace(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                  mir14_value replacement, mir14_value *result) {
-    Scan scan = begin_scan(context, self, text, NULL);
-    switch (mir14_kind_of(context, replacement)) {
-    case MIR14_FUNC:
-        return replace_by_calling(&scan, replacement, result);
-    case MIR14_STRING:
-        return replace_by_template(&scan, mir14_bytes_of(context, replacement), result);
-    default:
+    mir14_kind kind = mir14_kind_of(context, replacement);
+    if (kind != MIR14_FUNC && kind != MIR14_STRING)
         return mir14_fail(context, "TypeError",
                           "Regex.replace: 'replacement' must be string or func, not %s",
                           mir14_type_of(context, replacement));
-    }
+    Scan scan = begin_scan(context, self, text, NULL);
+    char *replaced = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&replaced, &length);
+    if (stream)
+        write_replaced(&scan, replacement, stream);
+    *result = take_text(context, stream, &replaced, &length);
+    return scan.status;
 }
 
 // Backslashes would not do for every flag: with `x` and `b`, the byte 0x85 is white space even
