@@ -17,6 +17,9 @@ struct sqlite_Statement {
 // Reports the connection's last error.
 mir14_status sqlite_fail_in(mir14_context *context, sqlite3 *connection);
 
+// Passes the white space, comments and empty statements at the start of SQL.
+const char *sqlite_skip_blanks(const char *sql);
+
 // These take a statement whose database is open. The first adds the rows changed to `changes`.
 mir14_status sqlite_execute_compiled(mir14_context *context, sqlite3_stmt *compiled,
                                      mir14_value parameters, int64_t *changes);

@@ -20,9 +20,11 @@ static int open_flags(const char *mode) {
     return strcmp(mode, "ro") == 0 ? SQLITE_OPEN_READONLY : 0;
 }
 
-// Some builds of SQLite, such as Debian's, take "file:..." for a URI whatever the flags say.
+// Some builds of SQLite, such as Debian's, take "file:..." for a URI whatever the flags say. All
+// reserve the names that start with a colon.
 static const char *literal_path(mir14_context *context, mir14_string path) {
-    if (strncmp(path.chars, "file:", strlen("file:")) != 0)
+    bool is_reserved = path.chars[0] == ':' && strcmp(path.chars, ":memory:") != 0;
+    if (!is_reserved && strncmp(path.chars, "file:", strlen("file:")) != 0)
         return path.chars;
     return mir14_string_of(context, mir14_format(context, "./%s", path.chars)).chars;
 }
@@ -57,6 +59,26 @@ static mir14_status check_open(mir14_context *context, const sqlite_Database *da
                                 : mir14_fail(context, "StateError", "the database is closed");
 }
 
+static const char *skip_past(const char *sql, const char *ending) {
+    const char *found = strstr(sql, ending);
+    return found ? found + strlen(ending) : sql + strlen(sql);
+}
+
+const char *sqlite_skip_blanks(const char *sql) {
+    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+    for (;;) {
+        sql += strspn(sql, " \t\n\v\f\r;");
+        if (strncmp(sql, "--", 2) == 0)
+            sql = skip_past(sql + 2, "\n");
+        else if (strncmp(sql, "/*", 2) == 0)
+            sql = skip_past(sql + 2, "*/");
+        else if (strncmp(sql, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            sql += strlen(BYTE_ORDER_MARK);
+        else
+            return sql;
+    }
+}
+
 // Compiles the first statement and moves `sql` past it. `compiled` is NULL if there is none left.
 static mir14_status compile_next(mir14_context *context, sqlite_Database *database,
                                  const char **sql, sqlite3_stmt **compiled) {
@@ -73,11 +95,9 @@ static mir14_status compile_one(mir14_context *context, sqlite_Database *databas
     mir14_status status = compile_next(context, database, &sql, compiled);
     if (status != MIR14_OK)
         return status;
-    sqlite3_stmt *extra = NULL;
-    int code = sqlite3_prepare_v2(database->connection, sql, -1, &extra, NULL);
-    if (*compiled && code == SQLITE_OK && !extra)
+    // The rest is not given to SQLite, since to compile a PRAGMA may be to run it.
+    if (*compiled && *sqlite_skip_blanks(sql) == '\0')
         return MIR14_OK;
-    sqlite3_finalize(extra);
     sqlite3_finalize(*compiled);
     *compiled = NULL;
     return mir14_fail(context, "DatabaseError", "expected exactly one SQL statement");

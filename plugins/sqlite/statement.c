@@ -117,10 +117,34 @@ static mir14_value column_value(mir14_context *context, sqlite3_stmt *compiled, 
                  : mir14_new_cstring(context, "");
 }
 
+static mir14_status refuse_column(mir14_context *context, const char *name) {
+    return mir14_fail(context, "DatabaseError", "two columns are called '%s'; rename one with AS",
+                      name);
+}
+
+// A statement with RETURNING makes all its changes in its first step, so is refused before that.
+static mir14_status check_returned_columns(mir14_context *context, sqlite3_stmt *compiled) {
+    if (sqlite3_stmt_readonly(compiled) || sqlite3_stmt_busy(compiled))
+        return MIR14_OK;
+    for (int column = 1; column < sqlite3_column_count(compiled); column++) {
+        const char *name = sqlite3_column_name(compiled, column);
+        for (int earlier = 0; earlier < column; earlier++) {
+            const char *other = sqlite3_column_name(compiled, earlier);
+            if (!name || !other)
+                return mir14_fail_out_of_memory(context);
+            if (strcmp(name, other) == 0)
+                return refuse_column(context, name);
+        }
+    }
+    return MIR14_OK;
+}
+
 // Gives null after the last row.
 static mir14_status next_row(mir14_context *context, sqlite3_stmt *compiled, mir14_value *row) {
     bool has_row = false;
-    mir14_status status = step(context, compiled, &has_row);
+    mir14_status status = check_returned_columns(context, compiled);
+    if (status == MIR14_OK)
+        status = step(context, compiled, &has_row);
     *row = has_row ? mir14_new_map(context) : mir14_null();
     for (int column = 0; has_row && column < sqlite3_column_count(compiled); column++) {
         const char *name = sqlite3_column_name(compiled, column);
@@ -128,8 +152,7 @@ static mir14_status next_row(mir14_context *context, sqlite3_stmt *compiled, mir
             return mir14_fail_out_of_memory(context);
         mir14_value key = mir14_new_cstring(context, name);
         if (mir14_has_entry(context, *row, key)) {
-            status = mir14_fail(context, "DatabaseError",
-                                "two columns are called '%s'; rename one with AS", name);
+            status = refuse_column(context, name);
             sqlite3_reset(compiled);
             return status;
         }
@@ -138,16 +161,25 @@ static mir14_status next_row(mir14_context *context, sqlite3_stmt *compiled, mir
     return status;
 }
 
+// After a statement of another kind, sqlite3_changes64() speaks of an earlier one, or of what a
+// virtual table did for itself. SQLite has no way to ask for the kind.
+static bool counts_changes(sqlite3_stmt *compiled) {
+    static const char *const KEYWORDS[] = {"insert", "update", "delete", "replace", "with"};
+    const char *sql = sqlite_skip_blanks(sqlite3_sql(compiled));
+    for (size_t i = 0; i < sizeof(KEYWORDS) / sizeof(KEYWORDS[0]); i++) {
+        if (sqlite3_strnicmp(sql, KEYWORDS[i], (int)strlen(KEYWORDS[i])) == 0)
+            return !sqlite3_stmt_readonly(compiled);
+    }
+    return false;
+}
+
 mir14_status sqlite_execute_compiled(mir14_context *context, sqlite3_stmt *compiled,
                                      mir14_value parameters, int64_t *changes) {
-    sqlite3 *connection = sqlite3_db_handle(compiled);
-    int64_t total_before = sqlite3_total_changes64(connection);
     mir14_status status = start(context, compiled, parameters);
     for (bool has_row = true; has_row && status == MIR14_OK;)
         status = step(context, compiled, &has_row);
-    // After a statement of another kind, sqlite3_changes64() still speaks of an earlier one.
-    if (sqlite3_total_changes64(connection) != total_before)
-        *changes += sqlite3_changes64(connection);
+    if (counts_changes(compiled))
+        *changes += sqlite3_changes64(sqlite3_db_handle(compiled));
     return status;
 }
 
@@ -218,9 +250,12 @@ mir14_status sqlite_Statement_columns(mir14_context *context, sqlite_Statement *
                                       mir14_value *result) {
     mir14_status status = check_open(context);
     *result = mir14_new_array(context);
-    for (int i = 0; status == MIR14_OK && i < sqlite3_column_count(self->compiled); i++)
-        mir14_push(context, *result,
-                   mir14_new_cstring(context, sqlite3_column_name(self->compiled, i)));
+    for (int i = 0; status == MIR14_OK && i < sqlite3_column_count(self->compiled); i++) {
+        const char *name = sqlite3_column_name(self->compiled, i);
+        if (!name)
+            return mir14_fail_out_of_memory(context);
+        mir14_push(context, *result, mir14_new_cstring(context, name));
+    }
     return status;
 }
 
