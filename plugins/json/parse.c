@@ -1,4 +1,4 @@
-// cJSON finds the structure. It holds numbers as doubles, ends strings at \u0000 and lets some
+// cJSON finds the structure. It holds numbers as doubles, cannot hold a NUL and lets some
 // invalid literals pass, so each string and number is also read from the text, where they come in
 // the same order as in the tree.
 #include "json_plugin.h"
@@ -30,8 +30,9 @@ static mir14_status fail_at(const Parser *parser, const char *place, const char 
                       place - line_start + 1);
 }
 
-static mir14_status read_string(Parser *parser, const char *decoded, mir14_value *result) {
+static mir14_status read_string(Parser *parser, char *decoded, mir14_value *result) {
     size_t length = strlen(decoded);
+    char *unrestored = decoded;
     const char *byte = strchr(parser->next, '"') + 1;
     for (; *byte != '"'; byte++) {
         if ((unsigned char)*byte < ' ')
@@ -42,9 +43,10 @@ static mir14_status read_string(Parser *parser, const char *decoded, mir14_value
             continue;
         if (strspn(byte + 1, "0123456789abcdefABCDEF") < 4)
             return fail_at(parser, byte - 1, "an invalid JSON escape");
-        // cJSON has decoded what follows a NUL too.
-        if (strncmp(byte + 1, "0000", 4) == 0)
-            length += 1 + strlen(decoded + length + 1);
+        if (strncmp(byte + 1, "0000", 4) == 0 || strncmp(byte + 1, "0001", 4) == 0) {
+            unrestored = strchr(unrestored, '\1');
+            *unrestored++ = (char)(byte[4] - '0');
+        }
     }
     parser->next = byte + 1;
     *result = mir14_new_string(parser->context, decoded, length);
@@ -117,6 +119,28 @@ static const char *find_stray_control(mir14_bytes text) {
     return NULL;
 }
 
+// cJSON is given \u0001 in place of each \u0000, and read_string() puts those back.
+static void hide_nuls(char *text) {
+    for (char *escape = text; (escape = strchr(escape, '\\')) && escape[1] != '\0'; escape += 2) {
+        if (strncmp(escape, "\\u0000", strlen("\\u0000")) == 0)
+            escape[strlen("\\u000")] = '1';
+    }
+}
+
+// Gives NULL if the text is not JSON, with the place of the fault, or if errno is ENOMEM.
+static cJSON *parse_tree(const char *text, const char **fault) {
+    char *copy = strdup(text);
+    if (!copy)
+        return NULL;
+    hide_nuls(copy);
+    const char *end = copy;
+    errno = 0;
+    cJSON *root = cJSON_ParseWithOpts(copy, &end, true);
+    *fault = text + (end - copy);
+    free(copy);
+    return root;
+}
+
 mir14_status json_parse(mir14_context *context, mir14_bytes text, mir14_value *result) {
     const char *start = (const char *)text.data;
     Parser parser = {context, start, start};
@@ -127,8 +151,7 @@ mir14_status json_parse(mir14_context *context, mir14_bytes text, mir14_value *r
     if (control)
         return fail_at(&parser, control, "a control character in JSON");
     const char *end = start;
-    errno = 0;
-    cJSON *root = cJSON_ParseWithLengthOpts(start, text.length + 1, &end, true);
+    cJSON *root = parse_tree(start, &end);
     if (!root && errno == ENOMEM)
         return mir14_fail_out_of_memory(context);
     if (!root)

@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(MIR14_CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(MIR14_CJSON REQUIRED IMPORTED_TARGET libcjson>=1.7.13)
 
 mir14_add_stage(json
   SOURCES

@@ -52,8 +52,7 @@ static void skip_to_token(Cursor *cursor) {
         fail_unexpected(cursor);
 }
 
-// Passes one escape, and says whether it stands for NUL, as cJSON thinks a faulty \u does too.
-static bool pass_escape(Cursor *cursor) {
+static void pass_escape(Cursor *cursor) {
     const char *escape = cursor->next + 1;
     bool is_unicode = *escape == 'u';
     for (size_t i = 1; is_unicode && i <= 4; i++)
@@ -62,34 +61,58 @@ static bool pass_escape(Cursor *cursor) {
     if (!*escape || !strchr("\"\\/bfnrtu", *escape))
         fail_at(cursor->session, cursor->location, "broken JSON: unknown escape");
     advance(cursor, 2);
-    return is_unicode && strncmp(escape, "u0000", strlen("u0000")) == 0;
 }
 
-// Passes a string, and gives the number of NULs in it.
-static size_t pass_string(Cursor *cursor) {
+static bool is_at_escape(const char *text, const char *escape) {
+    return strncmp(text, escape, strlen(escape)) == 0;
+}
+
+// cJSON cannot hold a NUL, so it is given a copy with \u0001 in place of each \u0000.
+static const char *hide_nuls(Arena *arena, Text text) {
+    char *copy = string_copy(arena, text.bytes, text.length);
+    for (char *escape = copy; (escape = strchr(escape, '\\')) && escape[1] != '\0'; escape += 2) {
+        if (is_at_escape(escape, "\\u0000"))
+            escape[strlen("\\u000")] = '1';
+    }
+    return copy;
+}
+
+// If the character at `text` was decoded as a 1, makes the next such byte what it should be. Gives
+// where to look on from.
+static char *restore_nul(char *decoded, const char *text) {
+    bool is_nul = is_at_escape(text, "\\u0000");
+    if (!is_nul && *text != '\1' && !is_at_escape(text, "\\u0001"))
+        return decoded;
+    char *byte = strchr(decoded, '\1');
+    if (byte)
+        *byte++ = is_nul ? '\0' : '\1';
+    return byte;
+}
+
+// Passes a string, and puts its NULs back into `decoded`, unless that is NULL.
+static void pass_string(Cursor *cursor, char *decoded) {
     Location start = cursor->location;
-    size_t nul_count = 0;
     advance(cursor, 1);
     while (*cursor->next != '"') {
         if (cursor->next == cursor->end || *cursor->next == '\n' || *cursor->next == '\r')
             fail_at(cursor->session, start, "broken JSON: this string does not end on its line");
         if (*cursor->next == '\0')
             fail_unexpected(cursor);
+        if (decoded)
+            decoded = restore_nul(decoded, cursor->next);
         if (*cursor->next == '\\')
-            nul_count += pass_escape(cursor);
+            pass_escape(cursor);
         else
             advance(cursor, 1);
     }
     advance(cursor, 1);
-    return nul_count;
 }
 
-// cJSON decodes the whole string, NULs too, and loses only its length.
 static Text take_string(Cursor *cursor, const char *decoded) {
     size_t length = strlen(decoded);
-    for (size_t nul_count = pass_string(cursor); nul_count > 0; nul_count--)
-        length += 1 + strlen(decoded + length + 1);
-    return (Text){string_copy(cursor->session->arena, decoded, length), length};
+    char *bytes = string_copy(cursor->session->arena, decoded, length);
+    pass_string(cursor, bytes);
+    return (Text){bytes, length};
 }
 
 static Text take_word(Cursor *cursor) {
@@ -153,7 +176,7 @@ static _Noreturn void explain_failure(Cursor cursor, const char *stop) {
         depth -= depth > 0 && (token == '}' || token == ']');
         Location start = cursor.location;
         if (token == '"')
-            pass_string(&cursor);
+            pass_string(&cursor, NULL);
         else
             advance(&cursor, 1);
         if (cursor.next > stop)
@@ -169,9 +192,11 @@ static void delete_tree(void *tree) {
 
 const Json *json_parse(Session *session, const Source *source) {
     Cursor cursor = cursor_at_start(session, source);
-    const char *stop = NULL;
+    const char *text = hide_nuls(session->arena, source->text);
+    const char *stop = text;
     errno = 0;
-    cJSON *tree = cJSON_ParseWithLengthOpts(cursor.next, source->text.length + 1, &stop, false);
+    cJSON *tree = cJSON_ParseWithLengthOpts(text, source->text.length + 1, &stop, false);
+    stop = cursor.next + (stop - text);
     if (!tree && errno == ENOMEM)
         out_of_memory();
     if (!tree)
