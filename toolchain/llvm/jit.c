@@ -35,8 +35,11 @@ static void define_imports(const Unit *unit, LLVMOrcLLJITRef jit, void *const *i
         };
         VECTOR_PUSH(unit->session->arena, &pairs, pair);
     }
-    check(unit->session, LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit),
-                                               LLVMOrcAbsoluteSymbols(pairs.items, pairs.count)));
+    LLVMOrcMaterializationUnitRef symbols = LLVMOrcAbsoluteSymbols(pairs.items, pairs.count);
+    LLVMErrorRef error = LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), symbols);
+    if (error)
+        LLVMOrcDisposeMaterializationUnit(symbols);
+    check(unit->session, error);
 }
 
 void *llvm_load(Session *session, const LirModule *module, const LlvmOptions *options,

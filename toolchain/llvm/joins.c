@@ -91,6 +91,8 @@ static void trace_phi(const Body *body, LirValue parameter) {
     add_string(body, line, "register", name ? name : name_of(phi));
     add_message(body, line, "type", LLVMPrintTypeToString(LLVMTypeOf(phi)));
     cJSON *inputs = cJSON_AddArrayToObject(line, "inputs");
+    if (!inputs)
+        out_of_memory();
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
         cJSON_AddItemToArray(inputs, describe_input(body, phi, i));
     char *text = cJSON_PrintUnformatted(line);

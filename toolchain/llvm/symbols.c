@@ -4,6 +4,10 @@
 #include <ctype.h>
 #include <string.h>
 
+#if LLVM_VERSION_MAJOR < 19
+#define LLVMConstStringInContext2 LLVMConstStringInContext
+#endif
+
 LLVMTypeRef unit_type(const Unit *unit, LirType type) {
     static const unsigned widths[] = {
         [LIR_BOOL] = 1, [LIR_I64] = 64, [LIR_I8] = 8,   [LIR_I16] = 16,
@@ -52,6 +56,8 @@ LLVMValueRef unit_constant(const Unit *unit, LirType type, int64_t bits) {
 
 LLVMAttributeRef unit_attribute(const Unit *unit, const char *name, uint64_t value) {
     unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    if (kind == 0) // LLVM may rename one without notice.
+        fail_internally("this LLVM has no attribute '%s'", name);
     return LLVMCreateEnumAttribute(unit->context, kind, value);
 }
 
@@ -72,10 +78,11 @@ static void add_attribute(const Unit *unit, LLVMValueRef function, const char *n
 }
 
 // LLVM rewrites calls to the C functions that it knows by name, which may change their last digits
-// or mistake a user's function for one. It may do so only where C defines the result exactly.
+// or mistake a user's function for one. It may do so only where C defines the result exactly,
+// which rules out memcmp: only its sign is defined.
 static bool is_exact_c_function(const char *name) {
-    static const char *const names[] = {"ceil",   "fabs",   "floor",   "memcmp",
-                                        "memcpy", "memset", "memmove", "trunc"};
+    static const char *const names[] = {"ceil",   "fabs",    "floor", "memcpy",
+                                        "memset", "memmove", "trunc"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (string_equal(name, names[i]))
             return true;
@@ -181,8 +188,8 @@ static LLVMValueRef datum_value(const Unit *unit, const LirDatum *datum) {
     if (datum->symbol)
         return unit->symbols[datum->symbol->index];
     if (datum->bytes.bytes)
-        return LLVMConstStringInContext(unit->context, datum->bytes.bytes,
-                                        (unsigned)datum->bytes.length, true);
+        return LLVMConstStringInContext2(unit->context, datum->bytes.bytes, datum->bytes.length,
+                                         true);
     return unit_constant(unit, datum->type, datum->integer);
 }
 
