@@ -37,22 +37,34 @@ typedef struct Transfer {
     char error[CURL_ERROR_SIZE];
 } Transfer;
 
-mir14_status http_escape(mir14_context *context, mir14_bytes text, mir14_value *result) {
-    if (text.length > INT_MAX)
-        return mir14_fail(context, "ValueError", "the text is too long for a URL");
-    char *escaped = curl_easy_escape(NULL, (const char *)text.data, (int)text.length);
-    if (!escaped)
-        return mir14_fail(context, "ValueError", "the text is too long for a URL");
-    *result = mir14_new_cstring(context, escaped);
-    curl_free(escaped);
-    return MIR14_OK;
-}
-
-// libcurl counts its initialisations, and since 7.84 does so safely among threads.
-mir14_status http_HttpClient_birth(mir14_context *context, http_HttpClient **result) {
+// It must precede any other call. libcurl counts its starts, since 7.84 safely among threads.
+static mir14_status start_libcurl(mir14_context *context) {
     CURLcode code = curl_global_init(CURL_GLOBAL_DEFAULT);
     if (code != CURLE_OK)
         return mir14_fail(context, "IOError", "cannot start libcurl: %s", curl_easy_strerror(code));
+    return MIR14_OK;
+}
+
+mir14_status http_escape(mir14_context *context, mir14_bytes text, mir14_value *result) {
+    if (text.length > INT_MAX)
+        return mir14_fail(context, "ValueError", "the text is too long for a URL");
+    mir14_status status = start_libcurl(context);
+    if (status != MIR14_OK)
+        return status;
+    char *escaped = curl_easy_escape(NULL, (const char *)text.data, (int)text.length);
+    if (escaped)
+        *result = mir14_new_cstring(context, escaped);
+    else
+        status = mir14_fail(context, "ValueError", "the text is too long for a URL");
+    curl_free(escaped);
+    curl_global_cleanup();
+    return status;
+}
+
+mir14_status http_HttpClient_birth(mir14_context *context, http_HttpClient **result) {
+    mir14_status status = start_libcurl(context);
+    if (status != MIR14_OK)
+        return status;
     http_HttpClient made = {curl_easy_init(), DEFAULT_TIMEOUT, DEFAULT_BODY_LIMIT};
     *result = made.curl ? malloc(sizeof(http_HttpClient)) : NULL;
     if (!*result) {

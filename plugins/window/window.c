@@ -37,6 +37,13 @@ static bool create(window_Window *self, const char *title, int width, int height
     return self->window != NULL;
 }
 
+// SDL_Quit() would also stop the parts of SDL that a host program uses.
+static void stop_video(void) {
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    if (!SDL_WasInit(0))
+        SDL_Quit();
+}
+
 static bool is_side(int64_t length, int64_t scale) {
     return scale > 0 && length > 0 && length <= LONGEST_SIDE / scale;
 }
@@ -58,7 +65,7 @@ mir14_status window_Window_birth(mir14_context *context, mir14_string title, int
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     window_Window *self = SDL_calloc(1, sizeof(window_Window));
     if (!self) {
-        SDL_Quit();
+        stop_video();
         return mir14_fail_out_of_memory(context);
     }
     self->scale = (int)factor;
@@ -76,9 +83,7 @@ void window_Window_fini(window_Window *self) {
         SDL_DestroyWindow(self->window);
     SDL_FreeSurface(self->canvas);
     SDL_free(self);
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    if (!SDL_WasInit(0))
-        SDL_Quit();
+    stop_video();
 }
 
 void window_Window_setTitle(mir14_context *context, window_Window *self, mir14_string title) {
