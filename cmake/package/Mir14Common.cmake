@@ -1,5 +1,6 @@
 # What the public functions share. A MIR target has no usage requirements of its own kind: sources,
 # include directories and link directories carry them, so CMake propagates them as it does for C.
+# A user's name is never tested with a bare if(), to which `ignore` and `off` are false.
 
 # Fails on a keyword without a value, and on one that is unknown. Call it with "${ARGV}", after
 # cmake_parse_arguments(PARSE_ARGV ... arg ...), which passes over an empty value.
@@ -91,7 +92,7 @@ endfunction()
 function(_mir14_linked_targets target result)
   set(found "")
   set(waiting ${target})
-  while(waiting)
+  while(NOT "${waiting}" STREQUAL "")
     list(POP_FRONT waiting next)
     string(REGEX REPLACE "^\\$<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2" next "${next}")
     if(TARGET "${next}" AND NOT next IN_LIST found)

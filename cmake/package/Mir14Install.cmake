@@ -43,7 +43,7 @@ endfunction()
 function(install_mir_sources)
   cmake_parse_arguments(PARSE_ARGV 0 arg "" "DESTINATION;COMPONENT" "")
   _mir14_check_arguments(install_mir_sources "${ARGV}")
-  if(NOT arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_DESTINATION)
+  if(NOT DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_DESTINATION)
     message(FATAL_ERROR
       "usage: install_mir_sources(<target>... DESTINATION <folder> [COMPONENT <name>])")
   endif()

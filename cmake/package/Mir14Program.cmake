@@ -86,7 +86,7 @@ function(_mir14_finish_program target)
   endforeach()
   set(modules ${named_modules} ${linked_modules})
   get_property(is_static TARGET ${target} PROPERTY MIR14_STATIC)
-  if(is_static AND modules)
+  if(is_static AND NOT "${modules}" STREQUAL "")
     list(GET modules 0 module)
     message(FATAL_ERROR "add_mir_executable: the STATIC executable ${target} cannot load the "
                         "MODULE plugin ${module}; make that plugin STATIC")
@@ -94,7 +94,8 @@ function(_mir14_finish_program target)
 
   # The runtime looks in its own folder and in ../lib by itself, but the system's loader does not.
   get_target_property(way ${target} MIR14_WAY_TO_MODULES)
-  if(linked_modules OR (modules AND NOT way MATCHES "^(\\.|\\.\\./lib)$"))
+  if(NOT linked_modules STREQUAL "" OR
+     NOT (named_modules STREQUAL "" OR way MATCHES "^(\\.|\\.\\./lib)$"))
     set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way}")
   endif()
 endfunction()

@@ -22,6 +22,7 @@ rm -rf build
 [ -e moved/lib64/seven.mir14.so ] || fail "the module is not in lib64"
 prints "14 generated" moved/bin/app
 prints 14 moved/bin/needy
+prints 5 moved/bin/off
 if [ -e moved/bin/one_file ]; then
     readelf -d moved/bin/one_file | grep -q "no dynamic section" || fail "one_file is not static"
     prints 14 moved/bin/one_file

@@ -30,6 +30,9 @@ rejects "usage: add_mir_plugin" 'add_mir_plugin(other SOURCES counter.c)'
 rejects "has no line" 'add_mir_plugin(other INTERFACE main.mir SOURCES counter.c)'
 rejects "both STATIC and SHARED" 'add_mir_library(part STATIC SHARED main.mir)'
 rejects "is not a target that add_mir_executable" 'add_mir_test(NAME check TARGET counter)'
+rejects "cannot pass the argument TIMEOUT" 'add_mir_executable(app main.mir PLUGINS counter)
+add_mir_test(NAME check TARGET app ARGS first TIMEOUT 5)'
+rejects "usage: add_mir_plugin" 'add_mir_plugin(other no INTERFACE counter.mir SOURCES counter.c)'
 rejects "has no plugin 'teapot'" 'find_package(Mir14 REQUIRED COMPONENTS teapot)'
 rejects "cannot load the MODULE plugin counter" 'add_mir_executable(app STATIC main.mir)
 target_link_libraries(app counter)'

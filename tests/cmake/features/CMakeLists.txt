@@ -30,6 +30,12 @@ add_mir_executable(forgetful linked.mir)
 target_include_directories(forgetful PRIVATE parts)
 install(TARGETS app needy)
 
+# Names that if() takes for false.
+add_mir_plugin(ignore INTERFACE parts/ignore.mir SOURCES parts/ignore.c)
+add_mir_executable(off off.hako PLUGINS ignore)
+install(TARGETS off ignore)
+install_mir_sources(ignore DESTINATION share/ignore)
+
 if(NOT SANITIZED)
   add_mir_executable(one_file STATIC linked.mir PLUGINS seven_static)
   install(TARGETS one_file)
