@@ -45,8 +45,8 @@ typedef struct Search {
     Budget *budget;
     size_t origin; // A node after the tasks, at time 0.
     size_t size;   // Nodes.
-    AslTime
-        *distances; // The longest path between each two nodes. The origin's row is the schedule.
+    // The longest path between each two nodes. The origin's row is the schedule.
+    AslTime *distances;
     VECTOR(Change) trail;
     VECTOR(Decision) decisions;
     VECTOR(Rivals) rivals;

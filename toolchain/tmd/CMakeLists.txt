@@ -6,7 +6,10 @@ mir14_add_stage(tmd
     assembler.c
     backend.c
     description/declarations.c
+    description/patterns.c
+    description/reader.c
     description/rules.c
+    description/templates.c
     description/tokens.c
     emit/debug.c
     emit/function.c
@@ -24,11 +27,14 @@ mir14_add_stage(tmd
     optimize/thread.c
     optimize/tidy.c
     schedule.c
+    select/calls.c
     select/convention.c
     select/divide.c
+    select/operations.c
     select/reduce.c
     select/select.c
     select/tree.c
+    select/uses.c
     shape.c
   USES mir14_asl mir14_lir m
 )

@@ -11,8 +11,7 @@ typedef struct Assembler {
     Command command;
     Feed *input;
     const char *object; // A path that lasts as long as the session.
-    // Held back until it has finished: they are noise if the back end fails and cuts the text
-    // short.
+    // Held back until it has finished, since they are noise if the back end fails halfway.
     const char *messages;
 } Assembler;
 

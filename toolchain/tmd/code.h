@@ -122,7 +122,8 @@ typedef struct CodeFunction {
     RegisterSet used;
 } CodeFunction;
 
-// A guess at how often it runs for each call of its function.
+// A guess at how often it runs for each call of its function: 8 times for each loop around it, and
+// once in 128 for each unlikely edge before it.
 static inline double block_frequency(const CodeBlock *block) {
     unsigned depth = block->depth < 8 ? block->depth : 8;
     unsigned coldness = block->coldness < 3 ? block->coldness : 3;

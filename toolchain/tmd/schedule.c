@@ -108,9 +108,11 @@ static void schedule_run(Run *run, bool optimally) {
     add_values(run, BANK_I64);
     add_values(run, BANK_F64);
     // The limits on effort make the result reproducible. The one on time is only a last resort.
-    AslOptions options = {.time_limit = 60, .effort = 20000};
-    if (optimally)
-        options = (AslOptions){60, 2000000, true, true, .ilp_node_limit = 50};
+    AslOptions options = {.time_limit = 60,
+                          .effort = optimally ? 2000000 : 20000,
+                          .use_branching = optimally,
+                          .use_ilp = optimally,
+                          .ilp_node_limit = 50};
     AslTime *starts = asl_solve(&run->problem, options).schedule.starts;
     // A stable sort, since dependences with no delay rely on the original order.
     for (size_t i = 1; starts && i < run->count; i++) {
@@ -126,24 +128,31 @@ static void schedule_run(Run *run, bool optimally) {
     }
 }
 
+static void schedule_block(const CodeFunction *function, const CodeBlock *block,
+                           const uint32_t *mention_counts, bool optimally) {
+    size_t count = block->code.count;
+    for (size_t first = 0, end = 0; first < count; first = end + 1) {
+        end = first;
+        while (end < count && block->code.items[end]->kind != CODE_CALL)
+            end++;
+        Run run = {.function = function,
+                   .mention_counts = mention_counts,
+                   .code = block->code.items + first,
+                   .count = end - first,
+                   .ends_block = end == count,
+                   .problem.arena = function->arena};
+        if (run.count >= SHORTEST_RUN && run.count <= LONGEST_RUN)
+            schedule_run(&run, optimally);
+    }
+}
+
 void schedule_loops(CodeFunction *function, bool optimally) {
     uint32_t *mention_counts = ARENA_ARRAY(function->arena, uint32_t, function->banks.count);
     VECTOR_EACH (block, &function->blocks)
         VECTOR_EACH (code, &(*block)->code)
             VECTOR_EACH (operand, &(*code)->operands)
                 mention_counts[operand->value]++;
-    VECTOR_EACH (each, &function->blocks) {
-        const CodeBlock *block = *each;
-        size_t count = block->code.count;
-        for (size_t first = 0, end = 0; block_frequency(block) > 1 && first < count;
-             first = end + 1) {
-            end = first;
-            while (end < count && block->code.items[end]->kind != CODE_CALL)
-                end++;
-            Run run = {function,    mention_counts, block->code.items + first,
-                       end - first, end == count,   {.arena = function->arena}};
-            if (run.count >= SHORTEST_RUN && run.count <= LONGEST_RUN)
-                schedule_run(&run, optimally);
-        }
-    }
+    VECTOR_EACH (block, &function->blocks)
+        if (block_frequency(*block) > 1)
+            schedule_block(function, *block, mention_counts, optimally);
 }

@@ -157,6 +157,8 @@ static unsigned first_of(RegisterSet registers, RegisterSet preferred) {
     return (unsigned)__builtin_ctzll(registers & preferred ? registers & preferred : registers);
 }
 
+// Costs are memory accesses: two around each call for a volatile register, and two in all for the
+// first use of a preserved one. Gives NO_REGISTER if spilling costs less.
 static unsigned cheapest_register(const Allocator *allocator, const Candidate *candidate,
                                   RegisterSet free) {
     const RegisterSet *roles = allocator->machine->roles;
@@ -252,8 +254,10 @@ static unsigned evict(Allocator *allocator, RegisterSet registers, uint32_t posi
 
 // The positions at which an operand needs its register.
 static Segment span_of(const Operand *operand, uint32_t position) {
-    return (Segment){position + !(operand->access & (ACCESS_READ | ACCESS_EARLY)),
-                     position + 1 + !!(operand->access & ACCESS_WRITE)};
+    bool is_needed_first = operand->access & (ACCESS_READ | ACCESS_EARLY);
+    bool is_written = operand->access & ACCESS_WRITE;
+    return (Segment){is_needed_first ? position : position + 1,
+                     is_written ? position + 2 : position + 1};
 }
 
 static void hold_operands(Allocator *allocator, Code *code, uint32_t position) {

@@ -26,23 +26,27 @@ static size_t count_registers(RegisterSet registers) {
     return (size_t)__builtin_popcountll(registers);
 }
 
+// Generous, since spills and moves are not yet instructions.
+static size_t estimate_length(const CodeFunction *function) {
+    size_t length = 0;
+    VECTOR_EACH (block, &function->blocks) {
+        length++;
+        VECTOR_EACH (code, &(*block)->code)
+            length += 1 + (*code)->operands.count + (*code)->moves.count +
+                      2 * count_registers((*code)->saved);
+        if ((*block)->exit == EXIT_RETURN)
+            length += count_registers(function->used);
+    }
+    return length;
+}
+
 static void lay_out_frame(Emitter *emitter) {
     const CodeFunction *function = emitter->function;
     const Machine *machine = function->machine;
     RegisterSet saved = 0;
-    size_t length = 0;
-    VECTOR_EACH (block, &function->blocks) {
-        length++;
-        VECTOR_EACH (code, &(*block)->code) {
+    VECTOR_EACH (block, &function->blocks)
+        VECTOR_EACH (code, &(*block)->code)
             saved |= (*code)->saved;
-            length += 1 + (*code)->operands.count + (*code)->moves.count +
-                      2 * count_registers((*code)->saved);
-        }
-        if ((*block)->exit == EXIT_RETURN)
-            length += count_registers(function->used);
-    }
-    emitter->is_far = machine->frame.reach > 0 && length > (size_t)machine->frame.reach;
-
     emitter->kept = function->used & machine->roles[ROLE_PRESERVED];
     VECTOR_EACH (link, &machine->convention.link)
         if (function->makes_calls || (function->used & register_bit(*link)))
@@ -261,12 +265,14 @@ static void write_blocks(Emitter *emitter) {
 
 int64_t write_function_body(AssemblyWriter *writer, const CodeFunction *function) {
     Arena *arena = function->arena;
+    size_t reach = (size_t)function->machine->frame.reach;
     Emitter emitter = {
         .writer = writer,
         .function = function,
         .mover = {writer, function,
                   .traffic = ARENA_ARRAY(arena, Traffic, REGISTER_LIMIT + function->spill_count)},
         .first_label = writer->label_count,
+        .is_far = reach > 0 && estimate_length(function) > reach,
         .destinations = ARENA_ARRAY(arena, const CodeBlock *, function->blocks.count),
     };
     writer->label_count += (uint32_t)function->blocks.count;

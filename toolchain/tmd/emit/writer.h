@@ -18,8 +18,8 @@ typedef struct AssemblyWriter {
     FILE *stream;
     const Machine *machine;
     bool describes_source;
-    bool marks_rules;     // The assembler is told that a rule's lines are from a file RULE_MARK
-                          // LINE,COLUMN.
+    // The assembler is told that a rule's lines are from a file named RULE_MARK LINE,COLUMN.
+    bool marks_rules;
     uint32_t label_count; // Code labels are .L0 and up.
     VECTOR(PoolWord) pool;
     Table pool_labels;

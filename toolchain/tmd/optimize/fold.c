@@ -192,6 +192,7 @@ static LirValue fold_with_constant(Folder *folder, Expression *expression, int64
         if (inner.opcode == opcode && is_constant(folder, inner.operands[1]))
             return rewrite(folder, expression, opcode, inner.operands[0],
                            evaluate_integers(opcode, bits_of(folder, inner.operands[1]), right));
+        // Only `xor` can take a comparison, and with 1 it is the opposite one.
         if (invert_comparison(folder, &inner))
             *expression = inner;
         return NO_VALUE;

@@ -191,6 +191,7 @@ static void number_store(Numbering *numbering, LirInstruction *store) {
 static void number_branch(Numbering *numbering, LirInstruction *branch) {
     const Folder *folder = &numbering->folder;
     LirValue *condition = &branch->operands.items[0];
+    // Folding has left no `xor` with 0, so one with a constant is a negation.
     Expression negation = expression_of(folder, *condition);
     if (negation.opcode == LIR_XOR && is_constant(folder, negation.operands[1])) {
         LirEdge first = branch->edges.items[0];

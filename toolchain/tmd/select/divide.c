@@ -1,6 +1,4 @@
-// Signed division by a constant, as shifts or as a multiplication by its scaled reciprocal
-// (Granlund and Montgomery, 1994).
-#include "tmd/select/reduce.h"
+#include "tmd/select/divide.h"
 
 static const Tree *with_constant(Reducer *reducer, TmdOperation operation, const Tree *left,
                                  int64_t right) {

@@ -28,7 +28,3 @@ Place reduce_to_place(Reducer *reducer, const Tree *tree);
 
 // Adds the instruction to the block, with the values of its moves as its operands.
 void append_moves(Reducer *reducer, Code code);
-
-// A quotient or remainder without a division, or NULL if this machine or divisor needs one.
-const Tree *divide_by_constant(Reducer *reducer, TmdOperation operation, const Tree *dividend,
-                               int64_t divisor);
