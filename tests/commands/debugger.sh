@@ -1,9 +1,12 @@
 #!/bin/bash
-# gdb breaks by source line, steps, names the frames and prints variables of every kind.
+# gdb breaks by source line, steps, names the frames and prints variables of every kind. A second
+# argument names the back end.
 # shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/common.sh"
 
 needs gdb
+backend=--backend=${2:-llvm}
+[[ $backend != *tmd || -f $tools/../share/mir14/machines/$(uname -m).tmd ]] || exit 77
 
 cat > shapes.mir <<'MIR'
 box Shape { sides }
@@ -48,11 +51,13 @@ next
 info locals
 break shapes.mir:5
 GDB
+# On x86-64, gdb steps past a prologue only if it sets a frame pointer, and TMD's does not.
+[[ $backend != *tmd || $(uname -m) != x86_64 ]] || sed -i 's/^step$/step\nnext/' commands
 for _ in {1..6}; do
     printf 'continue\nprint anything\n' >> commands
 done
 
-mirc -g -O0 main.hako -o program
+mirc "$backend" -g -O0 main.hako -o program
 said=$(ASAN_OPTIONS=detect_leaks=0 gdb -nx -batch -x commands ./program 2>&1) || fail "$said"
 holds 'Main.main () at main.hako:10' "$said"
 holds '#0  Shape.describe () at shapes.mir:5' "$said"
@@ -64,7 +69,15 @@ for value in '1 = 0' '2 = 41' '3 = 42' 'ratio = 0.5' 'found = true' \
     holds "$value" "$said"
 done
 
+# At a function's breakpoint its parameters have arrived, and its other variables are blank.
+said=$(gdb -nx -batch -ex 'break Shape.describe' -ex run -ex 'info locals' ./program 2>&1)
+holds 'Shape.describe () at shapes.mir:4' "$said"
+holds 'anything = {type = int, value = 7}' "$said"
+holds 'count = 0' "$said"
+# A helper has no line, or stepping would stop in it.
+holds 'No line number' "$(gdb -nx -batch -ex "info line 'mir.mir14.release'" ./program 2>&1)"
+
 # A profiler has only the symbols to go by, and optimised code must keep its lines.
 holds Shape.describe "$(nm program)"
-mirc -g -O2 main.hako -o optimised
+mirc "$backend" -g -O2 main.hako -o optimised
 holds 'at shapes.mir:8' "$(gdb -nx -batch -ex 'break shapes.mir:8' -ex run ./optimised 2>&1)"

@@ -12,9 +12,10 @@ function(add_tmd_script name script)
   set_tests_properties(tmd/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS tmd)
 endfunction()
 
-foreach(script IN ITEMS assembler debugger descriptions quality)
+foreach(script IN ITEMS assembler descriptions quality)
   add_tmd_script(${script} ${script})
 endforeach()
+add_tmd_script(debugger ../commands/debugger tmd)
 
 set(seed 1)
 foreach(machine IN ITEMS x86_64 riscv64 sparc64)

@@ -125,3 +125,11 @@ ends 7 "" run names.c
 "$compiler" -shared -Wl,-z,text program.o -o library.so
 sed 's/@"a0"/@"a\\x0a0"/' names.lir >newline.lir
 ends 1 "control character" compile newline.lir
+
+# What describes functions and variables to a debugger must suit each assembler.
+printf '%s\n' 'func main(%args) {' '  %count = boxcall %args.length()' '  ret %count' '}' >lines.mir
+compile -O0 -g lines.mir
+described=$(readelf --debug-dump=info,decodedline program.o 2>&1)
+holds ": count" "$described"
+holds "lines.mir" "$described"
+lacks "Warning" "$described"

@@ -12,6 +12,7 @@ mir14_add_stage(tmd
     description/templates.c
     description/tokens.c
     emit/debug.c
+    emit/debug_types.c
     emit/function.c
     emit/moves.c
     emit/symbols.c
@@ -26,6 +27,7 @@ mir14_add_stage(tmd
     optimize/switches.c
     optimize/thread.c
     optimize/tidy.c
+    optimize/variables.c
     schedule.c
     select/calls.c
     select/convention.c

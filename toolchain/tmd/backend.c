@@ -39,6 +39,10 @@ static void compile_function(AssemblyWriter *writer, CodeFunction *function,
         schedule_loops(function, options->schedule == TMD_SCHEDULE_OPTIMAL);
     allocate_registers(function);
 
+    // In the same section, a helper would seem to be on the last line of the function before it.
+    bool is_set_apart = options->debug && !debug_has_lines(symbol);
+    if (is_set_apart)
+        write_text(writer, "\t.section .text.helpers,\"ax\",%progbits\n");
     write_text(writer, options->optimizes ? "\t.p2align 4\n" : "\t.p2align 2\n");
     begin_definition(writer, symbol);
     if (options->debug)
@@ -49,13 +53,20 @@ static void compile_function(AssemblyWriter *writer, CodeFunction *function,
         write_number(writer, ".Le", symbol->index, ":\n");
         debug_add_function(writer, function, frame_address_offset);
     }
+    if (is_set_apart)
+        write_text(writer, "\t.text\n");
 }
 
 static void prepare(Session *session, LirModule *module, const TmdOptions *options) {
-    VECTOR_EACH (symbol, &module->symbols)
+    Arena *scratch = session_scratch(session);
+    VECTOR_EACH (symbol, &module->symbols) {
         expand_switches(module, *symbol);
+        if (options->debug)
+            clear_variables(module, *symbol, scratch);
+        arena_free(scratch);
+    }
     if (options->optimizes) {
-        optimize_lir(module, session_scratch(session));
+        optimize_lir(module, scratch);
         lir_verify(session, module);
     }
 }
@@ -73,7 +84,7 @@ static void write_module(Session *session, const LirModule *module, const TmdOpt
     VECTOR_EACH (symbol, &needed)
         write_declaration(session, &writer, *symbol);
     if (options->debug)
-        debug_begin_unit(session, &writer, module);
+        debug_begin_unit(session, &writer, module, options->target.is_big_endian);
 
     write_text(&writer, "\t.text\n.Lcode:\n");
     VECTOR_EACH (symbol, &needed) {

@@ -16,6 +16,7 @@ typedef enum TmdSchedule {
 
 typedef struct TmdOptions {
     const struct Machine *machine;
+    Target target;
     TmdSchedule schedule;
     bool optimizes;
     bool debug;

@@ -50,8 +50,12 @@ static LirModule *lower(Session *session, MirProgram *program, const Options *op
 
 static void generate_with_tmd(Session *session, LirModule *module, const Options *options,
                               Goal goal, Output *output) {
-    TmdOptions settings = {options->machine, options->schedule, options->code.level > 0,
-                           options->code.debug, options->link.verbose};
+    TmdOptions settings = {.machine = options->machine,
+                           .target = options->code.target,
+                           .schedule = options->schedule,
+                           .optimizes = options->code.level > 0,
+                           .debug = options->code.debug,
+                           .verbose = options->link.verbose};
     if (goal == GOAL_ASSEMBLY) {
         tmd_write_assembly(session, module, &settings, output->stream);
         return;

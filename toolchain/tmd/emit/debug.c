@@ -13,22 +13,7 @@ static const char abbreviations[] =
     // A function: name, file, line, first address, length, frame base.
     "\t.byte 2,0x2e,1, 3,8, 0x3a,0xf, 0x3b,0xf, 0x11,1, 0x12,7, 0x40,0x18, 0,0\n"
     // A variable: name, type, location.
-    "\t.byte 3,0x34,0, 3,8, 0x49,0x13, 2,0x18, 0,0\n"
-    // A base type: name, size, encoding.
-    "\t.byte 4,0x24,0, 3,8, 0xb,0xb, 0x3e,0xb, 0,0\n"
-    // A structure: name, size. A member: name, type, offset.
-    "\t.byte 5,0x13,1, 3,8, 0xb,0xb, 0,0\n"
-    "\t.byte 6,0xd,0, 3,8, 0x49,0x13, 0x38,0xb, 0,0\n"
-    "\t.byte 0\n";
-
-// .LtypeN describes LirDisplay N.
-static const char types[] = ".Ltype1:\t.byte 4; .asciz \"bool\"; .byte 8,2\n"
-                            ".Ltype2:\t.byte 4; .asciz \"int\"; .byte 8,5\n"
-                            ".Ltype3:\t.byte 4; .asciz \"float\"; .byte 8,4\n"
-                            ".Ltype4:\t.byte 5; .asciz \"value\"; .byte 16\n"
-                            "\t.byte 6; .asciz \"tag\"; .4byte .Ltype2-.Lunit; .byte 0\n"
-                            "\t.byte 6; .asciz \"payload\"; .4byte .Ltype2-.Lunit; .byte 8\n"
-                            "\t.byte 0\n";
+    "\t.byte 3,0x34,0, 3,8, 0x49,0x13, 2,0x18, 0,0\n";
 
 static void write_name(AssemblyWriter *writer, const char *name) {
     write_text(writer, "\t.asciz ");
@@ -40,7 +25,8 @@ static bool has_source(const LirSymbol *symbol) {
     return symbol->source_name && symbol->location.source;
 }
 
-void debug_begin_unit(Session *session, AssemblyWriter *writer, const LirModule *module) {
+void debug_begin_unit(Session *session, AssemblyWriter *writer, const LirModule *module,
+                      bool is_big_endian) {
     const char *path = "";
     for (size_t i = module->symbols.count; i-- > 0;)
         if (has_source(module->symbols.items[i]))
@@ -49,6 +35,8 @@ void debug_begin_unit(Session *session, AssemblyWriter *writer, const LirModule 
     if (!getcwd(folder, sizeof folder))
         fail_at(session, (Location){0}, "cannot name the working folder: %s", strerror(errno));
     write_text(writer, abbreviations);
+    write_text(writer, debug_type_abbreviations);
+    write_text(writer, "\t.byte 0\n");
     // Debuggers know no language of ours, so it is given as C11.
     write_text(writer, "\t.section .debug_line\n.Llines:\n"
                        "\t.section .debug_info\n"
@@ -58,7 +46,15 @@ void debug_begin_unit(Session *session, AssemblyWriter *writer, const LirModule 
     write_name(writer, path);
     write_name(writer, folder);
     write_text(writer, "\t.8byte .Lcode,.Lcode_end-.Lcode; .4byte .Llines\n");
-    write_text(writer, types);
+    debug_write_types(writer, is_big_endian);
+}
+
+bool debug_has_lines(const LirSymbol *function) {
+    VECTOR_EACH (block, &function->blocks)
+        VECTOR_EACH (instruction, &(*block)->instructions)
+            if (instruction->location.source)
+                return true;
+    return function->location.source != NULL;
 }
 
 void debug_add_function(AssemblyWriter *writer, const CodeFunction *function,
@@ -69,9 +65,11 @@ void debug_add_function(AssemblyWriter *writer, const CodeFunction *function,
     uint32_t file = writer_file_number(writer, symbol->location.source);
     write_text(writer, "\t.pushsection .debug_info\n\t.byte 2\n");
     write_name(writer, symbol->source_name);
+    // The assembler for RISC-V takes one number in each .uleb128.
+    fprintf(writer->stream, "\t.uleb128 %u; .uleb128 %u\n", file, symbol->location.line);
     // The frame base is DW_OP_call_frame_cfa.
-    fprintf(writer->stream, "\t.uleb128 %u,%u; .8byte .Lf%u,.Le%u-.Lf%u; .byte 1,0x9c\n", file,
-            symbol->location.line, symbol->index, symbol->index, symbol->index);
+    fprintf(writer->stream, "\t.8byte .Lf%u,.Le%u-.Lf%u; .byte 1,0x9c\n", symbol->index,
+            symbol->index, symbol->index);
     for (size_t i = 0; i < symbol->slots.count; i++) {
         const LirSlot *slot = &symbol->slots.items[i];
         if (!slot->variable || slot->display == LIR_DISPLAY_NONE)

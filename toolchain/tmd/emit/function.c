@@ -13,6 +13,7 @@ typedef struct Emitter {
     const CodeFunction *function;
     Mover mover;
     uint32_t first_label;
+    bool is_in_prologue;
     bool is_far;                    // Too long for short jumps.
     const CodeBlock **destinations; // By block: the first block from it that does anything.
     RegisterSet kept;               // For the caller.
@@ -101,6 +102,17 @@ static void write_prologue(Emitter *emitter) {
 
 // Instructions
 
+// A debugger stops where the prologue ends, and by then the parameters should be in their slots. So
+// it ends at the first code that is from another place, or that `transfers` control.
+static void move_to_line(Emitter *emitter, Location location, bool transfers) {
+    Location start = emitter->function->symbol->location;
+    bool is_at_start = location.line == start.line && location.column == start.column;
+    bool ends_prologue = emitter->is_in_prologue && location.source && (transfers || !is_at_start);
+    if (ends_prologue)
+        emitter->is_in_prologue = false;
+    write_location(emitter->writer, location, ends_prologue);
+}
+
 // Moves the spilled operands that are accessed so between their homes and their registers.
 static void carry_operands(Emitter *emitter, const Code *code, uint8_t access) {
     const CodeFunction *function = emitter->function;
@@ -115,7 +127,7 @@ static void carry_operands(Emitter *emitter, const Code *code, uint8_t access) {
 }
 
 static void write_rule(Emitter *emitter, const Code *code, size_t template, uint32_t label) {
-    write_location(emitter->writer, code->location);
+    move_to_line(emitter, code->location, false);
     carry_operands(emitter, code, ACCESS_READ);
     write_match(emitter->writer, &code->match, template, code->operands.items, label);
     carry_operands(emitter, code, ACCESS_WRITE);
@@ -123,7 +135,7 @@ static void write_rule(Emitter *emitter, const Code *code, size_t template, uint
 
 static void write_call(Emitter *emitter, const Code *call) {
     unsigned indirect = emitter->function->machine->convention.indirect.items[0];
-    write_location(emitter->writer, call->location);
+    move_to_line(emitter, call->location, true);
     save_registers(emitter, call->saved, emitter->words);
     write_parallel_moves(&emitter->mover, &call->moves);
     write_step(emitter->writer, call->callee ? STEP_CALL : STEP_CALL_INDIRECT,
@@ -145,7 +157,7 @@ static void write_code(Emitter *emitter, const Code *code) {
     } else if (code->kind == CODE_CALL) {
         write_call(emitter, code);
     } else if (!code_is_idle(emitter->function, code)) {
-        write_location(emitter->writer, code->location);
+        move_to_line(emitter, code->location, false);
         write_parallel_moves(&emitter->mover, &code->moves);
     }
 }
@@ -227,7 +239,7 @@ static void write_block(Emitter *emitter, const CodeBlock *block, const CodeBloc
         write_branch(emitter, block, next);
         break;
     case EXIT_RETURN:
-        write_location(emitter->writer, block->location);
+        move_to_line(emitter, block->location, true);
         restore_registers(emitter, emitter->kept, emitter->kept_words);
         write_step(emitter->writer, STEP_LEAVE,
                    (StepArguments){.number = emitter->mover.frame_size});
@@ -272,6 +284,7 @@ int64_t write_function_body(AssemblyWriter *writer, const CodeFunction *function
         .mover = {writer, function,
                   .traffic = ARENA_ARRAY(arena, Traffic, REGISTER_LIMIT + function->spill_count)},
         .first_label = writer->label_count,
+        .is_in_prologue = true,
         .is_far = reach > 0 && estimate_length(function) > reach,
         .destinations = ARENA_ARRAY(arena, const CodeBlock *, function->blocks.count),
     };
@@ -281,10 +294,8 @@ int64_t write_function_body(AssemblyWriter *writer, const CodeFunction *function
 
     write_text(writer, "\t.cfi_startproc\n");
     writer->location = (Location){0};
-    write_location(writer, function->symbol->location);
+    write_location(writer, function->symbol->location, false);
     write_prologue(&emitter);
-    // A debugger takes a function's second line entry as the end of its prologue.
-    writer->location = (Location){0};
     write_blocks(&emitter);
     write_text(writer, "\t.cfi_endproc\n");
     return frame_address_offset(&emitter);

@@ -157,11 +157,12 @@ uint32_t writer_file_number(AssemblyWriter *writer, const Source *source) {
     return number;
 }
 
-void write_location(AssemblyWriter *writer, Location location) {
-    if (!writer->describes_source || !location.source ||
-        (location.source == writer->location.source && location.line == writer->location.line))
+void write_location(AssemblyWriter *writer, Location location, bool ends_prologue) {
+    bool is_new =
+        location.source != writer->location.source || location.line != writer->location.line;
+    if (!writer->describes_source || !location.source || !(is_new || ends_prologue))
         return;
     writer->location = location;
     write_number(writer, "\t.loc ", writer_file_number(writer, location.source), " ");
-    write_number(writer, "", location.line, "\n");
+    write_number(writer, "", location.line, ends_prologue ? " 0 prologue_end\n" : "\n");
 }

@@ -48,6 +48,6 @@ void write_step(AssemblyWriter *writer, Step step, StepArguments arguments);
 // Declares the file to the assembler if it is new.
 uint32_t writer_file_number(AssemblyWriter *writer, const Source *source);
 // Gives what follows a line of the source, if the source is being described.
-void write_location(AssemblyWriter *writer, Location location);
+void write_location(AssemblyWriter *writer, Location location, bool ends_prologue);
 
 void write_pool(AssemblyWriter *writer);

@@ -8,3 +8,6 @@ void expand_switches(LirModule *module, LirSymbol *function);
 
 // Inlines, and then simplifies, each function after those that it calls. Empties `scratch`.
 void optimize_lir(LirModule *module, Arena *scratch);
+
+// Zeroes the slots that a debugger shows, so that a variable is null or 0 until it is assigned.
+void clear_variables(LirModule *module, LirSymbol *function, Arena *scratch);
