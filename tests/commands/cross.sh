@@ -17,6 +17,7 @@ export XDG_CACHE_HOME="$scratch/a cache"
 printf '#!/bin/sh\nexec riscv64-linux-gnu-gcc "$@" -O0\n' > quick-gcc
 chmod +x quick-gcc
 mirc -c --target=riscv64-linux-gnu "$tests/lir/hello.lir"
+ends 1 "compiles for sparc64, but the target is riscv64" mirld --cc=sparc64-linux-gnu-gcc hello.o
 mirld -v --cc=./quick-gcc --static hello.o -o first 2> first.log &
 mirld -v --cc=./quick-gcc --static hello.o -o second 2> second.log
 wait $!

@@ -75,6 +75,25 @@ const char *link_find_compiler(Session *session, const char *chosen, Target targ
             target.triple, usual, target.is_host ? "gcc" : package);
 }
 
+// Otherwise a runtime would be built for the wrong machine, and the linker would speak of
+// relocations.
+static void check_chosen_compiler(const Link *link) {
+    Session *session = link->session;
+    Target target = link->toolchain.target;
+    Command query = {.output = string_format(session->arena, "%s/answer", scratch_folder(session))};
+    command_add(session, &query, link->toolchain.compiler);
+    command_add(session, &query, "-dumpmachine");
+    if (process_run(session, &query) != 0)
+        return;
+    const char *triple = session_read(session, query.output, (Location){0})->text.bytes;
+    for (Architecture each = 0; each < ARCHITECTURE_COUNT; each++) {
+        const char *name = target_of(each).name;
+        if (each != target.architecture && strncmp(triple, name, strlen(name)) == 0)
+            fail_at(session, (Location){0}, "'%s' compiles for %s, but the target is %s",
+                    link->options->compiler, name, target.triple);
+    }
+}
+
 static void add(Link *link, const char *argument) {
     command_add(link->session, &link->command, argument);
 }
@@ -172,6 +191,8 @@ void link_executable(Session *session, const LinkOptions *options, const LirModu
     if (link.toolchain.sanitize && options->is_static)
         fail_usage(session, "sanitized code cannot be linked with --static");
     link.toolchain.compiler = link_find_compiler(session, options->compiler, target);
+    if (options->compiler && !target.is_host)
+        check_chosen_compiler(&link);
 
     Output *output = output_open_executable(session, options->output);
     const char *scratch = scratch_folder(session);
