@@ -182,8 +182,34 @@ static LirTerm is_one_byte(Body *body, LirTerm word) {
     return emit(body, LIR_EQ, emit(body, LIR_AND, word, lir_int(0xff)), lir_int(ONE_BYTE));
 }
 
+static LirTerm long_byte(Body *body, Lowered string, LirTerm index) {
+    LirTerm address = emit(body, LIR_OFFSET, string.payload, index);
+    return lir_load(body->builder, (LirPlace){address, STRING_BYTES_OFFSET, LIR_U8, REGION_STRING});
+}
+
+// Beside a string of one byte, another is in the order of its first byte and then of its length.
+// The low 16 bits of a short string are just those.
+static LirTerm order_beside_byte(Body *body, Lowered string) {
+    string = value_within(body, string, KIND_STRING);
+    Merge merge = {0};
+    LirBlock *is_short = lir_if(body->builder, is_long(body, string), LIR_UNLIKELY);
+    LirTerm first = emit(body, LIR_SHL, long_byte(body, string, lir_int(0)), lir_int(8));
+    LirTerm key = emit(body, LIR_OR, first, lir_int(0xff));
+    merge_add(body, &merge, value_of(body, KIND_INT, key), is_short);
+    key = emit(body, LIR_AND, value_word(body, string), lir_int(0xffff));
+    return merge_end(body, &merge, value_of(body, KIND_INT, key)).payload;
+}
+
+static bool is_literal_byte(Lowered string) {
+    return string.payload.is_constant && (string.payload.constant & 0xff) == ONE_BYTE;
+}
+
 // Strings of one byte, which scanners compare, are in the order of their words.
 Lowered order_strings(Body *body, LirOpcode opcode, Lowered left, Lowered right) {
+    if (is_literal_byte(left) || is_literal_byte(right)) {
+        LirTerm key = order_beside_byte(body, left);
+        return value_of(body, KIND_BOOL, emit(body, opcode, key, order_beside_byte(body, right)));
+    }
     LirTerm first = value_word(body, left);
     LirTerm second = value_word(body, right);
     LirTerm are_bytes = is_one_byte(body, first);
@@ -214,20 +240,30 @@ Lowered string_length(Body *body, const Builtin *builtin, const Lowered *operand
     return merge_end(body, &merge, value_of(body, KIND_INT, short_length(body, operands[0])));
 }
 
-// Goes on with the byte at an index. Gives the block for an index out of range in `outside`.
+static LirBlock *if_below(Body *body, LirTerm index, LirTerm length) {
+    return lir_if(body->builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
+}
+
+// Goes on with the byte at an index, or else where `outside` is set to. Text that is read byte by
+// byte is mostly long, so that way has one test of the form and one of the index.
 static LirTerm byte_within(Body *body, Lowered string, LirTerm index, LirBlock **outside) {
     LirBuilder *builder = body->builder;
-    LirTerm length = string_length(body, NULL, &string).payload;
-    *outside = lir_if(builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
-    Merge merge = {0};
-    LirBlock *is_short = lir_if(builder, is_long(body, string), LIR_EITHER);
-    LirTerm address = emit(body, LIR_OFFSET, string.payload, index);
-    LirTerm byte =
-        lir_load(builder, (LirPlace){address, STRING_BYTES_OFFSET, LIR_U8, REGION_STRING});
-    merge_add(body, &merge, value_of(body, KIND_INT, byte), is_short);
+    Merge inside = {0};
+    Merge beyond = {0};
+    LirBlock *is_short = lir_if(builder, is_long(body, string), LIR_LIKELY);
+    LirBlock *past = if_below(body, index, long_length(body, string));
+    merge_add(body, &inside, value_of(body, KIND_INT, long_byte(body, string, index)), past);
+    merge_add(body, &beyond, value_null(body), is_short);
+
+    past = if_below(body, index, short_length(body, string));
     LirTerm shift = emit(body, LIR_SHL, emit(body, LIR_ADD, index, lir_int(1)), lir_int(3));
-    byte = emit(body, LIR_AND, emit(body, LIR_SHR, value_word(body, string), shift), lir_int(0xff));
-    return merge_end(body, &merge, value_of(body, KIND_INT, byte)).payload;
+    LirTerm word = emit(body, LIR_SHR, value_word(body, string), shift);
+    Lowered byte = value_of(body, KIND_INT, emit(body, LIR_AND, word, lir_int(0xff)));
+    merge_add(body, &inside, byte, past);
+    merge_end(body, &beyond, value_null(body));
+    *outside = builder->block;
+    builder->block = NULL;
+    return merge_end(body, &inside, byte).payload;
 }
 
 Lowered string_byte_at(Body *body, const Builtin *builtin, const Lowered *operands) {
@@ -246,13 +282,16 @@ Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands
     LirTerm is_single = lir_bool(true);
     if (builtin->parameter_count == 2)
         is_single = emit(body, LIR_EQ, emit(body, LIR_SUB, operands[2].payload, start), lir_int(1));
-    Merge merge = {0};
     LirBlock *longer = lir_if(body->builder, is_single, LIR_EITHER);
     LirBlock *outside = NULL;
     LirTerm byte = byte_within(body, operands[0], start, &outside);
     LirTerm word = emit(body, LIR_OR, emit(body, LIR_SHL, byte, lir_int(8)), lir_int(ONE_BYTE));
-    const Type *string = operands[0].type;
-    merge_add(body, &merge, value_from_words(body, string, word, word), outside);
-    merge_add(body, &merge, string_literal(body, text_of("")), longer);
+    // Merged as integers, so that the back end sees that the result is short, and never counted.
+    Merge words = {0};
+    merge_add(body, &words, value_of(body, KIND_INT, word), outside);
+    LirTerm empty = value_word(body, string_literal(body, text_of("")));
+    word = merge_end(body, &words, value_of(body, KIND_INT, empty)).payload;
+    Merge merge = {0};
+    merge_add(body, &merge, value_from_words(body, operands[0].type, word, word), longer);
     return merge_end(body, &merge, call_builtin(body, builtin, operands));
 }
