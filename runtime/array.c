@@ -4,10 +4,6 @@
 
 #include <inttypes.h>
 
-enum {
-    SMALLEST_CAPACITY = 4
-};
-
 // Destruction counts an array's elements in its header.
 static const uint64_t largest_capacity = UINT32_MAX;
 
@@ -20,7 +16,10 @@ Array *mir14_array_new(Runtime *runtime, uint64_t storage) {
     // Garbage in a few large arrays uses up the budget long before it does a page of cells.
     heap_check_budget(runtime);
     Array *array = (Array *)object_new(runtime, CLASS_ARRAY, sizeof *array);
-    *array = (Array){.header = array->header};
+    array->length = 0;
+    array->capacity = FIRST_CAPACITY;
+    array->payloads = array->first_payloads;
+    array->tags = storage == STORAGE_TAGGED ? array->first_tags : NULL;
     set_storage(array, storage);
     return array;
 }
@@ -34,10 +33,15 @@ void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity) {
     }
     bool is_tagged = array_storage(array) == STORAGE_TAGGED;
     uint64_t size = capacity * (sizeof(uint64_t) + is_tagged);
-    array->payloads = mir14_block_resize(runtime, array->payloads, size);
+    uint64_t *block = array_block(array);
+    array->payloads = mir14_block_resize(runtime, block, size);
+    if (!block) {
+        memcpy(array->payloads, array->first_payloads, sizeof array->first_payloads);
+    }
     if (is_tagged) {
         array->tags = (uint8_t *)(array->payloads + capacity);
-        memmove(array->tags, array->payloads + array->capacity, array->length);
+        const void *old = block ? (void *)(array->payloads + array->capacity) : array->first_tags;
+        memmove(array->tags, old, array->length);
     }
     array->capacity = capacity;
 }
@@ -47,7 +51,7 @@ static void make_room(Runtime *runtime, Array *array, uint64_t needed) {
     if (needed <= array->capacity) {
         return;
     }
-    uint64_t doubled = array->capacity ? 2 * array->capacity : SMALLEST_CAPACITY;
+    uint64_t doubled = 2 * array->capacity;
     doubled = doubled < largest_capacity ? doubled : largest_capacity;
     mir14_array_reserve(runtime, array, needed > doubled ? needed : doubled);
 }
@@ -56,13 +60,20 @@ void mir14_array_grow(Runtime *runtime, Array *array) {
     make_room(runtime, array, array->length + 1);
 }
 
+static uint8_t *make_room_for_tags(Runtime *runtime, Array *array) {
+    if (!array_block(array)) {
+        return array->first_tags;
+    }
+    uint64_t size = array->capacity * (sizeof(uint64_t) + 1);
+    array->payloads = mir14_block_resize(runtime, array->payloads, size);
+    return (uint8_t *)(array->payloads + array->capacity);
+}
+
 void mir14_array_convert(Runtime *runtime, Array *array, uint64_t storage) {
     if (storage != STORAGE_TAGGED) {
         array->tags = NULL;
-    } else if (!array->tags && array->capacity) {
-        uint64_t size = array->capacity * (sizeof(uint64_t) + 1);
-        array->payloads = mir14_block_resize(runtime, array->payloads, size);
-        array->tags = (uint8_t *)(array->payloads + array->capacity);
+    } else if (!array->tags) {
+        array->tags = make_room_for_tags(runtime, array);
         for (uint64_t index = 0; index < array->length; index++) {
             array->tags[index] = (uint8_t)array_at(array, index).tag;
         }

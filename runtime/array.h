@@ -3,13 +3,24 @@
 
 #include "object.h"
 
+enum {
+    FIRST_CAPACITY = 4
+};
+
 struct Array {
     Object header;
     uint64_t length;
     uint64_t capacity;
-    uint64_t *payloads; // A block, which holds the tags too.
-    uint8_t *tags;      // NULL with another storage, or no capacity.
+    uint64_t *payloads; // A block, which holds the tags too, once the planes below are outgrown.
+    uint8_t *tags;      // NULL with another storage.
+    uint64_t first_payloads[FIRST_CAPACITY];
+    uint8_t first_tags[FIRST_CAPACITY];
 };
+
+// NULL while the elements are in the array's own cell.
+static inline uint64_t *array_block(const Array *array) {
+    return array->capacity > FIRST_CAPACITY ? array->payloads : NULL;
+}
 
 static inline Array *value_as_array(Value value) {
     return (Array *)value_as_object(value);

@@ -9,6 +9,13 @@ enum {
     PREFETCH_DISTANCE = 1024,
 };
 
+static inline void array_free(Runtime *runtime, Array *array) {
+    if (array_block(array)) {
+        mir14_block_free(runtime, array->payloads);
+    }
+    cell_free(runtime, &array->header, sizeof *array);
+}
+
 void mir14_dispose(Runtime *runtime, Object *object) {
     if (object->flags & OBJECT_HAS_WEAK) {
         mir14_weak_detach(runtime, object);
@@ -24,8 +31,7 @@ void mir14_dispose(Runtime *runtime, Object *object) {
         cell_free(runtime, object, long_string_size((LongString *)object));
         break;
     case CLASS_ARRAY:
-        mir14_block_free(runtime, ((Array *)object)->payloads);
-        cell_free(runtime, object, sizeof(Array));
+        array_free(runtime, (Array *)object);
         break;
     case CLASS_MAP:
         mir14_block_free(runtime, ((Map *)object)->entries);
@@ -94,7 +100,12 @@ static void destroy_other(Runtime *runtime, Object *object, unsigned depth);
 static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned depth) {
     if (LIKELY(object->class_id >= CLASS_FIRST_OF_PROGRAM && !object->flags &&
                depth < RECURSION_LIMIT)) {
-        destroy_plain_box(runtime, object, depth);
+        const Class *class = runtime_class(runtime, object->class_id);
+        if (class->counted_field_count == 0) {
+            cell_free(runtime, object, class->size);
+        } else {
+            destroy_plain_box(runtime, object, depth);
+        }
     } else if (object->class_id == CLASS_STRING) {
         cell_free(runtime, object, long_string_size((LongString *)object));
     } else {
@@ -120,7 +131,7 @@ static inline void prefetch_neighbours(const Object *box) {
 //
 // A box is freed after its fields, as it was most likely made after them. Rebuilding the same shape
 // then takes the same cells in reverse, and so keeps them together.
-static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
+static OUT_OF_LINE void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
     const Class *class = runtime_class(runtime, box->class_id);
     const uint64_t size = class->size;
     const uint64_t sole_kin = header_word(&(Object){.count = 1, .class_id = box->class_id});
@@ -161,6 +172,25 @@ static ALWAYS_INLINE void release(Runtime *runtime, Object *held, unsigned depth
     }
 }
 
+// An array of numbers has tags if it might have held a null. This pass over them is vectorised.
+static bool has_only_scalar_tags(const Array *array) {
+    uint8_t highest = TAG_NULL;
+    for (uint64_t index = 0; index < array->length; index++) {
+        highest = array->tags[index] > highest ? array->tags[index] : highest;
+    }
+    return highest < TAG_STRING;
+}
+
+static void release_elements(Runtime *runtime, Array *array, unsigned depth) {
+    if (array->tags && has_only_scalar_tags(array)) {
+        return;
+    }
+    uint64_t count = holding_count(runtime, &array->header);
+    for (uint64_t index = 0; index < count; index++) {
+        release(runtime, element_holding(array, index).object, depth);
+    }
+}
+
 static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned depth) {
     if (!begin_destruction(runtime, object)) {
         return;
@@ -169,15 +199,14 @@ static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned
         destroy_without_stack(runtime, object);
         return;
     }
-    uint64_t count = holding_count(runtime, object);
     if (object->class_id == CLASS_ARRAY) {
-        for (uint64_t index = 0; index < count; index++) {
-            release(runtime, element_holding((Array *)object, index).object, depth);
-        }
-    } else {
-        for (uint64_t index = 0; index < count; index++) {
-            release(runtime, holding_at(runtime, object, index).object, depth);
-        }
+        release_elements(runtime, (Array *)object, depth);
+        array_free(runtime, (Array *)object);
+        return;
+    }
+    uint64_t count = holding_count(runtime, object);
+    for (uint64_t index = 0; index < count; index++) {
+        release(runtime, holding_at(runtime, object, index).object, depth);
     }
     mir14_dispose(runtime, object);
 }

@@ -36,6 +36,9 @@ static inline char *draft_begin(Runtime *runtime, Draft *draft, size_t length) {
     if (length <= SHORT_STRING_LIMIT) {
         return draft->scratch.bytes;
     }
+    if (length > largest_allocation) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
     draft->string = long_string_new(runtime, length, 0);
     return draft->string->bytes;
 }

@@ -24,8 +24,6 @@ enum {
     LARGEST_PAGE = 32 << 10,
 };
 
-static const uint64_t largest_allocation = UINT64_C(1) << 48;
-
 static void *require_memory(Runtime *runtime, void *memory) {
     if (!memory) {
         mir14_leave(runtime, ENDING_MEMORY);

@@ -28,6 +28,9 @@ enum {
     SMALLEST_BUDGET = 1 << 20
 };
 
+// More than any machine has, and far enough from the end of the integers for a header to be added.
+static const uint64_t largest_allocation = UINT64_C(1) << 48;
+
 static inline uint64_t round_up_to_word(uint64_t size) {
     return (size + 7) & ~UINT64_C(7);
 }

@@ -37,6 +37,7 @@ static Returns returns_of(BuiltinKind result) {
 
 static RuntimeCall builtin_call(Body *body, const Builtin *builtin, const Lowered *operands) {
     RuntimeCall call = runtime_call(body, builtin->symbol, returns_of(builtin->result));
+    // These may write a cache or errno, which compiled code never reads and nothing relies on.
     if (builtin->effect == EFFECT_PURE &&
         (call.returns == RETURNS_WORD || call.returns == RETURNS_FLOAT))
         call.attributes = LIR_READS_ONLY;
