@@ -127,18 +127,19 @@ static void hide_nuls(char *text) {
     }
 }
 
-// Gives NULL if the text is not JSON, with the place of the fault, or if errno is ENOMEM.
-static cJSON *parse_tree(const char *text, const char **fault) {
-    char *copy = strdup(text);
-    if (!copy)
-        return NULL;
+// `copy` is of the parser's text, and may be changed.
+static mir14_status parse_copy(Parser *parser, const char *text, char *copy, mir14_value *result) {
     hide_nuls(copy);
     const char *end = copy;
     errno = 0;
     cJSON *root = cJSON_ParseWithOpts(copy, &end, true);
-    *fault = text + (end - copy);
-    free(copy);
-    return root;
+    if (!root && errno == ENOMEM)
+        return mir14_fail_out_of_memory(parser->context);
+    if (!root)
+        return fail_at(parser, text + (end - copy), "invalid JSON");
+    mir14_status status = convert(parser, root, result);
+    cJSON_Delete(root);
+    return status;
 }
 
 mir14_status json_parse(mir14_context *context, mir14_bytes text, mir14_value *result) {
@@ -150,13 +151,10 @@ mir14_status json_parse(mir14_context *context, mir14_bytes text, mir14_value *r
     const char *control = find_stray_control(text);
     if (control)
         return fail_at(&parser, control, "a control character in JSON");
-    const char *end = start;
-    cJSON *root = parse_tree(start, &end);
-    if (!root && errno == ENOMEM)
+    char *copy = strdup(start);
+    if (!copy)
         return mir14_fail_out_of_memory(context);
-    if (!root)
-        return fail_at(&parser, end, "invalid JSON");
-    mir14_status status = convert(&parser, root, result);
-    cJSON_Delete(root);
+    mir14_status status = parse_copy(&parser, start, copy, result);
+    free(copy);
     return status;
 }

@@ -31,6 +31,8 @@ ends 1 "cannot read 'absent.lir'" mirc absent.lir
 for triple in i686-linux-gnu arm-linux-gnueabihf riscv32-linux-gnu x86_64-linux-gnux32; do
     ends 2 "is a 32-bit target" mirc --target=$triple a.lir
 done
+ends 2 "unknown target 'x86_64-w64-mingw32'" mirc --target=x86_64-w64-mingw32 a.lir
+ends 2 "llc -mtriple=" mirc --cpu=help a.lir
 ends 2 "unknown target 'aarch64-apple-darwin'" mirc --target=aarch64-apple-darwin a.lir
 ends 2 "'pentium9' is not a recognized processor" mirc --target=x86_64-linux-gnu --cpu=pentium9 a.lir
 ends 2 "cannot use this CPU" mirc --target=x86_64-linux-gnu --cpu=i386 a.lir

@@ -16,6 +16,7 @@ ends 2 "no source to run" mirvm
 ends 2 "unknown option '--static'" mirvm --static echo.mir
 ends 1 "cannot read 'absent.mir'" mirvm absent.mir
 ends 1 "'notes.txt' is not a source" mirvm notes.txt
+ends 1 "arguments follow --" mirvm notes.txt
 ends 3 "a b|--trace|-I" mirvm echo.mir -- "a b" --trace -I
 chmod +x echo.mir
 ends 3 "--help|x.mir" ./echo.mir --help x.mir

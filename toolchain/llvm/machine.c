@@ -152,6 +152,9 @@ void llvm_check_machine(Session *session, const LlvmOptions *options) {
     if (options->cpu && string_equal(options->cpu, "native") && !options->target.is_host)
         fail_usage(session, "--cpu=native is this machine's CPU, which is not %s",
                    options->target.name);
+    if (options->cpu && string_equal(options->cpu, "help"))
+        fail_usage(session, "LLVM lists the CPUs and features: llc -mtriple=%s -mcpu=help",
+                   options->target.triple);
     find_target(session, &defaults[options->target.architecture]);
     const char *complaint = probe(session, options);
     if (!complaint)

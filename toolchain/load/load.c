@@ -154,8 +154,8 @@ static const Language *language_of(Session *session, const char *path, Location 
     for (size_t i = 0; extension && i < COUNT_OF(languages); i++)
         if (strcasecmp(extension, languages[i].extension) == 0)
             return &languages[i];
-    fail_at(session, wanted_at, "'%s' is not a source: expected .mir, .json, .hako or .nyash",
-            path);
+    fail_at(session, wanted_at, "'%s' is not a source: expected .mir, .json, .hako or .nyash%s",
+            path, wanted_at.source ? "" : "; a program's own arguments follow --");
 }
 
 // Reads a file and what it imports, unless it has been or is being read.

@@ -33,7 +33,7 @@ static bool matches(const char *triple, const char *pattern) {
 
 static bool has_32_bits(const char *triple) {
     return matches(triple, "@(i[3-6]86|arm?(v*|eb|el|hf)|thumb*|sparc|mips?(el)|powerpc|ppc)-*") ||
-           matches(triple, "*32?(-*)");
+           matches(triple, "@(*([!-])32*([!-])-*|*-gnu@(x|_ilp)32)");
 }
 
 Target target_of(Architecture architecture) {
