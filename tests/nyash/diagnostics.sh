@@ -38,6 +38,7 @@ refuses 5 "only a variable, a field or an element can be assigned" 'f() = 1'
 refuses 8 "a range can only follow" 'print(1..2)'
 refuses 10 "expected a field or a method, found ','" 'box A { a, b }'
 refuses 9 "a method cannot have its box's name" 'box A { A() {} }'
+refuses 18 "expected an expression, found ':'" 'local a = true ? : 2'
 printf 'local a = true ?\n  1 :\n  2\n' > bad.hako
 ends 1 "bad.hako:1:16: error: a '?' that ends a line unwraps a result" mirvm bad.hako
 

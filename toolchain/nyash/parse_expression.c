@@ -157,7 +157,8 @@ static Node *parse_group(Parser *parser) {
 // Whether this looks like the ':' of a `c ? a : b` whose '?' was taken for the postfix one.
 static bool at_orphaned_colon(const Parser *parser) {
     const Token *question = parser->last_postfix_question;
-    return at(parser, ":") && question && question->depth == parser->token->depth &&
+    return at(parser, ":") && question && question[1].starts_line &&
+           question->depth == parser->token->depth &&
            parser->token->location.line <= question->location.line + 2;
 }
 
@@ -221,12 +222,22 @@ static Node *parse_member(Parser *parser, Node *receiver) {
     return node;
 }
 
+// Whether parse_prefix() would take the token.
+static bool starts_value(const Token *token) {
+    static const char *const starts[] = {
+        "(",   "[",  "%{", "{",     "-",  "!",    "~",    "not",  "await", "weak",  "match",
+        "new", "fn", "if", "print", "me", "this", "null", "void", "true",  "false", "throw",
+    };
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (token_is(token, starts[i]))
+            return true;
+    return ny_is_name(token) || is_number(token) || token->kind == TOKEN_STRING;
+}
+
+// The other '?', that of `c ? a : b`, has a value after it on its line.
 static bool at_postfix_question(const Parser *parser) {
-    if (!at(parser, "?"))
-        return false;
     const Token *next = ny_peek(parser, 1);
-    return next->starts_line || token_is(next, ")") || token_is(next, ",") || token_is(next, "}") ||
-           token_is(next, "]");
+    return at(parser, "?") && (next->starts_line || !starts_value(next));
 }
 
 static Node *parse_postfix(Parser *parser) {
