@@ -55,6 +55,8 @@ refuses 15 "'a' is already declared in this block" 'local a local a'
 refuses 15 "'a' is already declared in this block" 'function f(a, a) {}'
 refuses 14 "'A' is already declared at bad.hako:1" 'box A {} box A {}'
 refuses 1 "unknown function 'pannic'; did you mean 'panic'?" 'pannic(1)'
+echo 'read_line()' > bad.hako
+lacks std_ "$(mirvm bad.hako 2>&1)"
 refuses 10 "unknown function 'A'; to make a box, write 'new'" 'box A {} A()'
 refuses 5 "unknown function 'env.gett'; did you mean 'env.get'?" 'env.gett("A")'
 refuses 5 "unknown box 'ArayBox'; did you mean 'ArrayBox'?" 'new ArayBox()'

@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#include <string.h>
+
 #define IS_PRESENT(parameter) (BUILTIN_##parameter != BUILTIN_NONE)
 
 const Builtin builtins[] = {
@@ -39,4 +41,10 @@ const char *builtin_expected(BuiltinKind parameter) {
         [BUILTIN_WEAK] = "WeakRef",  [BUILTIN_ERROR] = "ErrorBox", [BUILTIN_FUNC] = "func",
     };
     return parameter < BUILTIN_ANY ? names[parameter] : NULL;
+}
+
+void builtin_suggest_functions(Suggestion *suggestion) {
+    for (size_t i = 0; i < builtin_count; i++)
+        if (builtins[i].receiver == BUILTIN_NONE && strncmp(builtins[i].name, "std_", 4) != 0)
+            suggestion_consider(suggestion, builtins[i].name);
 }

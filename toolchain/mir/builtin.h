@@ -1,6 +1,8 @@
 // The built-in functions and methods as data. runtime/builtins.def explains each column.
 #pragma once
 
+#include "support/suggestion.h"
+
 #include <stddef.h>
 
 typedef enum BuiltinKind {
@@ -62,6 +64,9 @@ extern const size_t builtin_count;
 // Finds a function (BUILTIN_NONE) or a method, or gives NULL. A method that every value has is
 // found for any receiver; pass BUILTIN_ANY for one that has no kind of its own here.
 const Builtin *builtin_find(BuiltinKind receiver, const char *name, size_t argument_count);
+
+// Offers the functions that programs may call, which leaves out the library's std_ primitives.
+void builtin_suggest_functions(Suggestion *suggestion);
 
 // What mir14_raise_argument() is told that a parameter expects, or NULL if it takes anything.
 const char *builtin_expected(BuiltinKind parameter);

@@ -219,9 +219,7 @@ static _Noreturn void reject_unknown_callee(const Resolver *resolver, const MirI
         fail_at(resolver->session, name_location(call), "'%s' is a box; did you mean 'new %s'?",
                 call->name, call->name);
     Suggestion suggestion = {.wanted = call->name};
-    for (size_t i = 0; i < builtin_count; i++)
-        if (builtins[i].receiver == BUILTIN_NONE)
-            suggestion_consider(&suggestion, builtins[i].name);
+    builtin_suggest_functions(&suggestion);
     VECTOR_EACH (function, &resolver->program->functions)
         if ((*function)->owner)
             suggestion_consider(&suggestion, (*function)->name);

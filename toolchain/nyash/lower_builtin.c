@@ -24,9 +24,7 @@ void ny_suggest_builtins(Suggestion *suggestion) {
         suggestion_consider(suggestion, renamed_builtins[i].nyash);
     suggestion_consider(suggestion, "assert");
     suggestion_consider(suggestion, "isType");
-    for (size_t i = 0; i < builtin_count; i++)
-        if (builtins[i].receiver == BUILTIN_NONE)
-            suggestion_consider(suggestion, builtins[i].name);
+    builtin_suggest_functions(suggestion);
 }
 
 // A string literal, or a string in a StringBox; else NULL.
