@@ -189,6 +189,9 @@ static void run_call(Runtime *runtime, void *data) {
     Plugins *plugins = runtime->plugins;
     Frame *host = plugins->frame;
     raise_fault(runtime, host);
+    // Any release may run a fini, and compiled code counts on a release changing nothing.
+    if (host->is_fini)
+        mir14_raise(runtime, "StateError", "a fini cannot call the program");
     // This one serves a host that the export calls back, through an extern.
     Frame inner;
     frame_enter(plugins, &inner, value_null(), NULL, 0);

@@ -1,5 +1,6 @@
 // A C host of two libraries.
 #include "first.h"
+#include "listener.h"
 #include "second.h"
 
 #include <signal.h>
@@ -95,6 +96,36 @@ static void test_separate_state(void) {
     second_destroy(second);
 }
 
+static first_instance *listening;
+static mir14_status heard;
+
+// The second label is made where the original one was, if that has been freed.
+static void relabel_twice(void) {
+    first_relabel(listening, 2, NULL);
+    heard = first_relabel(listening, 3, NULL);
+}
+
+static void notify_again(void) {
+    first_notify(listening, NULL);
+}
+
+static void test_calls_within_calls(void) {
+    mir14_string text;
+    CHECK(first_create(&listening) == MIR14_OK);
+    listener = relabel_twice;
+    CHECK(first_relabel(listening, 1, NULL) == MIR14_OK);
+    CHECK(first_label_before_extern(listening, &text) == MIR14_OK && heard == MIR14_OK);
+    CHECK(strcmp(text.chars, "the label number 1") == 0);
+    CHECK(first_relabel(listening, 4, NULL) == MIR14_OK);
+    CHECK(first_label_before_plugin(listening, &text) == MIR14_OK && heard == MIR14_OK);
+    CHECK(strcmp(text.chars, "the label number 4") == 0);
+    CHECK(first_drop_notifier(listening, NULL) == MIR14_OK && heard == MIR14_ERROR);
+
+    listener = notify_again;
+    CHECK(first_notify(listening, NULL) == MIR14_STACK_EXHAUSTED);
+    first_destroy(listening);
+}
+
 static void test_endings(void) {
     first_instance *first;
     CHECK(first_create(&first) == MIR14_OK);
@@ -139,6 +170,7 @@ int main(int argc, char **argv) {
     CHECK(before.sa_handler == after.sa_handler);
     first_destroy(first);
     test_separate_state();
+    test_calls_within_calls();
     test_endings();
     return 0;
 }

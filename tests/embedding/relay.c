@@ -1,5 +1,28 @@
 #include "relay_plugin.h"
 
+#include "listener.h"
+
+void (*listener)(void);
+
+struct relay_Notifier {
+    char unused;
+};
+
 mir14_status relay_run(mir14_context *context, mir14_value action, mir14_value *result) {
     return mir14_call(context, action, NULL, 0, result);
+}
+
+void relay_notify(void) {
+    listener();
+}
+
+relay_Notifier *relay_Notifier_birth(mir14_context *context) {
+    static relay_Notifier notifier;
+    (void)context;
+    return &notifier;
+}
+
+void relay_Notifier_fini(relay_Notifier *self) {
+    (void)self;
+    listener();
 }

@@ -1,5 +1,5 @@
 // The call graph of the clones that are still called once types have stopped growing. One more
-// node stands for the runtime, which calls every callback.
+// node stands for the runtime, which calls every callback and, for a host, every export.
 #include "opt/passes.h"
 #include "support/bitset.h"
 
@@ -104,6 +104,8 @@ static Graph build_graph(const World *world, Traits *traits) {
     traits[runtime].is_protected = true;
     VECTOR_EACH (callback, &world->callbacks)
         graph_add_edge(&graph, runtime, (*callback)->index);
+    VECTOR_EACH (export, &world->exports)
+        graph_add_edge(&graph, runtime, (*export)->index);
     VECTOR_EACH (clone, &world->live)
         VECTOR_EACH (node, &(*clone)->function->nodes)
             add_calls(&graph, traits, *clone, *node);

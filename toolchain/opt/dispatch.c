@@ -121,11 +121,17 @@ static const Type *declared_result(World *world, const MirType *declared) {
     return type_union(&world->types, type, of_kinds(world, declared->is_optional ? KIND_NULL : 0));
 }
 
+// In a library any C function may be the host's, and call an export of the running instance.
+static void call_c(World *world, CallTarget target) {
+    add_target(world, target);
+    current_fact(world)->calls_out |= world->options.is_library;
+}
+
 // `function` is NULL for a call by name.
 static const Type *call_plugin(World *world, const Type *receiver, const MirFunction *function,
                                const Types *operands) {
     CallTargetKind kind = function ? TARGET_PLUGIN : TARGET_SEND;
-    add_target(world, (CallTarget){kind, receiver, .function = function});
+    call_c(world, (CallTarget){kind, receiver, .function = function});
     if (function && mir_is_plain(function))
         return declared_result(world, &function->result);
     current_fact(world)->calls_out = true;
@@ -147,7 +153,7 @@ const Type *dispatch_call(World *world, const Types *operands) {
         return call_clone(world, NULL, call->function, operands->items);
     if (call->function->kind == MIR_FUNCTION_PLUGIN)
         return call_plugin(world, NULL, call->function, operands);
-    add_target(world, (CallTarget){TARGET_EXTERN, NULL, .function = call->function});
+    call_c(world, (CallTarget){TARGET_EXTERN, NULL, .function = call->function});
     return declared_result(world, &call->function->result);
 }
 
