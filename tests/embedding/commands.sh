@@ -14,6 +14,11 @@ quietly ./checkout JP mug=2
 said "goods 24.00 shipping 25.00 tax 4.90 total 53.90"
 refuses "OrderError: we do not deliver to Mars" ./checkout Mars mug=1
 
+# Glue calls exports by number, so it must not link with an object that has others.
+{ echo 'export function added() { return 1 }' && cat rules.hako; } >grown.hako
+mirc --library=rules -O0 -c grown.hako -o grown.o
+refuses "mir14_library_rules_with_exports_" mirld checkout.o rules_glue.o grown.o -o stale
+
 refuses "--library needs -c" mirc --library=rules rules.hako -o rules
 refuses "'my-rules' cannot be a name in C" mirc --library=my-rules --emit=header rules.hako
 printf 'export func create() {\n  ret\n}\n' >clash.mir

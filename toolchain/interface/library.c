@@ -1,5 +1,6 @@
 // A library's header, and the glue that defines its functions over mir14/embed.h.
 #include "interface/writers.h"
+#include "mir/exports.h"
 
 typedef struct Export {
     const MirFunction *function;
@@ -23,7 +24,7 @@ static const Service services[] = {
      "// boxes. Even after a failure, it can be asked for its error and must be destroyed.",
      "mir14_status @_create(@_instance **instance)",
      "mir14_context *context;\n"
-     "    mir14_status status = mir14_embed_create(&mir14_library_@, &context);\n"
+     "    mir14_status status = mir14_embed_create(mir14_library, &context);\n"
      "    *instance = (@_instance *)context;\n"
      "    return status;"},
     {"destroy", "Frees all that the instance holds. Does nothing for NULL.",
@@ -173,8 +174,11 @@ void write_library_glue(Writer *writer, const MirProgram *program) {
     put_banner(writer);
     put_c(writer, "#include <mir14/embed.h>\n");
     put_declarations(writer, exports);
-    put_with_name(writer, "\nextern const mir14_compiled_library mir14_library_@\n"
-                          "    __attribute__((visibility(\"hidden\")));\n");
+    const char *symbol = mir_library_symbol(program, writer->prefix);
+    put_c(writer,
+          "\nextern const mir14_compiled_library %s\n    __attribute__((visibility(\"hidden\")));\n"
+          "static const mir14_compiled_library *const mir14_library = &%s;\n",
+          symbol, symbol);
     for (size_t i = 0; i < COUNT_OF(services); i++)
         put_with_name(writer, string_format(writer->arena, "\n%s {\n    %s\n}\n",
                                             services[i].prototype, services[i].body));

@@ -2,6 +2,7 @@
 
 #include "lower/entries.h"
 #include "lower/runtime_calls.h"
+#include "mir/exports.h"
 #include "mir/print.h"
 #include "runtime/program.h"
 
@@ -138,7 +139,7 @@ void describe_library(Lowering *lowering, const char *name) {
     VECTOR_EACH (clone, &lowering->world->exports)
         add_address(lowering, exports, entry_for_export(lowering, *clone));
     add_address(lowering, exports, NULL);
-    const char *symbol = string_format(lowering->arena, "mir14_library_%s", name);
+    const char *symbol = mir_library_symbol(lowering->world->program, name);
     LirSymbol *library = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_EXPORTED, symbol);
     add_address(lowering, library, describe_program(lowering));
     add_address(lowering, library, exports);

@@ -5,5 +5,5 @@
 
 // Defines `main`, which runs the program.
 void describe_executable(Lowering *lowering);
-// Defines mir14_library_<name>: the address of the Program, and that of its exports' entries.
+// Defines mir_library_symbol(): the address of the Program, and that of its exports' entries.
 void describe_library(Lowering *lowering, const char *name);

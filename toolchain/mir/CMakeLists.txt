@@ -3,6 +3,7 @@ mir14_add_stage(mir
     assignment.c
     build.c
     builtin.c
+    exports.c
     flow.c
     lexer.c
     lifetimes.c

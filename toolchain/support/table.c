@@ -8,13 +8,6 @@ typedef struct TableEntry {
     const void *value;
 } TableEntry;
 
-static uint64_t hash_text(Text text) {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < text.length; i++)
-        hash = (hash ^ (unsigned char)text.bytes[i]) * 0x100000001b3;
-    return hash ^ (hash >> 32);
-}
-
 static TableEntry *find_entry(const Table *table, Text key, uint64_t hash) {
     for (size_t probe = hash;; probe++) {
         TableEntry *entry = &table->entries[probe & (table->capacity - 1)];
@@ -35,13 +28,13 @@ static void grow(Arena *arena, Table *table) {
 void *table_get(const Table *table, Text key) {
     if (table->count == 0)
         return NULL;
-    return (void *)find_entry(table, key, hash_text(key))->value;
+    return (void *)find_entry(table, key, text_hash(key))->value;
 }
 
 void table_set(Arena *arena, Table *table, Text key, const void *value) {
     if (2 * table->count >= table->capacity)
         grow(arena, table);
-    uint64_t hash = hash_text(key);
+    uint64_t hash = text_hash(key);
     TableEntry *entry = find_entry(table, key, hash);
     if (!entry->key.bytes) {
         entry->key = (Text){string_copy(arena, key.bytes, key.length), key.length};

@@ -39,3 +39,10 @@ char *string_format(Arena *arena, const char *format, ...) {
     va_end(arguments);
     return string;
 }
+
+uint64_t text_hash(Text text) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash ^ (unsigned char)text.bytes[i]) * 0x100000001b3;
+    return hash ^ (hash >> 32);
+}

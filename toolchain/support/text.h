@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct Text {
@@ -24,3 +25,6 @@ static inline bool string_equal(const char *left, const char *right) {
 char *string_copy(Arena *arena, const char *bytes, size_t length);
 char *string_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 char *string_format_list(Arena *arena, const char *format, va_list arguments);
+
+// The same on every host.
+uint64_t text_hash(Text text);
