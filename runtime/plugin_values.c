@@ -19,6 +19,22 @@ mir14_kind mir14_kind_of_value(const Runtime *runtime, Value value) {
     return value_is_closure(runtime, value) ? MIR14_FUNC : MIR14_BOX;
 }
 
+// Compiled code takes such a name to mean one class: a built-in, or the box of a plugin that the
+// program uses. A program's private box, or one of a plugin loaded by path, may be its namesake.
+static bool is_box_named(const Runtime *runtime, Value box, const char *name) {
+    uint64_t class_id = value_as_object(box)->class_id;
+    if (strcmp(mir14_name_of_type(runtime, box), name) != 0)
+        return false;
+    if (class_id >= CLASS_FIRST_OF_PROGRAM)
+        return value_is_plugin_box(box);
+    for (size_t i = 0; class_id == CLASS_FOREIGN && i < runtime->program->class_count; i++) {
+        const Class *class = &runtime->program->classes[i];
+        if (class->kind == CLASS_KIND_PLUGIN && strcmp(class->name, name) == 0)
+            return false;
+    }
+    return true;
+}
+
 bool mir14_fits(const Runtime *runtime, const mir14_type *type, Value value) {
     if (type->code == MIR14_TYPE_ANY || (value.tag == TAG_NULL && type->is_optional))
         return true;
@@ -30,7 +46,7 @@ bool mir14_fits(const Runtime *runtime, const mir14_type *type, Value value) {
     case MIR14_TYPE_BOX:
         return value.tag == TAG_BOX;
     case MIR14_TYPE_NAMED_BOX:
-        return value.tag == TAG_BOX && strcmp(mir14_name_of_type(runtime, value), type->name) == 0;
+        return value.tag == TAG_BOX && is_box_named(runtime, value, type->name);
     default: // The first codes are the kinds.
         return (int)mir14_kind_of_value(runtime, value) == (int)type->code;
     }

@@ -65,6 +65,31 @@ static void test_map_as_queue_stays_small(Runtime *runtime) {
     object_release(runtime, &map->header);
 }
 
+static void test_hash_is_kept_until_the_string_grows(Runtime *runtime) {
+    Map *map = mir14_map_new(runtime);
+    Value whole = value_string(mir14_string_format(runtime, "%030d", 1));
+    mir14_map_set(runtime, map, whole, value_null());
+    StringWord growing = mir14_string_format(runtime, "%029d", 0);
+    CHECK(!mir14_map_has(runtime, map, value_string(growing)));
+    CHECK(string_as_long(growing)->hash != 0);
+    growing = mir14_string_append_bytes(runtime, growing, "1", 1);
+    CHECK(string_as_long(growing)->hash == 0);
+    CHECK(mir14_map_has(runtime, map, value_string(growing)));
+    string_release(runtime, growing);
+    value_release(runtime, whole);
+    object_release(runtime, &map->header);
+}
+
+static void test_small_array_needs_no_block(Runtime *runtime) {
+    Array *array = mir14_array_new(runtime, STORAGE_TAGGED);
+    for (int64_t count = 1; count <= FIRST_CAPACITY + 1; count++) {
+        mir14_array_push(runtime, array, value_int(count));
+        CHECK((array_block(array) != NULL) == (count > FIRST_CAPACITY));
+    }
+    CHECK(mir14_equal(array_at(array, 0), value_int(1)));
+    object_release(runtime, &array->header);
+}
+
 static Value element_for(Runtime *runtime, Storage storage, int number) {
     switch (storage) {
     case STORAGE_BOOL:
@@ -126,6 +151,8 @@ static void test_deep_nesting_is_shown(Runtime *runtime) {
 int main(void) {
     run_test(test_map_against_list);
     run_test(test_map_as_queue_stays_small);
+    run_test(test_hash_is_kept_until_the_string_grows);
+    run_test(test_small_array_needs_no_block);
     run_test(test_storages_agree);
     run_test(test_deep_nesting_is_shown);
 }

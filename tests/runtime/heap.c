@@ -41,6 +41,24 @@ static void test_endless_cycles_with_scattered_survivors(Runtime *runtime) {
     value_release(runtime, survivors);
 }
 
+// A collection looks at every cell, and shows itself by renewing the budget.
+static void test_collection_is_linear_in_a_live_heap(Runtime *runtime) {
+    const uint64_t live_count = HEAP_IS_CHECKED ? 300000 : 3000000;
+    uint64_t cells_looked_at = 0;
+    Value list = value_null();
+    for (uint64_t count = 0; count < live_count; count++) {
+        bool is_due = runtime->heap.budget < 0;
+        list = pair_new(runtime, list, value_null());
+        abandon_in_cycle(runtime, value_null());
+        if (is_due && runtime->heap.budget >= 0) {
+            cells_looked_at += mir14_heap_cell_count(runtime);
+        }
+    }
+    CHECK(cells_looked_at > live_count / 2 && cells_looked_at < 10 * live_count);
+    value_release(runtime, list);
+    mir14_collect(runtime);
+}
+
 static void test_large_garbage_counts_as_growth(Runtime *runtime) {
     for (int round = 0; round < 100; round++) {
         Array *array = mir14_array_new(runtime, STORAGE_INT);
@@ -136,6 +154,7 @@ static void test_instances_on_threads(void) {
 int main(void) {
     run_test(test_long_list);
     run_test(test_endless_cycles_with_scattered_survivors);
+    run_test(test_collection_is_linear_in_a_live_heap);
     run_test(test_large_garbage_counts_as_growth);
     run_test(test_cycle_through_every_kind);
     run_test(test_collect_repeats);

@@ -94,7 +94,20 @@ const char *opt_clone_name(const World *world, const Clone *clone) {
     return string_format(world->arena, "%s#%u", clone->function->mir->name, clone->index);
 }
 
+static void print_box(const World *world, const Shape *shape, FILE *stream) {
+    fprintf(stream, "box %s {  // %u bytes%s%s\n", shape->box->name, (unsigned)shape->size,
+            shape->is_copyable ? ", may be copied" : "",
+            shape->may_be_in_cycle ? ", may be in a cycle" : "");
+    for (size_t i = 0; i < shape->slot_count; i++)
+        fprintf(stream, "  %s: %s\n", shape->box->fields.items[i].name,
+                type_name(world->arena, shape->slots[i].type));
+    fputs("}\n\n", stream);
+}
+
 void opt_print(World *world, FILE *stream) {
+    VECTOR_EACH (shape, &world->shapes)
+        if ((*shape)->kind == SHAPE_USER)
+            print_box(world, *shape, stream);
     VECTOR_EACH (clone, &world->live) {
         Printer printer = {world, *clone, stream};
         fprintf(stream, "func %s: %s%s%s {\n", opt_clone_name(world, *clone),

@@ -1,0 +1,54 @@
+#!/bin/bash
+# Optimisations that show in the plan, or only once LLVM has worked on the LIR. Each is seen to fire,
+# and not to where it must not.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+# emitted FORM: the program on standard input, after that step.
+emitted() {
+    cat >program.hako
+    mirc --emit="$1" program.hako -o -
+}
+
+# chain VALUE...: a loop that compares a number with each in turn.
+chain() {
+    echo 'function main(args) { local n = args.length()'
+    echo 'loop(n < 100) {'
+    for value in "$@"; do
+        echo "if n == $value { print(\"is $value\") } else"
+    done
+    echo '{ print(n) }  n += 1 } }'
+}
+holds "switch i64" "$(chain 0 1 2 3 4 5 | emitted llvm)"
+lacks "switch i64" "$(chain "n / "{2,3,5,7,11,13} | emitted llvm)"
+
+# A loop is vectorised only if its copy has no bounds check, and a float sum keeps its order.
+sum() {
+    echo "function main(args) { local items = []  local sum = $1"
+    echo "loop(items.length() < args.length()) { items.push($1 + items.length()) }"
+    echo 'for i in 0..args.get(0).length() { sum = sum + items.get(i) }  print(sum) }'
+}
+if [[ $(uname -m) == @(x86_64|aarch64) ]]; then
+    holds "vector.reduce.add" "$(sum 0 | emitted llvm)"
+    lacks "vector.reduce" "$(sum 0.5 | emitted llvm)"
+fi
+
+# A cycle needs a store into a box that is already made.
+links() {
+    echo 'box Link { next  birth(next) { me.next = next } }'
+    echo "local link = new Link(new Link(null))  $1  print(link.next)"
+}
+lacks "may be in a cycle" "$(links '' | emitted ssa)"
+holds "may be in a cycle" "$(links 'link.next = link' | emitted ssa)"
+
+# boxes COUNT: a box of so many fields goes to the heap.
+boxes() {
+    echo "box Wide { $(seq -f 'field%g' "$1")"
+    echo "birth() { $(seq -f 'me.field%g = 0' "$1") } }  print([new Wide()])"
+}
+# Compiled code pops the free list of its size itself. A box above 256 bytes has none.
+pops='store ptr %[0-9]+, %[0-9]+ offset [0-9]+ region 4$'
+boxes 31 | emitted lir >small.lir
+grep -Eq "$pops" small.lir || fail "a small box is not taken from a free list"
+boxes 32 | emitted lir >large.lir
+! grep -Eq "$pops" large.lir || fail "a large box is taken from a free list"
