@@ -99,7 +99,7 @@ static void print_box(const World *world, const Shape *shape, FILE *stream) {
             shape->is_copyable ? ", may be copied" : "",
             shape->may_be_in_cycle ? ", may be in a cycle" : "");
     for (size_t i = 0; i < shape->slot_count; i++)
-        fprintf(stream, "  %s: %s\n", shape->box->fields.items[i].name,
+        fprintf(stream, "  %s: %s\n", shape->box->fields.items[i],
                 type_name(world->arena, shape->slots[i].type));
     fputs("}\n\n", stream);
 }
