@@ -161,9 +161,10 @@ static inline void begin_call(Runtime *runtime, Callee *callee, const Value *arg
         mir14_stack_exhausted(runtime);
     call->result.value = value_to_c(value_null());
     call->callee = callee;
-    size_t first = callee->has_receiver;
-    frame_enter(runtime->plugins, &call->frame, first ? arguments[0] : value_null(),
-                arguments + first, count - first);
+    if (callee->has_receiver)
+        frame_enter(runtime->plugins, &call->frame, arguments[0], arguments + 1, count - 1);
+    else
+        frame_enter(runtime->plugins, &call->frame, value_null(), arguments, count);
 }
 
 void *mir14_begin_plugin_call(Runtime *runtime, uint64_t number, const Value *arguments,
