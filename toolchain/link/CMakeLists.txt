@@ -6,4 +6,8 @@ mir14_add_stage(link
     runtime.c
   USES mir14_lir
 )
-target_compile_definitions(mir14_link PRIVATE MIR14_SANITIZED=$<BOOL:${MIR14_SANITIZE}>)
+# Sanitized code needs the sanitizer libraries of the very compiler that built it.
+target_compile_definitions(mir14_link PRIVATE
+  MIR14_SANITIZED=$<BOOL:${MIR14_SANITIZE}>
+  MIR14_HOST_COMPILER="$<IF:$<BOOL:${MIR14_SANITIZE}>,${CMAKE_C_COMPILER},cc>"
+)

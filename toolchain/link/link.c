@@ -57,8 +57,8 @@ static void heed_notes(Link *link, const ObjectFacts *object) {
 }
 
 const char *link_find_compiler(Session *session, const char *chosen, Target target) {
-    const char *usual =
-        target.is_host ? "cc" : string_format(session->arena, "%s-gcc", target.triple);
+    const char *usual = target.is_host ? MIR14_HOST_COMPILER
+                                       : string_format(session->arena, "%s-gcc", target.triple);
     const char *path = process_find(session, chosen ? chosen : usual);
     char folder[PATH_MAX];
     // The runtime is built in another folder. The name itself is kept, as compilers go by it.
