@@ -12,6 +12,7 @@
 #include "support/capture.h"
 
 #include <libgen.h>
+#include <string.h>
 
 typedef struct Trip {
     Session *session;
@@ -79,6 +80,15 @@ static const char *find_second_assignment(Arena *arena, const MirFunction *funct
     return NULL;
 }
 
+// AddressSanitizer gives notice, with addresses, of a jump over more than 64 MB of stack.
+static Text own_errors(const Outcome *outcome) {
+    static const char notice_end[] = "sanitizers/issues/189\n";
+    Text errors = outcome->errors;
+    const char *found = memmem(errors.bytes, errors.length, notice_end, strlen(notice_end));
+    size_t skipped = found ? (size_t)(found - errors.bytes) + strlen(notice_end) : 0;
+    return (Text){errors.bytes + skipped, errors.length - skipped};
+}
+
 // Gives the program as it was read back.
 static MirProgram *check_form(Trip *trip, const char *form, const MirProgram *program) {
     Session *session = trip->session;
@@ -92,7 +102,8 @@ static MirProgram *check_form(Trip *trip, const char *form, const MirProgram *pr
 
     Outcome outcome = engine_run(session, "vm", &job);
     require(trip, form, first_difference(session->arena, trip->original.output, outcome.output));
-    require(trip, form, first_difference(session->arena, trip->original.errors, outcome.errors));
+    require(trip, form,
+            first_difference(session->arena, own_errors(&trip->original), own_errors(&outcome)));
     if (outcome.status != trip->original.status)
         require(trip, form, outcome_ending(session->arena, outcome));
     return read_back;
