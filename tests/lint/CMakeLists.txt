@@ -7,6 +7,8 @@ set(shipping ../cmake/shipping)
 add_mir_plugin(lint_counter STATIC INTERFACE "${starter}/counter.mir" SOURCES "${starter}/counter.c")
 add_mir_plugin(lint_seven STATIC
   INTERFACE ${features}/parts/seven.mir SOURCES ${features}/parts/seven.c)
+add_mir_plugin(lint_ignore STATIC
+  INTERFACE ${features}/parts/ignore.mir SOURCES ${features}/parts/ignore.c)
 add_mir_plugin(lint_own STATIC INTERFACE ${shipping}/own/sqlite.mir SOURCES ${shipping}/own/sqlite.c)
 add_mir_library(lint_rate STATIC ${features}/parts/rate.mir ${features}/downstream/host.c
   NAME rate PLUGINS lint_seven)
@@ -27,6 +29,6 @@ add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
 target_compile_definitions(lint_rest PRIVATE FACTOR=2 [[EXTENSION=".mir"]])
 target_link_libraries(lint_rest PRIVATE mir14_test_harness Mir14::headers)
 
-foreach(target IN ITEMS counter seven own rate answer rest)
+foreach(target IN ITEMS counter seven ignore own rate answer rest)
   mir14_own_code(lint_${target})
 endforeach()
