@@ -34,3 +34,19 @@ printf '%b' "$start" 'ret %n\n}\n' > once.mir
 printf '%b' "$start" 'branch %n, next, done\ndone:\nret\n}\n' > often.mir
 holds '@"mir.work' "$(mirc --emit=llvm work.mir once.mir)"
 lacks '@"mir.work' "$(mirc --emit=llvm work.mir often.mir)"
+
+# Small loops are inlined too, until their caller would grow huge.
+small_loops() {
+    for ((i = 0; i < $1; i++)); do
+        echo "function small$i(n) { loop(n > $i) { n = n / 3 }; return n + $i }"
+    done
+    echo 'function main(arguments) {'
+    for ((i = 0; i < $1; i++)); do
+        echo "print(small$i(arguments.length()))"
+    done
+    echo '}'
+}
+small_loops 10 > few.hako
+small_loops 400 > many.hako
+lacks '@"mir.small' "$(mirc --emit=llvm few.hako)"
+holds '@"mir.small' "$(mirc --emit=llvm many.hako)"

@@ -7,11 +7,15 @@
 enum {
     LARGE_WITH_LOOP = 100,
     LARGE_WITHOUT_LOOP = 400,
+    // Of all the small functions with loops that one caller would take in, outside its own loops.
+    LARGE_INTAKE = 2000,
 };
 
 struct Weight {
     const bool *in_loop; // By block.
-    bool is_large;
+    size_t size;
+    bool has_loop;
+    size_t intake;
 };
 
 static Weight weigh(Arena *arena, const LirSymbol *function) {
@@ -20,26 +24,47 @@ static Weight weigh(Arena *arena, const LirSymbol *function) {
     const bool *in_loop =
         arena_copy(arena, graph_components(&graph).in_cycle, graph.node_count, sizeof(bool));
     arena_free(&scratch);
-    size_t size = 0;
-    bool has_loop = false;
+    Weight weight = {.in_loop = in_loop};
     VECTOR_EACH (block, &function->blocks) {
-        size += (*block)->instructions.count;
-        has_loop |= in_loop[(*block)->index];
+        weight.size += (*block)->instructions.count;
+        weight.has_loop |= in_loop[(*block)->index];
     }
-    return (Weight){in_loop, size > (has_loop ? LARGE_WITH_LOOP : LARGE_WITHOUT_LOOP)};
+    return weight;
+}
+
+static bool is_large(const Weight *weight) {
+    return weight->size > (weight->has_loop ? LARGE_WITH_LOOP : LARGE_WITHOUT_LOOP);
+}
+
+static void add_up_intake(Weight *weights, const LirSymbol *function) {
+    Weight *caller = &weights[function->index];
+    VECTOR_EACH (block, &function->blocks) {
+        VECTOR_EACH (call, &(*block)->instructions) {
+            if (call->opcode != LIR_CALL || !call->symbol || caller->in_loop[(*block)->index])
+                continue;
+            const Weight *callee = &weights[call->symbol->index];
+            if (callee->has_loop && !is_large(callee))
+                caller->intake += callee->size;
+        }
+    }
 }
 
 void unit_weigh_functions(Unit *unit) {
     Arena *arena = unit->session->arena;
     unit->weights = ARENA_ARRAY(arena, Weight, unit->lir->symbols.count);
+    if (unit->options->level == 0)
+        return;
     VECTOR_EACH (symbol, &unit->lir->symbols) {
-        if ((*symbol)->blocks.count > 0 && unit->options->level > 0)
+        if ((*symbol)->blocks.count > 0)
             unit->weights[(*symbol)->index] = weigh(arena, *symbol);
     }
+    VECTOR_EACH (symbol, &unit->lir->symbols)
+        add_up_intake(unit->weights, *symbol);
 }
 
 bool body_keeps_call(const Body *body, const LirBlock *block, const LirSymbol *callee) {
-    const Weight *weights = body->unit->weights;
-    return weights[callee->index].is_large && !(callee->attributes & LIR_INLINE) &&
-           !weights[body->lir->index].in_loop[block->index];
+    const Weight *outer = &body->unit->weights[body->lir->index];
+    const Weight *inner = &body->unit->weights[callee->index];
+    bool is_too_much = is_large(inner) || (inner->has_loop && outer->intake > LARGE_INTAKE);
+    return is_too_much && !(callee->attributes & LIR_INLINE) && !outer->in_loop[block->index];
 }
