@@ -36,6 +36,9 @@ const char *scratch_path(Bench *bench, const char *name);
 Outcome run_checked(Bench *bench, Command command);
 void race(Bench *bench, Contestant *contestants, size_t count, unsigned repetitions);
 
+// The names of those in the folder, in order.
+Words list_programs(Bench *bench);
+
 void measure_programs(Bench *bench);
 void measure_hello(Bench *bench);
 void measure_plugin_calls(Bench *bench);

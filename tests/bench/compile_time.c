@@ -1,5 +1,6 @@
-// Compile time, on generated programs: a chain of steps, each a loop over an array and a box with
-// constants of its own, either in a function each or all in one. The Nyash and the C do one job.
+// Compile time, on two kinds of program. The chain is of steps, each a loop over an array and a box
+// with constants of its own, either in a function each or all in one. The mixture is of copies of
+// the benchmarks. In both, the Nyash and the C do one job.
 #include "bench/bench.h"
 
 #include <stdlib.h>
@@ -131,23 +132,83 @@ static Command own_stages(Bench *bench, unsigned line_count, bool is_one_functio
                    generate(bench, &nyash, line_count, is_one_function));
 }
 
-void measure_compile_time(Bench *bench) {
+static void compare_back_ends(Bench *bench, const char *name, const char *source) {
     const char *mirc = tool_path(bench, "mirc");
-    const char *source = generate(bench, &nyash, LINE_COUNT, false);
-    const char *twin = generate(bench, &c, LINE_COUNT, false);
     const char *first = scratch_path(bench, "first");
     const char *second = scratch_path(bench, "second");
-    printf("| Compile time, seconds | First | Second | Ratio |\n|---|--:|--:|--:|\n");
-    compare(bench, "10,000 lines: `clang -O2` on C, then `mirc -O2`",
-            COMMAND(bench, CLANG, "-O2", twin, "-o", first),
-            COMMAND(bench, mirc, "-O2", source, "-o", second));
-    check_agreement(bench, first, second);
-    compare(bench, "Up to LIR, many functions: 10,000 lines, then ten times as many",
-            own_stages(bench, LINE_COUNT, false), own_stages(bench, GROWTH * LINE_COUNT, false));
-    compare(bench, "Up to LIR, the same steps in one function", own_stages(bench, LINE_COUNT, true),
-            own_stages(bench, GROWTH * LINE_COUNT, true));
-    compare(bench, "10,000 lines at `-O0`: `--backend=tmd`, then LLVM",
+    compare(bench, string_format(bench->arena, "%s at `-O0`: `--backend=tmd`, then LLVM", name),
             COMMAND(bench, mirc, "-O0", "--backend=tmd", source, "-o", first),
             COMMAND(bench, mirc, "-O0", source, "-o", second));
     check_agreement(bench, first, second);
+    compare(bench, string_format(bench->arena, "%s at `-O0 -g`: the same", name),
+            COMMAND(bench, mirc, "-O0", "-g", "--backend=tmd", source, "-o", first),
+            COMMAND(bench, mirc, "-O0", "-g", source, "-o", second));
+}
+
+static void measure_chain(Bench *bench) {
+    const char *source = generate(bench, &nyash, LINE_COUNT, false);
+    const char *first = scratch_path(bench, "first");
+    const char *second = scratch_path(bench, "second");
+    compare(bench, "Chain: `clang -O2` on C, then `mirc -O2`",
+            COMMAND(bench, CLANG, "-O2", generate(bench, &c, LINE_COUNT, false), "-o", first),
+            COMMAND(bench, tool_path(bench, "mirc"), "-O2", source, "-o", second));
+    check_agreement(bench, first, second);
+    compare(bench, "Chain up to LIR, many functions: 10,000 lines, then ten times as many",
+            own_stages(bench, LINE_COUNT, false), own_stages(bench, GROWTH * LINE_COUNT, false));
+    compare(bench, "Chain up to LIR, the same steps in one function",
+            own_stages(bench, LINE_COUNT, true), own_stages(bench, GROWTH * LINE_COUNT, true));
+    compare_back_ends(bench, "Chain", source);
+}
+
+// Gives its number of lines.
+static size_t copy_program(Bench *bench, const char *program, size_t number,
+                           const char *extension) {
+    const char *path = string_format(bench->arena, "%s/%s%s", bench->sources, program, extension);
+    Text text = session_read(bench->session, path, (Location){0})->text;
+    file_write(bench->session,
+               string_format(bench->arena, "%s/copy%zu%s", bench->scratch, number, extension),
+               text);
+    size_t line_count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        line_count += text.bytes[i] == '\n';
+    return line_count;
+}
+
+// The number of arguments chooses the copy that runs, so that none is dead code.
+static const char *write_mixture_main(Bench *bench, size_t copy_count) {
+    const char *path = scratch_path(bench, "mixture.hako");
+    Output *output = output_open(bench->session, path);
+    for (size_t i = 0; i < copy_count; i++)
+        fprintf(output->stream, "using \"copy%1$zu.hako\" as Copy%1$zu\n", i);
+    fputs("static box Main {\n  main(args) {\n", output->stream);
+    for (size_t i = 0; i < copy_count; i++)
+        fprintf(output->stream, "    if args.length() == %1$zu { Copy%1$zu.main() }\n", i);
+    fputs("  }\n}\n", output->stream);
+    output_commit(bench->session, output);
+    return path;
+}
+
+static void measure_mixture(Bench *bench) {
+    Words programs = list_programs(bench);
+    Command clang = COMMAND(bench, CLANG, "-O2", "-c");
+    clang.folder = bench->scratch;
+    size_t copy_count = 0;
+    for (size_t line_count = 0; line_count < LINE_COUNT; copy_count++) {
+        const char *program = programs.items[copy_count % programs.count];
+        line_count += copy_program(bench, program, copy_count, nyash.extension);
+        copy_program(bench, program, copy_count, c.extension);
+        VECTOR_PUSH(bench->arena, &clang.words,
+                    string_format(bench->arena, "copy%zu.c", copy_count));
+    }
+    const char *source = write_mixture_main(bench, copy_count);
+    compare(bench, "Mixture: `clang -O2 -c` on the C files, then `mirc -O2 -c`", clang,
+            COMMAND(bench, tool_path(bench, "mirc"), "-O2", "-c", source, "-o",
+                    scratch_path(bench, "mixture.o")));
+    compare_back_ends(bench, "Mixture", source);
+}
+
+void measure_compile_time(Bench *bench) {
+    printf("| Compile time, seconds | First | Second | Ratio |\n|---|--:|--:|--:|\n");
+    measure_chain(bench);
+    measure_mixture(bench);
 }

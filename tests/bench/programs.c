@@ -34,7 +34,7 @@ static const char *title_of(Bench *bench, const char *engine) {
     return string_format(bench->arena, "Mir14 %s%s", engine[0] == 'O' ? "-" : "", engine);
 }
 
-static Words list_programs(Bench *bench) {
+Words list_programs(Bench *bench) {
     struct dirent **entries = NULL;
     int count = scandir(bench->sources, &entries, NULL, alphasort);
     if (count < 0)
