@@ -1,6 +1,7 @@
 # Helpers for building Mir14 itself. Not installed.
 
-set(MIR14_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all)
+# With clang, the vptr check needs a library that C programs lack, and they load plugins with C++.
+set(MIR14_SANITIZER_FLAGS -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
 
 # The language level and warnings of all of Mir14's own C.
 function(mir14_own_code target)
