@@ -8,7 +8,8 @@
 enum {
     LINES_PER_STEP = 20,
     LINE_COUNT = 10000,
-    GROWTH = 10
+    GROWTH = 10,
+    QUICK_BUILDS_PER_REPETITION = 8
 };
 
 // In `step`, the arguments of printf are the step's number and three constants.
@@ -114,9 +115,10 @@ static const char *generate(Bench *bench, const Language *language, unsigned lin
     return path;
 }
 
-static void compare(Bench *bench, const char *title, Command first, Command second) {
+static void compare(Bench *bench, const char *title, Command first, Command second,
+                    unsigned runs_per_repetition) {
     Contestant contestants[] = {{.command = first}, {.command = second}};
-    race(bench, contestants, 2, bench->repetitions);
+    race(bench, contestants, 2, bench->repetitions * runs_per_repetition);
     printf("| %s | %.2f | %.2f | %.2f× |\n", title, contestants[0].seconds, contestants[1].seconds,
            contestants[1].seconds / contestants[0].seconds);
 }
@@ -138,11 +140,11 @@ static void compare_back_ends(Bench *bench, const char *name, const char *source
     const char *second = scratch_path(bench, "second");
     compare(bench, string_format(bench->arena, "%s at `-O0`: `--backend=tmd`, then LLVM", name),
             COMMAND(bench, mirc, "-O0", "--backend=tmd", source, "-o", first),
-            COMMAND(bench, mirc, "-O0", source, "-o", second));
+            COMMAND(bench, mirc, "-O0", source, "-o", second), QUICK_BUILDS_PER_REPETITION);
     check_agreement(bench, first, second);
     compare(bench, string_format(bench->arena, "%s at `-O0 -g`: the same", name),
             COMMAND(bench, mirc, "-O0", "-g", "--backend=tmd", source, "-o", first),
-            COMMAND(bench, mirc, "-O0", "-g", source, "-o", second));
+            COMMAND(bench, mirc, "-O0", "-g", source, "-o", second), QUICK_BUILDS_PER_REPETITION);
 }
 
 static void measure_chain(Bench *bench) {
@@ -151,12 +153,12 @@ static void measure_chain(Bench *bench) {
     const char *second = scratch_path(bench, "second");
     compare(bench, "Chain: `clang -O2` on C, then `mirc -O2`",
             COMMAND(bench, CLANG, "-O2", generate(bench, &c, LINE_COUNT, false), "-o", first),
-            COMMAND(bench, tool_path(bench, "mirc"), "-O2", source, "-o", second));
+            COMMAND(bench, tool_path(bench, "mirc"), "-O2", source, "-o", second), 1);
     check_agreement(bench, first, second);
     compare(bench, "Chain up to LIR, many functions: 10,000 lines, then ten times as many",
-            own_stages(bench, LINE_COUNT, false), own_stages(bench, GROWTH * LINE_COUNT, false));
+            own_stages(bench, LINE_COUNT, false), own_stages(bench, GROWTH * LINE_COUNT, false), 1);
     compare(bench, "Chain up to LIR, the same steps in one function",
-            own_stages(bench, LINE_COUNT, true), own_stages(bench, GROWTH * LINE_COUNT, true));
+            own_stages(bench, LINE_COUNT, true), own_stages(bench, GROWTH * LINE_COUNT, true), 1);
     compare_back_ends(bench, "Chain", source);
 }
 
@@ -203,7 +205,8 @@ static void measure_mixture(Bench *bench) {
     const char *source = write_mixture_main(bench, copy_count);
     compare(bench, "Mixture: `clang -O2 -c` on the C files, then `mirc -O2 -c`", clang,
             COMMAND(bench, tool_path(bench, "mirc"), "-O2", "-c", source, "-o",
-                    scratch_path(bench, "mixture.o")));
+                    scratch_path(bench, "mixture.o")),
+            1);
     compare_back_ends(bench, "Mixture", source);
 }
 
