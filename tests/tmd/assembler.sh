@@ -40,3 +40,7 @@ grep -v 'rule store.i64' "$original" >partial.tmd
 ends 1 "no rule covers store.i64" build --machine=partial.tmd
 lacks "Assembler" "$(build --machine=partial.tmd 2>&1 || true)"
 [[ ! -e long.o ]] || fail "a failed build left an object"
+
+# Left to themselves, assemblers differ in the version of the line table.
+build -g
+holds "DWARF Version: 4" "$(readelf --debug-dump=rawline long.o | tr -s ' ')"

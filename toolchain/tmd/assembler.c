@@ -6,11 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-Assembler assembler_start(Session *session, const Machine *machine, const char *compiler) {
+Assembler assembler_start(Session *session, const Machine *machine, const char *compiler,
+                          bool debug) {
     const char *folder = scratch_folder(session);
     const char *object = string_format(session->arena, "%s/program.o", folder);
     Command command = {.errors = string_format(session->arena, "%s/errors", folder)};
     command_add(session, &command, compiler);
+    // The assembler writes the line table, which must be of the same version as our own sections.
+    if (debug)
+        command_add(session, &command, "-gdwarf-4");
     VECTOR_EACH (option, &machine->assembler_options) {
         command_add(session, &command, "-Xassembler");
         command_add(session, &command, *option);

@@ -16,7 +16,8 @@ typedef struct Assembler {
 } Assembler;
 
 // `compiler` is the target's C compiler, which knows its assembler.
-Assembler assembler_start(Session *session, const Machine *machine, const char *compiler);
+Assembler assembler_start(Session *session, const Machine *machine, const char *compiler,
+                          bool debug);
 // Says whether it made the object.
 bool assembler_finish(Assembler *assembler);
 

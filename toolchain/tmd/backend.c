@@ -114,7 +114,7 @@ void tmd_write_assembly(Session *session, LirModule *module, const TmdOptions *o
 
 const char *tmd_assemble(Session *session, LirModule *module, const TmdOptions *options,
                          const char *compiler) {
-    Assembler assembler = assembler_start(session, options->machine, compiler);
+    Assembler assembler = assembler_start(session, options->machine, compiler, options->debug);
     if (options->verbose)
         command_print(&assembler.command, session->diagnostics);
     prepare(session, module, options);
@@ -124,7 +124,7 @@ const char *tmd_assemble(Session *session, LirModule *module, const TmdOptions *
         return assembler.object;
     }
     // Marks would slow every build, so only a second attempt finds out which rules are at fault.
-    Assembler marked = assembler_start(session, options->machine, compiler);
+    Assembler marked = assembler_start(session, options->machine, compiler, options->debug);
     write_module(session, module, options, marked.input->stream, true);
     assembler_finish(&marked);
     if (assembler_report_rules(&marked))
