@@ -42,5 +42,5 @@ lacks "Assembler" "$(build --machine=partial.tmd 2>&1 || true)"
 [[ ! -e long.o ]] || fail "a failed build left an object"
 
 # Left to themselves, assemblers differ in the version of the line table.
-build -g
+build
 holds "DWARF Version: 4" "$(readelf --debug-dump=rawline long.o | tr -s ' ')"
