@@ -10,7 +10,9 @@ target_include_directories(mir14_headers SYSTEM INTERFACE "${Mir14_SOURCE_DIR}/r
 list(JOIN MIR14_LIBFFI_LDFLAGS "," libffi)
 set(MIR14_RUNTIME_LIBRARIES -Wl,--push-state,--as-needed,${libffi},-lm,--pop-state)
 if(MIR14_SANITIZE)
-  list(APPEND MIR14_RUNTIME_LIBRARIES ${MIR14_SANITIZER_FLAGS})
+  # AddressSanitizer must meet the C++ library at start-up if a plugin is to throw.
+  list(APPEND MIR14_RUNTIME_LIBRARIES ${MIR14_SANITIZER_FLAGS}
+    -Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
 endif()
 
 add_library(mir14_public_runtime INTERFACE)

@@ -8,3 +8,6 @@ mirc -O0 -c --sanitize=address beyond.lir
 mirld beyond.o -o program
 ends 1 "AddressSanitizer: global-buffer-overflow" ./program
 ends 2 "cannot be linked with --static" mirld --static beyond.o
+
+# Or a C++ plugin that is loaded later could not throw.
+holds 'libstdc++.so' "$(readelf --dynamic program)"

@@ -128,6 +128,9 @@ static void compose(Link *link, const char *executable) {
         add(link, "-static");
     if (runtime.sanitizer_flag)
         add(link, runtime.sanitizer_flag);
+    // AddressSanitizer aborts at a plugin's first `throw` unless it met this library at start-up.
+    if (runtime.sanitizer_flag && link->toolchain.target.is_host)
+        add(link, "-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state");
     VECTOR_EACH (input, &options->inputs)
         add_file(link, *input);
     VECTOR_EACH (path, &options->library_paths)
