@@ -3,6 +3,11 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+// An interpreter takes minutes over what C does in a second.
+enum {
+    LONGEST_RUN_SECONDS = 800
+};
+
 static const char help[] =
     "usage: mirbench [OPTIONS] [MODE...]\n"
     "\n"
@@ -59,6 +64,7 @@ static _Noreturn void fail_command(Bench *bench, Command command, const char *wh
 }
 
 Outcome run_checked(Bench *bench, Command command) {
+    command.cpu_seconds = LONGEST_RUN_SECONDS;
     Outcome outcome = command_run(bench->session, command);
     if (outcome.status != 0)
         fail_command(bench, command,
