@@ -37,7 +37,7 @@ Outcome run_checked(Bench *bench, Command command);
 void race(Bench *bench, Contestant *contestants, size_t count, unsigned repetitions);
 
 // The names of those in the folder, in order.
-Words list_programs(Bench *bench);
+Words list_programs(Bench *bench, const char *extension);
 
 void measure_programs(Bench *bench);
 void measure_hello(Bench *bench);

@@ -191,7 +191,7 @@ static const char *write_mixture_main(Bench *bench, size_t copy_count) {
 }
 
 static void measure_mixture(Bench *bench) {
-    Words programs = list_programs(bench);
+    Words programs = list_programs(bench, nyash.extension);
     Command clang = COMMAND(bench, CLANG, "-O2", "-c");
     clang.folder = bench->scratch;
     size_t copy_count = 0;

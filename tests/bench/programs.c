@@ -34,7 +34,7 @@ static const char *title_of(Bench *bench, const char *engine) {
     return string_format(bench->arena, "Mir14 %s%s", engine[0] == 'O' ? "-" : "", engine);
 }
 
-Words list_programs(Bench *bench) {
+Words list_programs(Bench *bench, const char *extension) {
     struct dirent **entries = NULL;
     int count = scandir(bench->sources, &entries, NULL, alphasort);
     if (count < 0)
@@ -44,14 +44,14 @@ Words list_programs(Bench *bench) {
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         const char *dot = strrchr(name, '.');
-        if (dot && string_equal(dot, bench->extension))
+        if (dot && string_equal(dot, extension))
             VECTOR_PUSH(bench->arena, &names,
                         string_copy(bench->arena, name, (size_t)(dot - name)));
         free(entries[i]);
     }
     free((void *)entries);
     if (names.count == 0)
-        fail_usage(bench->session, "'%s' has no %s file", bench->sources, bench->extension);
+        fail_usage(bench->session, "'%s' has no %s file", bench->sources, extension);
     return names;
 }
 
@@ -116,7 +116,8 @@ static void print_row(Bench *bench, const char *title, const double *figures) {
 }
 
 void measure_programs(Bench *bench) {
-    Words programs = bench->programs.count > 0 ? bench->programs : list_programs(bench);
+    Words programs =
+        bench->programs.count > 0 ? bench->programs : list_programs(bench, bench->extension);
     size_t count = bench->engines.count;
     Contestant *contestants = ARENA_ARRAY(bench->arena, Contestant, count);
     double *figures = ARENA_ARRAY(bench->arena, double, 2 * count);
