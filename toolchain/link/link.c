@@ -80,12 +80,7 @@ const char *link_find_compiler(Session *session, const char *chosen, Target targ
 static void check_chosen_compiler(const Link *link) {
     Session *session = link->session;
     Target target = link->toolchain.target;
-    Command query = {.output = string_format(session->arena, "%s/answer", scratch_folder(session))};
-    command_add(session, &query, link->toolchain.compiler);
-    command_add(session, &query, "-dumpmachine");
-    if (process_run(session, &query) != 0)
-        return;
-    const char *triple = session_read(session, query.output, (Location){0})->text.bytes;
+    const char *triple = toolchain_ask(session, &link->toolchain, "-dumpmachine");
     for (Architecture each = 0; each < ARCHITECTURE_COUNT; each++) {
         const char *name = target_of(each).name;
         if (each != target.architecture && strncmp(triple, name, strlen(name)) == 0)

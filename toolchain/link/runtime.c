@@ -28,13 +28,18 @@ int toolchain_run(Session *session, const Toolchain *toolchain, const Command *c
     return process_run(session, command);
 }
 
-// The compiler prints a bare name for a file that it cannot find.
-static bool has_libffi(Session *session, const Toolchain *toolchain) {
+const char *toolchain_ask(Session *session, const Toolchain *toolchain, const char *flag) {
     Command query = {.output = string_format(session->arena, "%s/answer", scratch_folder(session))};
     command_add(session, &query, toolchain->compiler);
-    command_add(session, &query, "-print-file-name=libffi.a");
-    return process_run(session, &query) == 0 &&
-           session_read(session, query.output, (Location){0})->text.bytes[0] == '/';
+    command_add(session, &query, flag);
+    if (process_run(session, &query) != 0)
+        return "";
+    return session_read(session, query.output, (Location){0})->text.bytes;
+}
+
+// The compiler prints a bare name for a file that it cannot find.
+static bool has_libffi(Session *session, const Toolchain *toolchain) {
+    return toolchain_ask(session, toolchain, "-print-file-name=libffi.a")[0] == '/';
 }
 
 // FNV-1a, with a zero after each part.

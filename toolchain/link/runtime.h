@@ -23,3 +23,5 @@ RuntimeLibrary runtime_library(Session *session, const Toolchain *toolchain);
 
 // Runs a command, showing it first if asked to. Gives its exit status.
 int toolchain_run(Session *session, const Toolchain *toolchain, const Command *command);
+// What the compiler prints when given this one flag, or "" if it fails.
+const char *toolchain_ask(Session *session, const Toolchain *toolchain, const char *flag);
