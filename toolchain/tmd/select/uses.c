@@ -7,7 +7,7 @@ enum {
 
 static void count_uses(Selector *selector, const LirValues *values, uint32_t block) {
     VECTOR_EACH (value, values) {
-        ValueUse *use = &selector->values[selector->values[*value].original];
+        ValueUse *use = use_of(selector, *value);
         use->count++;
         use->block = block;
     }
