@@ -4,7 +4,7 @@
 #include "mir/parse.h"
 #include "mir/resolve.h"
 #include "mir/verify.h"
-#include "nyash/nyash.h"
+#include "nyash/resolve/resolve.h"
 #include "support/installation.h"
 #include "json/read.h"
 

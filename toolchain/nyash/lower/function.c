@@ -1,0 +1,146 @@
+// Functions, methods, births and lambdas.
+#include "nyash/lower/builder.h"
+
+static MirType export_type(Nyash *nyash, const char *name, Location at) {
+    if (!name || string_equal(name, "any"))
+        return (MirType){.kind = MIR_TYPE_ANY};
+    MirType type = ny_find_type(nyash, name, at);
+    if (type.kind == MIR_TYPE_ANY)
+        fail_at(nyash->session, at, "unknown type '%s' in an export", name);
+    return type;
+}
+
+static void declare_receiver(Body *body, Location at) {
+    ny_declare_variable(body, "me", ny_add_parameter(body, "me"), at);
+}
+
+// Each box's run once, after its parents'. The first parent's run last, so that they win.
+static void lower_initialisers(Body *body, const Box *box, Table *done) {
+    Session *session = body->session;
+    if (table_get(done, TABLE_KEY(box)))
+        return;
+    table_set(session->arena, done, TABLE_KEY(box), box);
+    for (size_t i = box->parents.count; i-- > 0;)
+        lower_initialisers(body, box->parents.items[i], done);
+    VECTOR_EACH (each, &box->fields) {
+        const Field *field = *each;
+        Location at = field->location;
+        if (!field->initial)
+            continue;
+        Node *target = ny_node_own_field(session, at, field->name);
+        ny_note_box_holders(body, field->initial);
+        ny_lower_into(body, ny_node_new(session, NODE_ASSIGN, at, target, field->initial, NULL),
+                      NOWHERE);
+    }
+}
+
+static void lower_statements(Body *body, const Parameters *parameters, size_t first,
+                             const Node *statements) {
+    ny_note_box_holders(body, statements);
+    Scope scope = ny_open_scope(body);
+    for (size_t i = 0; i < parameters->count; i++)
+        ny_declare_variable(body, parameters->items[i].name,
+                            body->function->parameters.items[first + i].reg,
+                            parameters->items[i].location);
+    ny_lower_into(body, statements, NOWHERE);
+    ny_close_scope(body, scope, statements->location);
+    ny_end_body(body, ny_end_of(body, statements));
+}
+
+static void describe_export(Nyash *nyash, const Function *function) {
+    MirFunction *mir = function->mir;
+    if (!string_equal(mir->name, function->name))
+        fail_at(nyash->session, function->location, "another function has the name of this export");
+    mir->is_exported = true;
+    mir->result = export_type(nyash, function->result_type, function->location);
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        const Parameter *parameter = &function->parameters.items[i];
+        mir->parameters.items[i].type = export_type(nyash, parameter->type, parameter->location);
+    }
+}
+
+void ny_lower_function(Nyash *nyash, const Function *function) {
+    Body body = ny_begin_body(nyash, function->mir, function->box);
+    body.is_static = function->is_static;
+    if (function->box)
+        declare_receiver(&body, function->location);
+    VECTOR_EACH (parameter, &function->parameters)
+        ny_add_parameter(&body, parameter->name);
+    if (function->is_exported)
+        describe_export(nyash, function);
+    if (function->box && string_equal(function->mir->method_name, "birth"))
+        lower_initialisers(&body, function->box, &(Table){0});
+    lower_statements(&body, &function->parameters, function->box != NULL, function->body);
+}
+
+// A birth that runs the field initialisers, and then `rest` if there is one.
+static void lower_wrapping_birth(Nyash *nyash, Box *box, const Function *rest, size_t count) {
+    Location at = box->location;
+    Body body =
+        ny_begin_body(nyash, mir_add_function(nyash->program, box->mir->name, "birth", at), box);
+    declare_receiver(&body, at);
+    MirOperands arguments = {0};
+    VECTOR_PUSH(nyash->session->arena, &arguments, ny_lower_me(&body, at));
+    for (size_t i = 0; i < count; i++)
+        VECTOR_PUSH(nyash->session->arena, &arguments,
+                    mir_register(ny_add_parameter(&body, "argument")));
+    lower_initialisers(&body, box, &(Table){0});
+    if (rest)
+        ny_emit_call(&body, at, NOWHERE, MIR_CALL_FUNCTION, rest->mir->name, arguments);
+    ny_end_body(&body, at);
+}
+
+void ny_lower_wrapping_births(Nyash *nyash, Box *box) {
+    if (!box->mir || !ny_has_initialisers(box))
+        return;
+    if (!ny_find_method(box, "birth"))
+        lower_wrapping_birth(nyash, box, NULL, 0);
+    VECTOR_EACH (ancestor, &box->lineage)
+        VECTOR_EACH (each, &(*ancestor)->births) {
+            const Function *birth = *each;
+            size_t count = birth->body ? birth->parameters.count : birth->mir->parameters.count - 1;
+            bool has_them = birth->box == box && string_equal(birth->mir->method_name, "birth");
+            if (ny_find_birth(box, count) == birth && !has_them)
+                lower_wrapping_birth(nyash, box, birth, count);
+        }
+}
+
+// The captured values become the first parameters, which `bind` fixes.
+static MirOperands pass_captures(Body *body, Body *lambda) {
+    Arena *arena = body->session->arena;
+    MirFunction *function = lambda->function;
+    __typeof__(function->parameters) written = function->parameters;
+    function->parameters = (__typeof__(written)){0};
+    MirOperands captured = {0};
+    VECTOR_EACH (capture, &lambda->captures) {
+        VECTOR_PUSH(arena, &function->parameters, (MirParameter){.reg = (*capture)->reg});
+        VECTOR_PUSH(arena, &captured, mir_register(ny_find_variable(body, (*capture)->name)->reg));
+    }
+    VECTOR_EACH (parameter, &written)
+        VECTOR_PUSH(arena, &function->parameters, *parameter);
+    return captured;
+}
+
+MirOperand ny_lower_lambda(Body *body, const Node *node, MirRegister into) {
+    Nyash *nyash = body->nyash;
+    const Body *outermost = body;
+    while (outermost->outer)
+        outermost = outermost->outer;
+    const char *name = string_format(body->session->arena, "%s:fn%zu", outermost->function->name,
+                                     ++nyash->lambda_count);
+    Body lambda = ny_begin_body(nyash, mir_add_function(nyash->program, NULL, name, node->location),
+                                body->box);
+    lambda.outer = body;
+    lambda.is_static = body->is_static;
+    lambda.handler_depth = body->handler_depth;
+    Parameters parameters = {0};
+    for (size_t i = 0; i + 1 < node->children.count; i++) {
+        const Node *parameter = child(node, i);
+        ny_add_parameter(&lambda, parameter->name);
+        VECTOR_PUSH(body->session->arena, &parameters,
+                    (Parameter){parameter->name, NULL, parameter->location});
+    }
+    lower_statements(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
+    return ny_emit_call(body, node->location, into, MIR_CALL_BIND, name,
+                        pass_captures(body, &lambda));
+}

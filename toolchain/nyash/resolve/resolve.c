@@ -1,0 +1,50 @@
+#include "nyash/lower/builder.h"
+#include "nyash/resolve/names.h"
+#include "nyash/syntax/parser.h"
+
+Nyash *nyash_new(MirProgram *program, NyashLoader loader) {
+    Nyash *nyash = ARENA_NEW(program->session->arena, Nyash);
+    *nyash = (Nyash){.session = program->session, .program = program, .loader = loader};
+    return nyash;
+}
+
+File *ny_file_of(Nyash *nyash, const Source *source) {
+    File *file = table_get(&nyash->files_by_source, TABLE_KEY(source));
+    if (!file) {
+        file = ARENA_NEW(nyash->session->arena, File);
+        file->source = source;
+        file->is_standard = ny_is_standard_source(nyash, source);
+        table_set(nyash->session->arena, &nyash->files_by_source, TABLE_KEY(source), file);
+    }
+    return file;
+}
+
+static void add_file(Nyash *nyash, File *file) {
+    file->is_nyash = true;
+    ny_survey_file(nyash, file);
+    ny_read_imports(nyash, file);
+    file->boxes_before = nyash->program->boxes.count;
+    VECTOR_PUSH(nyash->session->arena, &nyash->files, file);
+}
+
+void nyash_read_source(Nyash *nyash, const Source *source) {
+    File *file = ny_file_of(nyash, source);
+    ny_parse(nyash->session, file);
+    add_file(nyash, file);
+}
+
+void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root) {
+    File *file = ny_file_of(nyash, source);
+    ny_read_program_tree(nyash->session, file, root);
+    add_file(nyash, file);
+}
+
+void nyash_lower(Nyash *nyash) {
+    if (nyash->files.count == 0)
+        return;
+    ny_read_implied_imports(nyash);
+    ny_link_program(nyash);
+    ny_gather_members(nyash);
+    ny_lower_program(nyash);
+    ny_protect_builtins(nyash);
+}

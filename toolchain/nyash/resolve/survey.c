@@ -1,0 +1,75 @@
+#include "nyash/resolve/names.h"
+
+typedef struct Survey {
+    Nyash *nyash;
+    File *file;
+    Box *box;
+    bool uses_me;
+} Survey;
+
+static void mention(Survey *survey, const char *name) {
+    if (!survey->file->is_standard)
+        set_add(survey->nyash, &survey->nyash->mentions, name);
+}
+
+static void visit(const Node *node, void *context) {
+    Survey *survey = context;
+    switch (node->kind) {
+    case NODE_NAME:
+    case NODE_NEW:
+    case NODE_BUILTIN:
+    case PATTERN_TUPLE:
+        mention(survey, node->name);
+        break;
+    case NODE_NOWAIT:
+    case NODE_AWAIT:
+        mention(survey, "nowait");
+        break;
+    case NODE_CALL:
+        if (child(node, 0)->kind == NODE_NAME)
+            mention(survey,
+                    string_format(survey->nyash->session->arena, "%s()", child(node, 0)->name));
+        break;
+    case NODE_ME:
+    case NODE_FROM:
+        survey->uses_me = true;
+        break;
+    case NODE_ASSIGN:
+    case NODE_UPDATE: {
+        const Node *target = child(node, 0);
+        if (survey->box && target->kind == NODE_FIELD && child(target, 0)->kind == NODE_ME)
+            ny_box_add_field(survey->nyash->session, survey->box, target->name, target->location);
+        break;
+    }
+    default:
+        break;
+    }
+}
+
+static void survey_function(Survey *survey, Function *function) {
+    survey->uses_me = false;
+    if (function->body)
+        ny_node_walk(function->body, visit, survey);
+    function->uses_me = survey->uses_me;
+}
+
+static void survey_box(Survey survey, Box *box) {
+    VECTOR_EACH (parent, &box->parent_names)
+        mention(&survey, (*parent)->name);
+    VECTOR_EACH (field, &box->fields)
+        if ((*field)->initial)
+            ny_node_walk((*field)->initial, visit, &survey);
+    survey.box = box;
+    VECTOR_EACH (method, &box->methods)
+        survey_function(&survey, *method);
+}
+
+void ny_survey_file(Nyash *nyash, File *file) {
+    Survey survey = {.nyash = nyash, .file = file};
+    VECTOR_EACH (box, &file->boxes)
+        survey_box(survey, *box);
+    VECTOR_EACH (function, &file->functions)
+        survey_function(&survey, *function);
+    VECTOR_EACH (statement, &file->statements)
+        ny_node_walk(*statement, visit, &survey);
+}

@@ -1,0 +1,97 @@
+// Enums in terms of boxes. A variant without a payload is a static box, so `==` works on it.
+#include "mir/build.h"
+#include "nyash/syntax/tree.h"
+
+Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const char *name,
+                         Location location) {
+    const char *full_name = string_format(session->arena, "%s::%s", enumeration->name, name);
+    Box *variant = ny_box_new(session, file, BOX_ORDINARY, full_name, location);
+    variant->enumeration = enumeration;
+    variant->variant = name;
+    VECTOR_PUSH(session->arena, &enumeration->variants, variant);
+    return variant;
+}
+
+void ny_variant_add_position(Session *session, Box *variant) {
+    size_t count = variant->fields.count;
+    const char *name = count ? string_format(session->arena, "value%zu", count + 1) : "value";
+    ny_box_add_field(session, variant, name, variant->location);
+}
+
+static bool defines(const Box *box, const char *name) {
+    VECTOR_EACH (method, &box->methods)
+        if (string_equal((*method)->name, name))
+            return true;
+    return false;
+}
+
+// The enum's own methods come before these.
+static void add_default(Session *session, Box *variant, const char *name, Node *result) {
+    if (!defines(variant->enumeration, name))
+        ny_box_add_method(session, variant, name, variant->location,
+                          ny_node_new(session, NODE_RETURN, variant->location, result, NULL));
+}
+
+static void add_birth(Session *session, Box *variant) {
+    Location at = variant->location;
+    Node *body = ny_node_new(session, NODE_BLOCK, at, NULL);
+    Function *birth = ny_box_add_method(session, variant, "birth", at, body);
+    VECTOR_EACH (field, &variant->fields) {
+        const char *name = (*field)->name;
+        VECTOR_PUSH(session->arena, &birth->parameters, (Parameter){name, NULL, at});
+        ny_node_add(session, body,
+                    ny_node_new(session, NODE_ASSIGN, at, ny_node_own_field(session, at, name),
+                                ny_node_named(session, NODE_NAME, at, name, NULL), NULL));
+    }
+}
+
+static Node *string(Session *session, Location at, const char *text) {
+    return ny_node_literal(session, at, mir_string(text_of(text)));
+}
+
+// "Enum::Variant(" + [me.a, me.b].join(", ") + ")"
+static Node *describe(Session *session, const Box *variant) {
+    Location at = variant->location;
+    if (variant->fields.count == 0)
+        return string(session, at, variant->name);
+    Node *payload = ny_node_new(session, NODE_ARRAY, at, NULL);
+    VECTOR_EACH (field, &variant->fields)
+        ny_node_add(session, payload, ny_node_own_field(session, at, (*field)->name));
+    Node *joined = ny_node_named(session, NODE_METHOD, at, "join", payload);
+    ny_node_add(session, joined, string(session, at, ", "));
+    Node *head = string(session, at, string_format(session->arena, "%s(", variant->name));
+    return ny_node_operation(session, OPERATOR_ADD, at,
+                             ny_node_operation(session, OPERATOR_ADD, at, head, joined),
+                             string(session, at, ")"));
+}
+
+static bool is_success(const Box *variant) {
+    return variant->fields.count == 1 &&
+           (string_equal(variant->variant, "Ok") || string_equal(variant->variant, "Some"));
+}
+
+// What `?` calls.
+static void add_outcome_methods(Session *session, Box *variant) {
+    Location at = variant->location;
+    add_default(session, variant, "isOk",
+                ny_node_literal(session, at, mir_bool(is_success(variant))));
+    if (is_success(variant))
+        add_default(session, variant, "getValue",
+                    ny_node_own_field(session, at, variant->fields.items[0]->name));
+}
+
+void ny_enum_complete(Session *session, Box *enumeration) {
+    bool is_outcome = false;
+    VECTOR_EACH (variant, &enumeration->variants)
+        is_outcome |= is_success(*variant);
+    VECTOR_EACH (variant, &enumeration->variants) {
+        if ((*variant)->fields.count == 0)
+            (*variant)->kind = BOX_STATIC;
+        else
+            add_birth(session, *variant);
+        if (!defines(enumeration, "str"))
+            add_default(session, *variant, "toString", describe(session, *variant));
+        if (is_outcome)
+            add_outcome_methods(session, *variant);
+    }
+}

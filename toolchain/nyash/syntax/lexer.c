@@ -1,0 +1,333 @@
+#include "nyash/syntax/lexer.h"
+
+#include "support/utf8.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Lexer {
+    Session *session;
+    const Source *source;
+    const char *next;
+    const char *end;
+    const char *line_start;
+    uint32_t line;
+    bool starts_line;
+    VECTOR(Token) tokens;
+    VECTOR(size_t) open_brackets;
+} Lexer;
+
+typedef VECTOR(char) Bytes;
+
+static Location here(const Lexer *lexer) {
+    return (Location){lexer->source, lexer->line, (uint32_t)(lexer->next - lexer->line_start) + 1};
+}
+
+static bool looking_at(const Lexer *lexer, const char *text) {
+    return strncmp(lexer->next, text, strlen(text)) == 0;
+}
+
+static char take(Lexer *lexer) {
+    char byte = *lexer->next++;
+    if (byte == '\n') {
+        lexer->line++;
+        lexer->line_start = lexer->next;
+    }
+    return byte;
+}
+
+typedef struct Character {
+    uint32_t code;
+    size_t length;
+} Character;
+
+static Character peek_character(const Lexer *lexer) {
+    const unsigned char *bytes = (const unsigned char *)lexer->next;
+    if (bytes[0] < 0x80)
+        return (Character){bytes[0], 1};
+    size_t length = utf8_character_length((Text){lexer->next, (size_t)(lexer->end - lexer->next)});
+    if (length == 0)
+        fail_at(lexer->session, here(lexer), "this is not UTF-8; save the file as UTF-8");
+    uint32_t code = bytes[0] & (0xff >> (length + 1));
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (bytes[i] & 0x3f);
+    return (Character){code, length};
+}
+
+static bool is_space(uint32_t code) {
+    return code == ' ' || (code >= '\t' && code <= '\r') || code == 0xa0 ||
+           (code >= 0x2000 && code <= 0x200b) || code == 0x3000 || code == 0xfeff;
+}
+
+// Beyond ASCII, everything but spaces and the punctuation that editors put in for ASCII's.
+static bool is_letter(uint32_t code) {
+    if (code < 0x80)
+        return isalnum((int)code) || code == '_';
+    bool is_punctuation = (code < 0xc0 && code != 0xb5) || code == 0xd7 || code == 0xf7 ||
+                          (code >= 0x2000 && code <= 0x206f) ||
+                          (code >= 0x2190 && code <= 0x22ff) ||
+                          (code >= 0x3001 && code <= 0x3003) ||
+                          (code >= 0xff01 && code <= 0xff0f) || (code >= 0xff1a && code <= 0xff20);
+    return !is_punctuation && !is_space(code);
+}
+
+static void skip_block_comment(Lexer *lexer) {
+    Location start = here(lexer);
+    lexer->next += 2;
+    while (!looking_at(lexer, "*/")) {
+        if (lexer->next == lexer->end)
+            fail_at(lexer->session, start, "this comment is never closed");
+        lexer->starts_line |= take(lexer) == '\n';
+    }
+    lexer->next += 2;
+}
+
+static void skip_space(Lexer *lexer) {
+    while (lexer->next < lexer->end) {
+        Character character = peek_character(lexer);
+        if (character.code == '\n' || character.code == '\r' || character.code == ';') {
+            take(lexer);
+            lexer->starts_line = true;
+        } else if (is_space(character.code)) {
+            lexer->next += character.length;
+        } else if (character.code == '#' || looking_at(lexer, "//")) {
+            lexer->next += strcspn(lexer->next, "\r\n");
+        } else if (looking_at(lexer, "/*")) {
+            skip_block_comment(lexer);
+        } else {
+            return;
+        }
+    }
+}
+
+static const char *spelling_since(const Lexer *lexer, const char *start) {
+    return string_copy(lexer->session->arena, start, (size_t)(lexer->next - start));
+}
+
+static void read_word(Lexer *lexer, Token *token) {
+    const char *start = lexer->next;
+    for (Character next = peek_character(lexer); is_letter(next.code); next = peek_character(lexer))
+        lexer->next += next.length;
+    token->kind = TOKEN_WORD;
+    token->spelling = spelling_since(lexer, start);
+    if (string_equal(token->spelling, "self"))
+        fail_at(lexer->session, token->location, "'self' is not allowed; the receiver is 'me'");
+}
+
+static void read_digits(Lexer *lexer, Bytes *digits, int base) {
+    for (;; lexer->next++) {
+        unsigned char next = (unsigned char)*lexer->next;
+        if (base == 16 ? isxdigit(next) : next >= '0' && next < '0' + base)
+            VECTOR_PUSH(lexer->session->arena, digits, (char)next);
+        else if (next != '_')
+            return;
+    }
+}
+
+// Reads a fraction or exponent, if digits follow its first `length` characters.
+static bool read_float_part(Lexer *lexer, Bytes *digits, size_t length) {
+    if (!isdigit((unsigned char)lexer->next[length]))
+        return false;
+    while (length-- > 0)
+        VECTOR_PUSH(lexer->session->arena, digits, *lexer->next++);
+    read_digits(lexer, digits, 10);
+    return true;
+}
+
+static bool read_float_parts(Lexer *lexer, Bytes *digits) {
+    bool is_float = *lexer->next == '.' && read_float_part(lexer, digits, 1);
+    if (*lexer->next == 'e' || *lexer->next == 'E')
+        is_float |=
+            read_float_part(lexer, digits, lexer->next[1] == '+' || lexer->next[1] == '-' ? 2 : 1);
+    return is_float;
+}
+
+static void read_number(Lexer *lexer, Token *token) {
+    const char *start = lexer->next;
+    int base = looking_at(lexer, "0x") || looking_at(lexer, "0X") ? 16
+               : looking_at(lexer, "0b")                          ? 2
+                                                                  : 10;
+    lexer->next += base == 10 ? 0 : 2;
+    Bytes digits = {0};
+    read_digits(lexer, &digits, base);
+    token->kind = base == 10 && read_float_parts(lexer, &digits) ? TOKEN_FLOAT : TOKEN_INTEGER;
+    if (digits.count == 0 || is_letter(peek_character(lexer).code))
+        fail_at(lexer->session, token->location, "malformed number");
+    VECTOR_PUSH(lexer->session->arena, &digits, '\0');
+    token->spelling = spelling_since(lexer, start);
+    bool fits;
+    if (token->kind == TOKEN_FLOAT) {
+        token->real = strtod(digits.items, NULL);
+        fits = !isinf(token->real);
+    } else {
+        errno = 0;
+        token->integer = strtoull(digits.items, NULL, base);
+        fits = errno == 0 && (base != 10 || token->integer <= (uint64_t)1 << 63);
+    }
+    if (!fits)
+        fail_at(lexer->session, token->location, "this number does not fit in 64 bits");
+}
+
+static void append_code_point(Arena *arena, Bytes *bytes, uint32_t code) {
+    char encoded[4];
+    for (size_t i = 0, length = utf8_encode(code, encoded); i < length; i++)
+        VECTOR_PUSH(arena, bytes, encoded[i]);
+}
+
+// Reads `\uXXXX` or `\u{X...}`. The length is 0 if it is neither.
+static Character read_unicode_unit(const char *text) {
+    if (strncmp(text, "\\u", 2) != 0)
+        return (Character){0};
+    bool is_braced = text[2] == '{';
+    const char *start = text + 2 + is_braced;
+    char digits[9] = {0};
+    size_t count = 0;
+    for (; count < (is_braced ? 8 : 4) && isxdigit((unsigned char)start[count]); count++)
+        digits[count] = start[count];
+    if (is_braced ? count == 0 || start[count] != '}' : count < 4)
+        return (Character){0};
+    return (Character){(uint32_t)strtoul(digits, NULL, 16), 2 + count + (is_braced ? 2 : 0)};
+}
+
+static bool read_unicode_escape(Lexer *lexer, Bytes *bytes) {
+    Character escape = read_unicode_unit(lexer->next);
+    if (escape.code > 0x10ffff)
+        fail_at(lexer->session, here(lexer), "there is no code point above \\u{10FFFF}");
+    if (escape.code >= 0xd800 && escape.code < 0xe000) {
+        Character low = read_unicode_unit(lexer->next + escape.length);
+        if (escape.code >= 0xdc00 || low.code < 0xdc00 || low.code >= 0xe000)
+            return false;
+        escape.code = 0x10000 + ((escape.code - 0xd800) << 10) + (low.code - 0xdc00);
+        escape.length += low.length;
+    }
+    if (escape.length > 0)
+        append_code_point(lexer->session->arena, bytes, escape.code);
+    lexer->next += escape.length;
+    return escape.length > 0;
+}
+
+// An escape that is not known is not read, and so keeps its backslash.
+static bool read_escape(Lexer *lexer, Bytes *bytes) {
+    static const char letters[] = "ntrbf0\\\"'/";
+    static const char meanings[] = "\n\t\r\b\f\0\\\"'/";
+    const char *letter = memchr(letters, lexer->next[1], sizeof letters - 1);
+    if (!letter)
+        return read_unicode_escape(lexer, bytes);
+    VECTOR_PUSH(lexer->session->arena, bytes, meanings[letter - letters]);
+    lexer->next += 2;
+    return true;
+}
+
+static void read_string(Lexer *lexer, Token *token) {
+    char quote = take(lexer);
+    Bytes bytes = {0};
+    while (*lexer->next != quote) {
+        if (lexer->next == lexer->end)
+            fail_at(lexer->session, token->location, "this string is never closed");
+        if (looking_at(lexer, "\r\n"))
+            lexer->next++;
+        if (*lexer->next != '\\' || !read_escape(lexer, &bytes))
+            VECTOR_PUSH(lexer->session->arena, &bytes, take(lexer));
+    }
+    lexer->next++;
+    VECTOR_PUSH(lexer->session->arena, &bytes, '\0');
+    token->kind = TOKEN_STRING;
+    token->string = (Text){bytes.items, bytes.count - 1};
+}
+
+// The parts of a dotted name are those of a path, so they may hold hyphens and start with digits.
+static void read_module_name(Lexer *lexer, Token *token) {
+    const char *start = lexer->next;
+    lexer->next += strcspn(start, " \t\r\n;#");
+    token->kind = TOKEN_STRING;
+    token->string = text_of(spelling_since(lexer, start));
+}
+
+static void match_bracket(Lexer *lexer, const Token *token) {
+    static const char openers[] = "([{";
+    static const char closers[] = ")]}";
+    char last = token->spelling[strlen(token->spelling) - 1];
+    const char *closer = strchr(closers, last);
+    if (strchr(openers, last)) {
+        if (lexer->open_brackets.count == NYASH_NESTING_LIMIT)
+            fail_at(lexer->session, token->location, "this is nested more than %d deep",
+                    NYASH_NESTING_LIMIT);
+        VECTOR_PUSH(lexer->session->arena, &lexer->open_brackets, lexer->tokens.count);
+    } else if (closer) {
+        if (lexer->open_brackets.count == 0)
+            fail_at(lexer->session, token->location, "this '%c' closes nothing", last);
+        size_t index = VECTOR_POP(&lexer->open_brackets);
+        Token *opener = &lexer->tokens.items[index];
+        if (!strchr(opener->spelling, openers[closer - closers]))
+            fail_at(lexer->session, token->location,
+                    "found '%c', but the '%s' on line %u is still open", last, opener->spelling,
+                    opener->location.line);
+        opener->span = (uint32_t)(lexer->tokens.count - index);
+    }
+}
+
+static void read_symbol(Lexer *lexer, Token *token) {
+    static const char *const symbols[] = {
+        "|>", "??", "?.", "||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "..", "::", "=>", "->",
+        "+=", "-=", "*=", "/=", "%=", "%{", "(",  ")",  "{",  "}",  "[",  "]",  ".",  ",",  "=",
+        "+",  "-",  "*",  "/",  "%",  "<",  ">",  "!",  "~",  "&",  "|",  "^",  "?",  ":",  "@",
+    };
+    for (size_t i = 0; i < COUNT_OF(symbols); i++)
+        if (symbols[i][0] == *lexer->next && looking_at(lexer, symbols[i])) {
+            token->kind = TOKEN_SYMBOL;
+            token->spelling = symbols[i];
+            lexer->next += strlen(symbols[i]);
+            match_bracket(lexer, token);
+            return;
+        }
+    uint32_t code = peek_character(lexer).code;
+    if (code < 0x80 && isgraph((int)code))
+        fail_at(lexer->session, token->location, "unexpected character '%c'", (char)code);
+    fail_at(lexer->session, token->location, "unexpected character U+%04X", code);
+}
+
+static bool follows_using(const Lexer *lexer) {
+    if (lexer->tokens.count == 0 || lexer->starts_line)
+        return false;
+    const Token *last = &VECTOR_LAST(&lexer->tokens);
+    return last->starts_line && string_equal(last->spelling, "using");
+}
+
+static void read_token(Lexer *lexer, Token *token) {
+    uint32_t first = peek_character(lexer).code;
+    if (first == '"' || first == '\'')
+        read_string(lexer, token);
+    else if (follows_using(lexer) && (is_letter(first) || first == '.' || first == '/'))
+        read_module_name(lexer, token);
+    else if (first >= '0' && first <= '9')
+        read_number(lexer, token);
+    else if (is_letter(first))
+        read_word(lexer, token);
+    else
+        read_symbol(lexer, token);
+}
+
+const Token *ny_tokenize(Session *session, const Source *source) {
+    const char *text = source->text.bytes;
+    Lexer lexer = {
+        session, source, text, text + source->text.length, text, .line = 1, .starts_line = true};
+    for (bool at_end = false; !at_end; lexer.starts_line = false) {
+        skip_space(&lexer);
+        at_end = lexer.next == lexer.end;
+        Token token = {.location = here(&lexer),
+                       .spelling = "",
+                       .starts_line = lexer.starts_line || at_end,
+                       .depth = (uint32_t)lexer.open_brackets.count};
+        if (!at_end)
+            read_token(&lexer, &token);
+        VECTOR_PUSH(session->arena, &lexer.tokens, token);
+    }
+    if (lexer.open_brackets.count > 0) {
+        const Token *opener = &lexer.tokens.items[VECTOR_LAST(&lexer.open_brackets)];
+        fail_at(session, opener->location, "this '%s' is never closed", opener->spelling);
+    }
+    return lexer.tokens.items;
+}

@@ -1,0 +1,329 @@
+// The top level of a file, and the members of boxes and enums.
+#include "mir/build.h"
+#include "nyash/syntax/parser.h"
+
+#include <string.h>
+
+static Node *parse_body(Parser *parser) {
+    return ny_parse_handlers(parser, ny_parse_block(parser));
+}
+
+static void parse_signature(Parser *parser, Function *function) {
+    function->parameters = ny_parse_parameters(parser);
+    function->result_type =
+        ny_accept_token(parser, "->") ? ny_parse_type(parser) : ny_parse_annotation(parser);
+}
+
+// Hakorune's hints to its own optimiser: '@' word word? '(' ... ')'
+static bool skip_attribute(Parser *parser) {
+    if (!at(parser, "@"))
+        return false;
+    size_t words =
+        token_is(ny_peek(parser, 1), "rune") && ny_peek(parser, 2)->kind == TOKEN_WORD ? 2 : 1;
+    const Token *next = ny_peek(parser, words + 1);
+    if (words == 1 && !token_is(next, "("))
+        return false;
+    parser->token = token_is(next, "(") ? next + next->span + 1 : next;
+    return true;
+}
+
+static void parse_method(Parser *parser, Box *box, bool is_static) {
+    const Token *name = ny_advance(parser);
+    if (token_is(name, box->name))
+        fail_at(parser->session, name->location,
+                "a method cannot have its box's name; the constructor is 'birth'");
+    Function *method =
+        ny_box_add_method(parser->session, box, name->spelling, name->location, NULL);
+    method->is_static = is_static;
+    parse_signature(parser, method);
+    if (box->kind != BOX_INTERFACE || at(parser, "{"))
+        method->body = parse_body(parser);
+}
+
+typedef enum Timing {
+    EVERY_READ,
+    FIRST_READ,
+    BEFORE_BIRTH,
+} Timing;
+
+static Node *assign_field(Session *session, Location at, const char *field, Node *value) {
+    return ny_node_new(session, NODE_ASSIGN, at, ny_node_own_field(session, at, field), value,
+                       NULL);
+}
+
+// if me.done == null { me.kept = value; me.done = true } return me.kept
+static Node *remember(Session *session, const char *name, Node *value) {
+    Location at = value->location;
+    const char *done = string_format(session->arena, "%s:done", name);
+    const char *kept = string_format(session->arena, "%s:kept", name);
+    Node *is_first =
+        ny_node_operation(session, OPERATOR_EQ, at, ny_node_own_field(session, at, done),
+                          ny_node_literal(session, at, mir_null()));
+    Node *fill = ny_node_new(
+        session, NODE_BLOCK, at, assign_field(session, at, kept, value),
+        assign_field(session, at, done, ny_node_literal(session, at, mir_bool(true))), NULL);
+    return ny_node_new(
+        session, NODE_BLOCK, at, ny_node_new(session, NODE_IF, at, is_first, fill, NULL),
+        ny_node_new(session, NODE_RETURN, at, ny_node_own_field(session, at, kept), NULL), NULL);
+}
+
+static void add_computed(Parser *parser, Box *box, Field *field, Timing timing, Node *body) {
+    Session *session = parser->session;
+    Location at = field->location;
+    if (timing != EVERY_READ) {
+        const char *name = string_format(session->arena, "compute:%s", field->name);
+        ny_box_add_method(session, box, name, at, body);
+        Node *call =
+            ny_node_named(session, NODE_METHOD, at, name, ny_node_new(session, NODE_ME, at, NULL));
+        if (timing == BEFORE_BIRTH) {
+            field->initial = call;
+            return;
+        }
+        body = remember(session, field->name, call);
+    }
+    field->kind = FIELD_COMPUTED;
+    ny_box_add_method(session, box, ny_getter_name(session, field->name), at, body);
+}
+
+static Node *parse_computed_block(Parser *parser) {
+    Node *block = ny_parse_block(parser);
+    ny_return_last_expression(parser, block);
+    return block;
+}
+
+static Timing parse_timing(Parser *parser) {
+    if (ny_accept_modifier(parser, "once"))
+        return FIRST_READ;
+    if (ny_accept_modifier(parser, "birth_once"))
+        return BEFORE_BIRTH;
+    ny_accept_modifier(parser, "get");
+    return EVERY_READ;
+}
+
+static Field *parse_field_name(Parser *parser, Box *box) {
+    Location location = parser->token->location;
+    Field *field = ny_box_add_field(parser->session, box, ny_expect_word(parser), location);
+    ny_parse_annotation(parser);
+    return field;
+}
+
+static bool at_block_first_member(const Parser *parser) {
+    return at(parser, "{") && token_is(parser->token + parser->token->span + 1, "as");
+}
+
+// block 'as' timing? word annotation? handlers
+static void parse_block_first_member(Parser *parser, Box *box) {
+    Node *body = parse_computed_block(parser);
+    ny_expect(parser, "as");
+    Timing timing = parse_timing(parser);
+    Field *field = parse_field_name(parser, box);
+    add_computed(parser, box, field, timing, ny_parse_handlers(parser, body));
+}
+
+// 'weak'? timing? word annotation? ('=' expression | ('=>' expression | block) handlers)?
+static void parse_field(Parser *parser, Box *box) {
+    bool is_weak = ny_accept_token(parser, "weak");
+    Timing timing = parse_timing(parser);
+    Field *field = parse_field_name(parser, box);
+    if (is_weak)
+        field->kind = FIELD_WEAK;
+    if (ny_accept_token(parser, "=>")) {
+        Node *value = ny_parse_expression(parser);
+        Node *body = ny_node_new(parser->session, NODE_RETURN, value->location, value, NULL);
+        add_computed(parser, box, field, timing, ny_parse_handlers(parser, body));
+    } else if (at(parser, "{") && !at_block_first_member(parser)) {
+        Node *body = parse_computed_block(parser);
+        add_computed(parser, box, field, timing, ny_parse_handlers(parser, body));
+    } else if (timing != EVERY_READ) {
+        ny_fail_expecting(parser, "'{' or '=>'");
+    } else if (ny_accept_token(parser, "=")) {
+        field->initial = ny_parse_expression(parser);
+    }
+}
+
+// Gives whether `static` was among them.
+static bool skip_modifiers(Parser *parser) {
+    static const char *const modifiers[] = {"public", "private", "override", "method", "function"};
+    bool is_static = false;
+    for (const Token *start = NULL; start != parser->token;) {
+        start = parser->token;
+        is_static |= ny_accept_modifier(parser, "static");
+        for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+            ny_accept_modifier(parser, modifiers[i]);
+    }
+    return is_static;
+}
+
+static bool at_method(const Parser *parser) {
+    return parser->token->kind == TOKEN_WORD && token_is(ny_peek(parser, 1), "(");
+}
+
+static void parse_member(Parser *parser, Box *box) {
+    if (skip_attribute(parser))
+        return;
+    if (at(parser, "using")) {
+        ny_parse_import(parser);
+        return;
+    }
+    bool is_static = skip_modifiers(parser);
+    bool opens_block = token_is(ny_peek(parser, 1), "{");
+    if (opens_block && (at(parser, "init") || at(parser, "public") || at(parser, "private"))) {
+        parser->token += 2;
+        while (ny_list_continues(parser, "}"))
+            parse_member(parser, box);
+    } else if (opens_block && (at(parser, "static") || at(parser, "fini"))) {
+        const char *name = at(parser, "fini") ? "fini" : "birth";
+        Location location = ny_advance(parser)->location;
+        ny_box_add_method(parser->session, box, name, location, parse_body(parser));
+    } else if (at_method(parser)) {
+        parse_method(parser, box, is_static);
+    } else if (at_block_first_member(parser)) {
+        parse_block_first_member(parser, box);
+    } else if (parser->token->kind == TOKEN_WORD) {
+        parse_field(parser, box);
+    } else {
+        ny_fail_expecting(parser, "a field or a method");
+    }
+}
+
+static Nodes parse_box_names(Parser *parser) {
+    Nodes names = {0};
+    do {
+        Location location = parser->token->location;
+        VECTOR_PUSH(
+            parser->session->arena, &names,
+            ny_node_named(parser->session, NODE_NAME, location, ny_parse_type(parser), NULL));
+    } while (ny_accept_token(parser, ","));
+    return names;
+}
+
+static Box *parse_box_name(Parser *parser, BoxKind kind) {
+    Location location = parser->token->location;
+    Box *box = ny_box_new(parser->session, parser->file, kind, ny_expect_name(parser), location);
+    ny_skip_type_arguments(parser);
+    return box;
+}
+
+// name type-arguments? ('from' names)? ('implements' names)? '{' member* '}'
+static void parse_box(Parser *parser, BoxKind kind) {
+    Box *box = parse_box_name(parser, kind);
+    if (ny_accept_token(parser, "from"))
+        box->parent_names = parse_box_names(parser);
+    if (ny_accept_token(parser, "implements") || ny_accept_token(parser, "interface"))
+        parse_box_names(parser);
+    ny_expect(parser, "{");
+    while (!ny_accept_token(parser, "}"))
+        parse_member(parser, box);
+}
+
+// name ('(' type* ')' | '{' (word annotation?)* '}')?
+static void parse_variant(Parser *parser, Box *enumeration) {
+    Location location = parser->token->location;
+    Box *variant = ny_enum_add_variant(parser->session, parser->file, enumeration,
+                                       ny_expect_name(parser), location);
+    if (ny_accept_token(parser, "(")) {
+        while (ny_list_continues(parser, ")")) {
+            ny_parse_type(parser);
+            ny_variant_add_position(parser->session, variant);
+        }
+    } else if (ny_accept_token(parser, "{")) {
+        while (ny_list_continues(parser, "}"))
+            parse_field_name(parser, variant);
+    }
+}
+
+static bool at_enum_method(const Parser *parser) {
+    if (!at_method(parser))
+        return false;
+    const Token *after = parser->token + 1 + parser->token[1].span + 1;
+    return token_is(after, "{") || token_is(after, ":") || token_is(after, "->");
+}
+
+// name type-arguments? '{' (variant | method)* '}'
+static void parse_enum(Parser *parser) {
+    Box *enumeration = parse_box_name(parser, BOX_ENUM);
+    ny_expect(parser, "{");
+    while (ny_list_continues(parser, "}")) {
+        bool is_static = skip_modifiers(parser);
+        if (at_enum_method(parser))
+            parse_method(parser, enumeration, is_static);
+        else
+            parse_variant(parser, enumeration);
+    }
+    ny_enum_complete(parser->session, enumeration);
+}
+
+static void parse_function(Parser *parser, bool is_exported) {
+    Function *function = ARENA_NEW(parser->session->arena, Function);
+    *function = (Function){
+        .location = parser->token->location, .is_exported = is_exported, .file = parser->file};
+    function->name = is_exported ? ny_expect_name(parser) : ny_parse_dotted_name(parser);
+    parse_signature(parser, function);
+    function->body = parse_body(parser);
+    VECTOR_PUSH(parser->session->arena, &parser->file->functions, function);
+}
+
+// name annotation? ('=' expression)?
+static void parse_global(Parser *parser) {
+    Location location = parser->token->location;
+    const char *name = ny_expect_name(parser);
+    Box *box = ny_box_new(parser->session, parser->file, BOX_GLOBAL,
+                          string_format(parser->session->arena, "global:%s", name), location);
+    Field *field = ny_box_add_field(parser->session, box, name, location);
+    ny_parse_annotation(parser);
+    if (ny_accept_token(parser, "="))
+        field->initial = ny_parse_expression(parser);
+}
+
+// ('using' | 'import') STRING ('as' word)?
+void ny_parse_import(Parser *parser) {
+    Import import = {.is_optional = token_is(ny_advance(parser), "import")};
+    const Token *target = parser->token;
+    if (target->kind != TOKEN_STRING || target->string.length == 0 ||
+        strlen(target->string.bytes) != target->string.length)
+        ny_fail_expecting(parser, "a path or a dotted name");
+    import.target = ny_advance(parser)->string.bytes;
+    import.location = target->location;
+    if (!parser->token->starts_line && ny_accept_token(parser, "as"))
+        import.alias = ny_expect_word(parser);
+    VECTOR_PUSH(parser->session->arena, &parser->file->imports, import);
+}
+
+static bool accept_pair(Parser *parser, const char *first, const char *second) {
+    if (!at(parser, first) || !token_is(ny_peek(parser, 1), second))
+        return false;
+    parser->token += 2;
+    return true;
+}
+
+static void parse_declaration(Parser *parser) {
+    bool names_string = ny_peek(parser, 1)->kind == TOKEN_STRING;
+    if (at(parser, "include") && names_string)
+        fail_at(parser->session, parser->token->location, "there is no 'include'; write 'using'");
+    if (at(parser, "using") || (at(parser, "import") && names_string))
+        ny_parse_import(parser);
+    else if (ny_accept_token(parser, "box"))
+        parse_box(parser, BOX_ORDINARY);
+    else if (accept_pair(parser, "static", "box") || accept_pair(parser, "singleton", "box") ||
+             ny_accept_modifier(parser, "flow"))
+        parse_box(parser, BOX_STATIC);
+    else if (accept_pair(parser, "interface", "box") || ny_accept_modifier(parser, "interface"))
+        parse_box(parser, BOX_INTERFACE);
+    else if (ny_accept_token(parser, "enum"))
+        parse_enum(parser);
+    else if (ny_accept_token(parser, "function") || accept_pair(parser, "static", "function") ||
+             ny_accept_modifier(parser, "fn"))
+        parse_function(parser, false);
+    else if (accept_pair(parser, "export", "function"))
+        parse_function(parser, true);
+    else if (ny_accept_modifier(parser, "global") || accept_pair(parser, "static", "const"))
+        parse_global(parser);
+    else if (!skip_attribute(parser))
+        VECTOR_PUSH(parser->session->arena, &parser->file->statements, ny_parse_statement(parser));
+}
+
+void ny_parse(Session *session, File *file) {
+    Parser parser = {session, file, .token = ny_tokenize(session, file->source)};
+    while (parser.token->kind != TOKEN_END)
+        parse_declaration(&parser);
+}

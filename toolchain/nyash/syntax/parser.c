@@ -1,0 +1,138 @@
+// Reading tokens, and the small rules that the rest of the grammar shares.
+#include "nyash/syntax/parser.h"
+
+const Token *ny_peek(const Parser *parser, size_t distance) {
+    const Token *token = parser->token;
+    for (; distance > 0 && token->kind != TOKEN_END; distance--)
+        token++;
+    return token;
+}
+
+const Token *ny_advance(Parser *parser) {
+    const Token *token = parser->token;
+    parser->token = ny_peek(parser, 1);
+    return token;
+}
+
+bool ny_accept_token(Parser *parser, const char *spelling) {
+    return at(parser, spelling) && ny_advance(parser);
+}
+
+const Token *ny_expect(Parser *parser, const char *spelling) {
+    if (!at(parser, spelling))
+        ny_fail_expecting(parser, string_format(parser->session->arena, "'%s'", spelling));
+    return ny_advance(parser);
+}
+
+void ny_fail_expecting(const Parser *parser, const char *expected) {
+    const Token *token = parser->token;
+    const char *found = token->kind == TOKEN_END ? "the end of the file"
+                        : token->kind == TOKEN_STRING
+                            ? "a string"
+                            : string_format(parser->session->arena, "'%s'", token->spelling);
+    fail_at(parser->session, token->location, "expected %s, found %s", expected, found);
+}
+
+bool ny_is_name(const Token *token) {
+    static const char *const reserved[] = {
+        "and",    "await", "box",   "break", "catch",    "cleanup", "continue", "else",  "enum",
+        "false",  "fini",  "fn",    "for",   "function", "if",      "in",       "local", "loop",
+        "match",  "me",    "new",   "not",   "nowait",   "null",    "or",       "print", "return",
+        "static", "this",  "throw", "true",  "try",      "using",   "void",     "weak",  "while",
+    };
+    if (token->kind != TOKEN_WORD)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(reserved); i++)
+        if (token_is(token, reserved[i]))
+            return false;
+    return true;
+}
+
+const char *ny_expect_name(Parser *parser) {
+    if (!ny_is_name(parser->token))
+        ny_fail_expecting(parser, "a name");
+    return ny_advance(parser)->spelling;
+}
+
+const char *ny_expect_word(Parser *parser) {
+    if (parser->token->kind != TOKEN_WORD)
+        ny_fail_expecting(parser, "a name");
+    return ny_advance(parser)->spelling;
+}
+
+bool ny_accept_modifier(Parser *parser, const char *word) {
+    const Token *next = ny_peek(parser, 1);
+    return next->kind == TOKEN_WORD && !next->starts_line && ny_accept_token(parser, word);
+}
+
+bool ny_list_continues(Parser *parser, const char *closer) {
+    const Token *previous = parser->token - 1;
+    if (previous->span == 0)
+        ny_accept_token(parser, ",");
+    return !ny_accept_token(parser, closer);
+}
+
+const char *ny_parse_dotted_name(Parser *parser) {
+    VECTOR(char) name = {0};
+    for (const char *part = ny_expect_name(parser);; part = ny_expect_word(parser)) {
+        while (*part)
+            VECTOR_PUSH(parser->session->arena, &name, *part++);
+        bool continues = ny_accept_token(parser, ".");
+        VECTOR_PUSH(parser->session->arena, &name, continues ? '.' : '\0');
+        if (!continues)
+            return name.items;
+    }
+}
+
+void ny_skip_type_arguments(Parser *parser) {
+    if (!ny_accept_token(parser, "<"))
+        return;
+    for (int open = 1; open > 0; ny_advance(parser)) {
+        if (at(parser, "<"))
+            open++;
+        else if (at(parser, ">") || (open > 1 && at(parser, ">>")))
+            open -= at(parser, ">") ? 1 : 2;
+        else if (parser->token->kind != TOKEN_WORD && !at(parser, ",") && !at(parser, ".") &&
+                 !at(parser, "[") && !at(parser, "]") && !at(parser, ":"))
+            ny_fail_expecting(parser, "'>'");
+    }
+}
+
+const char *ny_parse_type(Parser *parser) {
+    if (parser->token->kind != TOKEN_WORD)
+        ny_fail_expecting(parser, "a type");
+    const char *name =
+        ny_is_name(parser->token) ? ny_parse_dotted_name(parser) : ny_expect_word(parser);
+    ny_skip_type_arguments(parser);
+    while (at(parser, "[") && parser->token->span == 1 && !parser->token->starts_line) {
+        parser->token += 2;
+        name = "ArrayBox";
+    }
+    return name;
+}
+
+const char *ny_parse_annotation(Parser *parser) {
+    return ny_accept_token(parser, ":") ? ny_parse_type(parser) : NULL;
+}
+
+Parameters ny_parse_parameters(Parser *parser) {
+    Parameters parameters = {0};
+    ny_expect(parser, "(");
+    while (ny_list_continues(parser, ")")) {
+        Parameter parameter = {.location = parser->token->location};
+        parameter.name = ny_expect_name(parser);
+        parameter.type = ny_parse_annotation(parser);
+        VECTOR_PUSH(parser->session->arena, &parameters, parameter);
+    }
+    return parameters;
+}
+
+Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *)) {
+    // A level of brackets may count twice, for a statement and for the expression that it is.
+    if (++parser->nesting > 2 * NYASH_NESTING_LIMIT)
+        fail_at(parser->session, parser->token->location, "this is nested more than %d deep",
+                NYASH_NESTING_LIMIT);
+    Node *node = parse(parser);
+    parser->nesting--;
+    return node;
+}

@@ -1,0 +1,84 @@
+// Nyash's grammar, by recursive descent. Only ny_parse() is for use outside the parser.
+#pragma once
+
+#include "nyash/syntax/lexer.h"
+#include "nyash/syntax/tree.h"
+
+// Fills in the file from its source.
+void ny_parse(Session *session, File *file);
+
+typedef struct Parser {
+    Session *session;
+    File *file;
+    const Token *token;
+    uint32_t nesting;
+    uint32_t arm_depth; // The bracket depth of the innermost match's arms, or 0.
+    const Token *last_postfix_question;
+} Parser;
+
+// parser.c
+
+static inline bool token_is(const Token *token, const char *spelling) {
+    return token->spelling[0] == spelling[0] && string_equal(token->spelling, spelling);
+}
+
+static inline bool at(const Parser *parser, const char *spelling) {
+    return token_is(parser->token, spelling);
+}
+
+const Token *ny_peek(const Parser *parser, size_t distance);
+const Token *ny_advance(Parser *parser);
+bool ny_accept_token(Parser *parser, const char *spelling);
+const Token *ny_expect(Parser *parser, const char *spelling);
+_Noreturn void ny_fail_expecting(const Parser *parser, const char *expected);
+
+// Whether the token is a word that is not reserved.
+bool ny_is_name(const Token *token);
+const char *ny_expect_name(Parser *parser);
+// Any word, as after a dot.
+const char *ny_expect_word(Parser *parser);
+// Accepts a word that is a keyword only when another word follows it on its line.
+bool ny_accept_modifier(Parser *parser, const char *word);
+// Whether a list goes on. Takes the commas, which are optional, and the closing bracket.
+bool ny_list_continues(Parser *parser, const char *closer);
+
+// `a.b.C`, as one name.
+const char *ny_parse_dotted_name(Parser *parser);
+void ny_skip_type_arguments(Parser *parser);
+const char *ny_parse_type(Parser *parser);
+// The type after a colon, or NULL if there is no colon.
+const char *ny_parse_annotation(Parser *parser);
+Parameters ny_parse_parameters(Parser *parser);
+
+// Calls `parse` one level of nesting deeper.
+Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *));
+
+// parse_declaration.c
+
+// An import is for its whole file, wherever it stands.
+void ny_parse_import(Parser *parser);
+
+// parse_expression.c
+
+Node *ny_parse_expression(Parser *parser);
+// A number, perhaps negative, a string, a boolean or null. Gives NULL for anything else.
+Node *ny_parse_literal(Parser *parser);
+// Gives `target` itself if no `=` or `+=` follows it.
+Node *ny_parse_assignment(Parser *parser, Node *target);
+void ny_parse_arguments(Parser *parser, Node *call);
+
+// parse_statement.c
+
+Node *ny_parse_statement(Parser *parser);
+Node *ny_parse_block(Parser *parser);
+Node *ny_parse_if(Parser *parser);
+// Wraps `body` in the `catch` and `cleanup` that follow it, if any do.
+Node *ny_parse_handlers(Parser *parser, Node *body);
+// Makes a block return its last statement, if that is an expression.
+void ny_return_last_expression(Parser *parser, Node *block);
+
+// parse_match.c
+
+Node *ny_parse_match(Parser *parser);
+// Whether the token, which could continue an expression, begins the next arm instead.
+bool ny_at_next_arm(const Parser *parser);
