@@ -14,11 +14,12 @@ function(_mir14_import_archive target archive)
 endfunction()
 
 function(_mir14_build_runtime)
-  file(GLOB sources "${_mir14_data_dir}/runtime/*.c")
+  file(GLOB sources "${_mir14_data_dir}/runtime/*/*.c")
   add_library(mir14_runtime STATIC EXCLUDE_FROM_ALL ${sources})
   add_library(Mir14::runtime ALIAS mir14_runtime)
   set_target_properties(mir14_runtime PROPERTIES
     C_STANDARD 11 C_EXTENSIONS ON POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  target_include_directories(mir14_runtime PRIVATE "${_mir14_data_dir}")
   target_compile_definitions(mir14_runtime PRIVATE _GNU_SOURCE)
   target_compile_options(mir14_runtime PRIVATE
     -w -O2 -ffunction-sections -fdata-sections -ffp-contract=off)

@@ -1,8 +1,8 @@
 // A small program described by hand, as an engine would describe one, and a way to run tests in it.
 #pragma once
 
-#include "runtime/heap.h"
-#include "runtime/runtime.h"
+#include "runtime/memory/heap.h"
+#include "runtime/values/values.h"
 
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 void check(bool holds, const char *condition, const char *file, int line);

@@ -7,7 +7,7 @@
 
 static const char *const operator_symbols[] = {
 #define OPERATOR(name, spelling, symbol) symbol,
-#include "runtime/operators.def"
+#include "runtime/contract/operators.def"
 #undef OPERATOR
 };
 

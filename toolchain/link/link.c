@@ -3,7 +3,7 @@
 #include "link/object.h"
 #include "link/plugins.h"
 #include "link/runtime.h"
-#include "runtime/layout.h"
+#include "runtime/contract/layout.h"
 #include "support/output.h"
 
 #include <limits.h>

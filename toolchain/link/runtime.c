@@ -48,27 +48,37 @@ static void add_to_key(Build *build, Text part) {
         build->key = (build->key ^ (i < part.length ? (uint8_t)part.bytes[i] : 0)) * 0x100000001b3;
 }
 
-static int is_source(const struct dirent *entry) {
-    const char *extension = strrchr(entry->d_name, '.');
-    return extension && entry->d_name[0] != '.' &&
-           (string_equal(extension, ".c") || string_equal(extension, ".h") ||
-            string_equal(extension, ".def"));
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
 }
 
-static void add_sources(Build *build, const char *subfolder) {
+static bool is_source(const char *name) {
+    const char *extension = strrchr(name, '.');
+    return extension && (string_equal(extension, ".c") || string_equal(extension, ".h") ||
+                         string_equal(extension, ".def"));
+}
+
+// Adds the sources in a folder and below it. All objects are written to one folder, so no two C
+// files of the runtime may have the same name.
+static void add_sources(Build *build, const char *folder) {
     Session *session = build->session;
-    const char *folder = string_format(session->arena, "%s%s", build->sources, subfolder);
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_source, alphasort);
+    int count = scandir(folder, &entries, is_visible, alphasort);
     if (count < 0)
         fail_at(session, (Location){0}, "cannot read the runtime's sources in '%s': %s", folder,
                 strerror(errno));
     for (int i = 0; i < count; i++) {
-        const char *path = string_format(session->arena, "%s/%s", folder, entries[i]->d_name);
-        add_to_key(build, text_of(entries[i]->d_name));
-        add_to_key(build, session_read(session, path, (Location){0})->text);
-        if (string_equal(strrchr(path, '.'), ".c"))
-            command_add(session, &build->compile, path);
+        const char *name = entries[i]->d_name;
+        const char *path = string_format(session->arena, "%s/%s", folder, name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+            add_sources(build, path);
+        } else if (is_source(name)) {
+            add_to_key(build, text_of(name));
+            add_to_key(build, session_read(session, path, (Location){0})->text);
+            if (string_equal(strrchr(name, '.'), ".c"))
+                command_add(session, &build->compile, path);
+        }
         free(entries[i]);
     }
     free((void *)entries);
@@ -105,10 +115,11 @@ static void plan(Build *build, const RuntimeLibrary *library) {
     add_to_key(build, TABLE_KEY(compiler.st_mtime));
     // Where the sources are is in neither the key nor the result, so an installation may move.
     command_add(session, compile, string_format(session->arena, "-I%s/include", build->sources));
-    command_add(session, compile,
-                string_format(session->arena, "-ffile-prefix-map=%s=runtime", build->sources));
-    add_sources(build, "");
-    add_sources(build, "/include/mir14");
+    int parent_length = (int)(strrchr(build->sources, '/') - build->sources);
+    const char *parent = string_format(session->arena, "%.*s/", parent_length, build->sources);
+    command_add(session, compile, string_format(session->arena, "-I%s", parent));
+    command_add(session, compile, string_format(session->arena, "-ffile-prefix-map=%s=", parent));
+    add_sources(build, build->sources);
 }
 
 static const char *cache_folder(Session *session) {

@@ -3,7 +3,7 @@
 // debugger computes. LLVM's C interface can build neither, so they are written as IR and parsed.
 #include "llvm/unit.h"
 
-#include "runtime/layout.h"
+#include "runtime/contract/layout.h"
 
 #include <llvm-c/IRReader.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "load/plugins.h"
 
-#include "runtime/plugin_search.h"
+#include "runtime/plugins/search.h"
 #include "support/installation.h"
 #include "support/plugin_files.h"
 

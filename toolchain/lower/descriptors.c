@@ -4,7 +4,7 @@
 #include "lower/runtime_calls.h"
 #include "mir/exports.h"
 #include "mir/print.h"
-#include "runtime/program.h"
+#include "runtime/contract/program.h"
 
 static void add_word(Lowering *lowering, LirSymbol *data, uint64_t word) {
     VECTOR_PUSH(lowering->arena, &data->data,

@@ -1,4 +1,4 @@
-// The constant data of runtime/program.h, and the symbol through which C reaches it.
+// The constant data of runtime/contract/program.h, and the symbol through which C reaches it.
 #pragma once
 
 #include "lower/body.h"

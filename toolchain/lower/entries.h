@@ -1,5 +1,5 @@
-// The ways from the runtime into the program. Each has the C type Entry of runtime/program.h: it
-// turns Values into a clone's arguments, and its result back.
+// The ways from the runtime into the program. Each has the C type Entry of
+// runtime/contract/program.h: it turns Values into a clone's arguments, and its result back.
 #pragma once
 
 #include "lower/body.h"

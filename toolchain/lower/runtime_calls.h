@@ -1,4 +1,5 @@
-// Calls into the runtime, as runtime/engine.h and runtime/builtins.def declare them.
+// Calls into the runtime, as runtime/contract/engine.h and runtime/contract/builtins.def declare
+// them.
 #pragma once
 
 #include "lower/values.h"

@@ -15,7 +15,7 @@ const Builtin builtins[] = {
      EFFECT_##effect,                                                                              \
      {BUILTIN_##first, BUILTIN_##second, BUILTIN_##third},                                         \
      IS_PRESENT(first) + IS_PRESENT(second) + IS_PRESENT(third)},
-#include "runtime/builtins.def"
+#include "runtime/contract/builtins.def"
 #undef BUILTIN
 };
 

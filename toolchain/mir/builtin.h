@@ -1,4 +1,4 @@
-// The built-in functions and methods as data. runtime/builtins.def explains each column.
+// The built-in functions and methods as data. runtime/contract/builtins.def explains each column.
 #pragma once
 
 #include "support/suggestion.h"

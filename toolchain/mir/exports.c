@@ -1,6 +1,6 @@
 #include "mir/exports.h"
 
-#include "runtime/layout.h"
+#include "runtime/contract/layout.h"
 
 #include <inttypes.h>
 

@@ -18,7 +18,7 @@ const char *mir_opcode_name(MirOpcode opcode) {
 const char *mir_operator_name(Operator operation) {
     static const char *const names[] = {
 #define OPERATOR(name, spelling, symbol) spelling,
-#include "runtime/operators.def"
+#include "runtime/contract/operators.def"
 #undef OPERATOR
     };
     return names[operation];

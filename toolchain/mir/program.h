@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mir/builtin.h"
-#include "runtime/operator.h"
+#include "runtime/contract/operator.h"
 #include "support/session.h"
 #include "support/table.h"
 

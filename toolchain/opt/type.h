@@ -2,7 +2,7 @@
 // interned, so equal ones are the same pointer.
 #pragma once
 
-#include "runtime/layout.h"
+#include "runtime/contract/layout.h"
 #include "ssa/function.h"
 
 typedef struct Clone Clone;

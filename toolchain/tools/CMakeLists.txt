@@ -15,7 +15,7 @@ mir14_add_tool(mirc
 )
 
 # --run finds the runtime's functions by name. The list is made from their declarations.
-set(engine_header "${Mir14_SOURCE_DIR}/runtime/engine.h")
+set(engine_header "${Mir14_SOURCE_DIR}/runtime/contract/engine.h")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${engine_header}")
 file(STRINGS "${engine_header}" functions REGEX "^[^/ ].*mir14_[a-z0-9_]+\\(")
 string(REGEX MATCHALL "mir14_[a-z0-9_]+\\(" functions "${functions}")

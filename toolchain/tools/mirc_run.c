@@ -1,8 +1,8 @@
 #include "tools/mirc_run.h"
 
 #include "load/plugins.h"
-#include "runtime/builtins.h"
-#include "runtime/engine.h"
+#include "runtime/contract/builtins.h"
+#include "runtime/contract/engine.h"
 #include "tools/link_flags.h"
 
 // The runtime's symbols are hidden, so that those of two libraries cannot meet in one process.
@@ -13,7 +13,7 @@ static const struct {
 #define ENGINE(function) {"mir14_" #function, (void *)mir14_##function},
 #define BUILTIN(receiver, name, function, ...) {"mir14_" #function, (void *)mir14_##function},
 #include "engine_functions.def"
-#include "runtime/builtins.def"
+#include "runtime/contract/builtins.def"
 };
 
 static void **find_imports(Session *session, const LirModule *module, const Libraries *libraries) {

@@ -5,7 +5,7 @@
 // nothing that is counted; so a new frame needs no clearing, and unwinding may release every slot.
 #pragma once
 
-#include "runtime/runtime.h"
+#include "runtime/values/values.h"
 #include "vm/vm.h"
 
 typedef struct Extern Extern;

@@ -1,6 +1,6 @@
 // Calls of built-ins. Each line of builtins.def becomes a function that unwraps the operands for
 // the runtime's function, and wraps its result.
-#include "runtime/builtins.h"
+#include "runtime/contract/builtins.h"
 #include "vm/machine.h"
 
 #define UNWRAP_NONE(value)
@@ -48,12 +48,12 @@
             mir14_##function(runtime UNWRAP_##receiver(arguments[-1]) UNWRAP_##first(arguments[0]) \
                                  UNWRAP_##second(arguments[1]) UNWRAP_##third(arguments[2])));     \
     }
-#include "runtime/builtins.def"
+#include "runtime/contract/builtins.def"
 #undef BUILTIN
 
 static Value (*const adapters[])(Runtime *, const Value *) = {
 #define BUILTIN(...) ADAPTER(__LINE__),
-#include "runtime/builtins.def"
+#include "runtime/contract/builtins.def"
 #undef BUILTIN
 };
 

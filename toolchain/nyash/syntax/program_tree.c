@@ -111,7 +111,7 @@ static Node *read_variable(Reader *reader, const Json *json) {
 static Node *read_operation(Reader *reader, const Json *json) {
     static const char *const symbols[] = {
 #define OPERATOR(name, spelling, symbol) symbol,
-#include "runtime/operators.def"
+#include "runtime/contract/operators.def"
 #undef OPERATOR
     };
     const Json *symbol = member(reader, json, "op");

@@ -1,7 +1,7 @@
 // The types by which a debugger shows variables. A tagged value is a DWARF variant, so that only
 // the member that its tag selects is shown, and a string is an array whose place and length the
 // debugger computes.
-#include "runtime/layout.h"
+#include "runtime/contract/layout.h"
 #include "tmd/emit/debug.h"
 
 _Static_assert(STRING_LENGTH_OFFSET == 8 && STRING_BYTES_OFFSET == 24, "the expressions below");

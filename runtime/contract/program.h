@@ -1,0 +1,65 @@
+// What an engine tells the runtime about a program. The compiler emits these as constant data, so
+// every member is one 64-bit word; the VM fills them in at start.
+#pragma once
+
+#include "runtime/contract/value.h"
+
+// The way from the runtime into the program. `self` is the closure or receiver, if any. The number
+// of arguments has been checked. A failure leaves an error pending.
+typedef Value (*Entry)(Runtime *runtime, Object *self, const Value *arguments);
+
+// A field that may hold a string or a box. Its tag byte is at `tag_offset`; where that is 0, the
+// field has STORAGE_REFERENCE.
+typedef struct CountedField {
+    uint64_t offset;
+    uint64_t tag_offset;
+} CountedField;
+
+typedef enum ClassKind {
+    CLASS_KIND_USER,
+    CLASS_KIND_CLOSURE,
+    CLASS_KIND_PLUGIN,
+} ClassKind;
+
+typedef struct Class {
+    const char *name; // For a closure, its function's.
+    uint64_t kind;
+    uint64_t size;          // With the header: a multiple of 8, at least SMALLEST_CELL.
+    uint64_t static_offset; // For a static box, where it is from the Runtime's start; else 0.
+    uint64_t may_be_in_cycle;
+    const CountedField *counted_fields; // In order of declaration, which is that of release.
+    uint64_t counted_field_count;
+    Entry entry;    // Calls a closure, or a user box's toString or str. May be NULL.
+    uint64_t arity; // The arguments that a closure still takes.
+} Class;
+
+typedef struct Literal {
+    const char *bytes;
+    uint64_t length;
+} Literal;
+
+// The plugin's boxes have consecutive class ids, and its functions and methods consecutive
+// numbers, both in the order of its interface.
+typedef struct PluginImport {
+    const char *name;
+    const char *signature;      // The interface that the program was compiled against.
+    void (*linked_entry)(void); // Its entry point if it is linked in, else NULL.
+    uint64_t first_class;
+    uint64_t first_function;
+} PluginImport;
+
+typedef struct Program {
+    uint64_t version;
+    const Class *classes; // The first has the id CLASS_FIRST_OF_PROGRAM.
+    uint64_t class_count;
+    const Literal *literals; // Made into strings at start, in the first words of the globals.
+    uint64_t literal_count;
+    const PluginImport *plugins;
+    uint64_t plugin_count;
+    uint64_t instance_size; // Of the Runtime with the globals that follow it.
+    uint64_t may_make_cycles;
+    Entry start; // Runs the births of static boxes.
+    Entry main;  // Takes the array of arguments. NULL in a library.
+    // mir14_load_plugins, or NULL without plugins, so that such a program does not link the loader.
+    void (*load_plugins)(Runtime *runtime);
+} Program;

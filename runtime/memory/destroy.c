@@ -1,0 +1,223 @@
+// Destruction. An object releases what it holds in order, and whatever dies of that goes entirely
+// before the next is released. It recurses from one kind of object to another, to a fixed depth;
+// below that a slower loop takes over, and keeps its way back in the dead objects themselves.
+#include "runtime/memory/holdings.h"
+#include "runtime/values/draft.h"
+
+enum {
+    RECURSION_LIMIT = 48,
+    PREFETCH_DISTANCE = 1024,
+};
+
+static inline void array_free(Runtime *runtime, Array *array) {
+    if (array_block(array)) {
+        mir14_block_free(runtime, array->payloads);
+    }
+    cell_free(runtime, &array->header, sizeof *array);
+}
+
+void mir14_dispose(Runtime *runtime, Object *object) {
+    if (object->flags & OBJECT_HAS_WEAK) {
+        mir14_weak_detach(runtime, object);
+    }
+    if (object->flags & OBJECT_IS_PLUGIN) {
+        PluginBox *box = (PluginBox *)object;
+        mir14_foreign_unlink(runtime, box);
+        cell_free(runtime, object, sizeof *box + box->held_count * sizeof(Value));
+        return;
+    }
+    switch (object->class_id) {
+    case CLASS_STRING:
+        cell_free(runtime, object, long_string_size((LongString *)object));
+        break;
+    case CLASS_ARRAY:
+        array_free(runtime, (Array *)object);
+        break;
+    case CLASS_MAP:
+        mir14_block_free(runtime, ((Map *)object)->entries);
+        cell_free(runtime, object, sizeof(Map));
+        break;
+    case CLASS_WEAK:
+        if (((WeakReference *)object)->target) {
+            mir14_weak_detach(runtime, ((WeakReference *)object)->target);
+        }
+        cell_free(runtime, object, sizeof(WeakReference));
+        break;
+    case CLASS_ERROR:
+        mir14_block_free(runtime, ((ErrorBox *)object)->trace);
+        cell_free(runtime, object, sizeof(ErrorBox));
+        break;
+    default:
+        cell_free(runtime, object, runtime_class(runtime, object->class_id)->size);
+    }
+}
+
+// What comes before an object releases anything. Gives false for a plugin box that has to wait.
+static ALWAYS_INLINE bool begin_destruction(Runtime *runtime, Object *object) {
+    if (object->flags & OBJECT_HAS_WEAK) {
+        mir14_weak_detach(runtime, object);
+    }
+    PluginBox *box = (PluginBox *)object;
+    if (!(object->flags & OBJECT_IS_PLUGIN) || !box->finaliser) {
+        return true;
+    }
+    if (runtime->error || runtime->heap.is_collecting) {
+        mir14_foreign_doom(runtime, box);
+        return false;
+    }
+    // The finaliser may hold the box for a moment.
+    object->count = 1;
+    mir14_foreign_finalise(runtime, box);
+    return --object->count == 0;
+}
+
+// A dead object's count says how many of its slots are done. The slot that led to the object being
+// worked on holds the way further back.
+static OUT_OF_LINE void destroy_without_stack(Runtime *runtime, Object *object) {
+    Object *holder = NULL;
+    while (object) {
+        if (object->count < holding_count(runtime, object)) {
+            Holding holding = holding_at(runtime, object, object->count++);
+            Object *held = holding.object;
+            if (held && --held->count == 0 && begin_destruction(runtime, held)) {
+                *holding.slot = (uintptr_t)holder;
+                holder = object;
+                object = held;
+            }
+            continue;
+        }
+        mir14_dispose(runtime, object);
+        object = holder;
+        if (object) {
+            holder = (Object *)(uintptr_t)*holding_at(runtime, object, object->count - 1).slot;
+        }
+    }
+}
+
+static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth);
+static void destroy_other(Runtime *runtime, Object *object, unsigned depth);
+
+static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned depth) {
+    if (LIKELY(object->class_id >= CLASS_FIRST_OF_PROGRAM && !object->flags &&
+               depth < RECURSION_LIMIT)) {
+        const Class *class = runtime_class(runtime, object->class_id);
+        if (class->counted_field_count == 0) {
+            cell_free(runtime, object, class->size);
+        } else {
+            destroy_plain_box(runtime, object, depth);
+        }
+    } else if (object->class_id == CLASS_STRING) {
+        cell_free(runtime, object, long_string_size((LongString *)object));
+    } else {
+        destroy_other(runtime, object, depth);
+    }
+}
+
+static inline uint64_t header_word(const Object *object) {
+    uint64_t word;
+    memcpy(&word, object, sizeof word);
+    return word;
+}
+
+// Boxes that die together were mostly made together, but a tree is walked in an order that the
+// processor does not recognise as a sweep through memory.
+static inline void prefetch_neighbours(const Object *box) {
+    __builtin_prefetch((const void *)((uintptr_t)box + PREFETCH_DISTANCE), 1);
+    __builtin_prefetch((const void *)((uintptr_t)box - PREFETCH_DISTANCE), 1);
+}
+
+// In a list or a tree, the next box has the same class and no other holder. The loop goes down into
+// those itself, and leaves the way back in the header and first field of the box that it came from.
+//
+// A box is freed after its fields, as it was most likely made after them. Rebuilding the same shape
+// then takes the same cells in reverse, and so keeps them together.
+static OUT_OF_LINE void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
+    const Class *class = runtime_class(runtime, box->class_id);
+    const uint64_t size = class->size;
+    const uint64_t sole_kin = header_word(&(Object){.count = 1, .class_id = box->class_id});
+    const CountedField *first = class->counted_fields;
+    const CountedField *end = first + class->counted_field_count;
+    const CountedField *field = first;
+    Object *holder = NULL;
+    while (true) {
+        while (field != end) {
+            Object *held = field_holding(box, field++).object;
+            if (!held) {
+                continue;
+            }
+            if (header_word(held) == sole_kin) {
+                prefetch_neighbours(held);
+                memcpy((char *)box, &holder, sizeof holder);
+                memcpy((char *)box + first->offset, &field, sizeof field);
+                holder = box;
+                box = held;
+                field = first;
+            } else if (--held->count == 0) {
+                destroy(runtime, held, depth + 1);
+            }
+        }
+        cell_free(runtime, box, size);
+        if (!holder) {
+            return;
+        }
+        box = holder;
+        memcpy(&holder, (char *)box, sizeof holder);
+        memcpy(&field, (char *)box + first->offset, sizeof field);
+    }
+}
+
+static ALWAYS_INLINE void release(Runtime *runtime, Object *held, unsigned depth) {
+    if (held && --held->count == 0) {
+        destroy(runtime, held, depth + 1);
+    }
+}
+
+// An array of numbers has tags if it might have held a null. This pass over them is vectorised.
+static bool has_only_scalar_tags(const Array *array) {
+    uint8_t highest = TAG_NULL;
+    for (uint64_t index = 0; index < array->length; index++) {
+        highest = array->tags[index] > highest ? array->tags[index] : highest;
+    }
+    return highest < TAG_STRING;
+}
+
+static void release_elements(Runtime *runtime, Array *array, unsigned depth) {
+    if (array->tags && has_only_scalar_tags(array)) {
+        return;
+    }
+    uint64_t count = holding_count(runtime, &array->header);
+    for (uint64_t index = 0; index < count; index++) {
+        release(runtime, element_holding(array, index).object, depth);
+    }
+}
+
+static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned depth) {
+    if (!begin_destruction(runtime, object)) {
+        return;
+    }
+    if (depth >= RECURSION_LIMIT) {
+        destroy_without_stack(runtime, object);
+        return;
+    }
+    if (object->class_id == CLASS_ARRAY) {
+        release_elements(runtime, (Array *)object, depth);
+        array_free(runtime, (Array *)object);
+        return;
+    }
+    uint64_t count = holding_count(runtime, object);
+    for (uint64_t index = 0; index < count; index++) {
+        release(runtime, holding_at(runtime, object, index).object, depth);
+    }
+    mir14_dispose(runtime, object);
+}
+
+void mir14_destroy(Runtime *runtime, Object *object) {
+    destroy(runtime, object, 0);
+}
+
+void mir14_release_all(Runtime *runtime, Value *values, uint64_t count) {
+    for (uint64_t index = 0; index < count; index++) {
+        value_release(runtime, values[index]);
+        values[index] = value_null();
+    }
+}

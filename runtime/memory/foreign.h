@@ -1,0 +1,45 @@
+// The lifetime of a plugin's boxes. Each is finalised exactly once, before what it holds. Those
+// that die in a collection, or while an error is pending, are finalised afterwards, newest first.
+#pragma once
+
+#include "runtime/memory/object.h"
+
+// Destroys the plugin's own state. It may make and release values, but must not run program code
+// or leave an error pending. `box->state` is already NULL.
+typedef void (*Finaliser)(Runtime *runtime, PluginBox *box, void *state);
+
+struct PluginBox {
+    Object header;
+    void *state;            // NULL until it is born, and once it is finalised.
+    Finaliser finaliser;    // Set it when birth has succeeded. May stay NULL.
+    const char *name;       // Of its type. Lasts until the plugins are unloaded.
+    const void *descriptor; // The plugin loader's own.
+    PluginBox *older;
+    PluginBox *newer;
+    PluginBox *next_doomed;
+    uint64_t serial;
+    uint64_t held_count;
+    Value held[]; // Its fields, where the collector sees them.
+};
+
+static inline bool value_is_plugin_box(Value value) {
+    return value.tag == TAG_BOX && (value_as_object(value)->flags & OBJECT_IS_PLUGIN);
+}
+
+// `class_id` is one of the program's, or CLASS_FOREIGN. The fields start as null.
+PluginBox *mir14_foreign_new(Runtime *runtime, uint64_t class_id, const char *name,
+                             uint64_t held_count);
+// Finalises a box now, unless that has been done, and then releases its fields: fini().
+void mir14_foreign_finish(Runtime *runtime, PluginBox *box);
+
+// The rest is for the runtime's own memory management.
+
+// Runs the finaliser, if it is still to run.
+void mir14_foreign_finalise(Runtime *runtime, PluginBox *box);
+// Takes a box that is about to be freed off the list by age.
+void mir14_foreign_unlink(Runtime *runtime, PluginBox *box);
+// Keeps a box that nothing reaches until mir14_foreign_finish_doomed().
+void mir14_foreign_doom(Runtime *runtime, PluginBox *box);
+void mir14_foreign_finish_doomed(Runtime *runtime);
+// Finalises every box, newest first.
+void mir14_foreign_finalise_all(Runtime *runtime);

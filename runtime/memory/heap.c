@@ -1,0 +1,278 @@
+#include "runtime/memory/heap.h"
+
+#include <stdlib.h>
+
+struct Page {
+    Page *next;
+    Page *next_spare;
+    Cell *free_cells; // Those that wait here for the free list to run out.
+    uint32_t free_count;
+    uint32_t cell_count;
+    uint64_t cells[];
+};
+
+struct LargeCell {
+    LargeCell *next;
+    LargeCell **link; // What points to this one.
+    uint64_t size;
+    uint64_t object[];
+};
+
+// A size's pages double from the smallest, so that a small program touches little memory.
+enum {
+    SMALLEST_PAGE = 512,
+    LARGEST_PAGE = 32 << 10,
+};
+
+static void *require_memory(Runtime *runtime, void *memory) {
+    if (!memory) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    return memory;
+}
+
+static Cell *page_cell(Page *page, uint64_t size, uint64_t index) {
+    return (Cell *)(page->cells + index * (size / 8));
+}
+
+static bool cell_is_free(const Cell *cell) {
+    return cell->header.class_id == CLASS_FREE && !(cell->header.flags & OBJECT_IS_BLOCK);
+}
+
+static Page *page_new(Runtime *runtime, uint64_t size) {
+    Page *newest = runtime->heap.pages[size / 8];
+    uint64_t bytes = newest ? 2 * size * newest->cell_count : SMALLEST_PAGE;
+    uint32_t count = (uint32_t)((bytes < LARGEST_PAGE ? bytes : LARGEST_PAGE) / size);
+    Page *page = require_memory(runtime, malloc(sizeof *page + count * size));
+    *page = (Page){.next = newest, .free_count = count, .cell_count = count};
+    Cell **link = &page->free_cells;
+    for (uint32_t index = 0; index < count; index++) {
+        Cell *cell = page_cell(page, size, index);
+        cell->header = (Object){.class_id = CLASS_FREE};
+        *link = cell;
+        link = &cell->next;
+    }
+    *link = NULL;
+    runtime->heap.pages[size / 8] = page;
+    return page;
+}
+
+// A page's cells count as growth when they reach the free list, whether the page is new or not.
+// So scattered survivors do not make the heap grow faster than what is alive.
+static OUT_OF_LINE Cell *take_page_of_cells(Runtime *runtime, uint64_t size) {
+    Heap *heap = &runtime->heap;
+    Page *page = heap->spare_pages[size / 8];
+    if (page) {
+        heap->spare_pages[size / 8] = page->next_spare;
+    } else {
+        page = page_new(runtime, size);
+    }
+    heap->budget -= (int64_t)(page->free_count * size);
+    return page->free_cells;
+}
+
+static inline Object *cell_new(Runtime *runtime, uint64_t size) {
+    if (cell_is_large(size)) {
+        return mir14_large_resize(runtime, NULL, size);
+    }
+    Cell *cell = runtime->free_cells[size / 8];
+    if (UNLIKELY(!cell)) {
+        cell = take_page_of_cells(runtime, size);
+    }
+    runtime->free_cells[size / 8] = cell->next;
+    return &cell->header;
+}
+
+Object *mir14_allocate(Runtime *runtime, uint64_t size) {
+    heap_check_budget(runtime);
+    return cell_new(runtime, size);
+}
+
+static LargeCell *large_cell_of(Object *object) {
+    return (LargeCell *)((uint64_t *)object - offsetof(LargeCell, object) / 8);
+}
+
+Object *mir14_large_resize(Runtime *runtime, Object *object, uint64_t size) {
+    Heap *heap = &runtime->heap;
+    LargeCell *cell = object ? large_cell_of(object) : NULL;
+    if (size > largest_allocation) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    cell = require_memory(runtime, realloc(cell, sizeof *cell + size));
+    if (!object) {
+        *cell = (LargeCell){.next = heap->large_cells, .link = &heap->large_cells};
+    }
+    *cell->link = cell;
+    if (cell->next) {
+        cell->next->link = &cell->next;
+    }
+    heap->budget -= (int64_t)size - (int64_t)cell->size;
+    cell->size = size;
+    return (Object *)cell->object;
+}
+
+void mir14_large_free(Runtime *runtime, Object *object) {
+    LargeCell *cell = large_cell_of(object);
+    *cell->link = cell->next;
+    if (cell->next) {
+        cell->next->link = cell->link;
+    }
+    runtime->heap.budget += (int64_t)cell->size;
+    free(cell);
+}
+
+// A block's header holds the size of its cell in place of a count.
+enum {
+    ANY_LARGE_SIZE = LARGEST_CELL + 8
+};
+
+void *mir14_block_resize(Runtime *runtime, void *block, uint64_t size) {
+    if (size > largest_allocation) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    uint64_t new_size = size ? sizeof(Object) + round_up_to_word(size) : SMALLEST_CELL;
+    Object *old = block ? (Object *)block - 1 : NULL;
+    Object *header;
+    if (old && cell_is_large(old->count) && cell_is_large(new_size)) {
+        header = mir14_large_resize(runtime, old, new_size);
+    } else {
+        header = cell_new(runtime, new_size);
+        if (old) {
+            memcpy(header, old, old->count < new_size ? old->count : new_size);
+            cell_free(runtime, old, old->count);
+        }
+    }
+    *header = (Object){.count = cell_is_large(new_size) ? ANY_LARGE_SIZE : (uint32_t)new_size,
+                       .class_id = CLASS_FREE,
+                       .flags = OBJECT_IS_BLOCK};
+    return header + 1;
+}
+
+void mir14_block_free(Runtime *runtime, void *block) {
+    if (block) {
+        Object *header = (Object *)block - 1;
+        cell_free(runtime, header, header->count);
+    }
+}
+
+// Links a page's free cells again, in order of address.
+static void page_sweep(Page *page, uint64_t size) {
+    Cell **link = &page->free_cells;
+    page->free_count = 0;
+    for (uint32_t index = 0; index < page->cell_count; index++) {
+        Cell *cell = page_cell(page, size, index);
+        if (cell_is_free(cell)) {
+            *link = cell;
+            link = &cell->next;
+            page->free_count++;
+        }
+    }
+    *link = NULL;
+}
+
+typedef struct Census {
+    uint64_t held; // Bytes, with those of free cells.
+    uint64_t alive;
+} Census;
+
+static void sweep_pages(Runtime *runtime, uint64_t size, Census *census) {
+    Page **spare = &runtime->heap.spare_pages[size / 8];
+    bool all_are_full = !runtime->free_cells[size / 8] && !*spare;
+    runtime->free_cells[size / 8] = NULL;
+    *spare = NULL;
+    Page **link = &runtime->heap.pages[size / 8];
+    while (*link) {
+        Page *page = *link;
+        if (all_are_full) {
+            page->free_count = 0;
+        } else {
+            page_sweep(page, size);
+        }
+        if (page->free_count == page->cell_count) {
+            *link = page->next;
+            free(page);
+            continue;
+        }
+        if (page->free_count) {
+            page->next_spare = *spare;
+            *spare = page;
+        }
+        census->held += page->cell_count * size;
+        census->alive += (page->cell_count - page->free_count) * size;
+        link = &page->next;
+    }
+}
+
+static uint64_t larger(uint64_t left, uint64_t right) {
+    return left > right ? left : right;
+}
+
+// The work here is linear in what the heap holds, and the budget is a fixed share of that, so the
+// cost for each byte allocated is constant.
+void mir14_heap_renew(Runtime *runtime) {
+    Heap *heap = &runtime->heap;
+    if (heap->pauses) {
+        return;
+    }
+    bool found_garbage = mir14_collect_cycles(runtime, false) > 0;
+    Census census = {0};
+    for (uint64_t size = SMALLEST_CELL; size <= LARGEST_CELL; size += 8) {
+        sweep_pages(runtime, size, &census);
+    }
+    for (const LargeCell *cell = heap->large_cells; cell; cell = cell->next) {
+        census.held += cell->size;
+        census.alive += cell->size;
+    }
+    uint64_t growth = found_garbage ? census.alive : 2 * census.alive;
+    heap->budget = (int64_t)larger(larger(growth, census.held / 4), SMALLEST_BUDGET);
+}
+
+void mir14_heap_each(Runtime *runtime, void (*visit)(Object *, void *), void *context) {
+    for (uint64_t size = SMALLEST_CELL; size <= LARGEST_CELL; size += 8) {
+        for (Page *page = runtime->heap.pages[size / 8]; page; page = page->next) {
+            for (uint32_t index = 0; index < page->cell_count; index++) {
+                Object *object = &page_cell(page, size, index)->header;
+                if (object->class_id != CLASS_FREE) {
+                    visit(object, context);
+                }
+            }
+        }
+    }
+    for (LargeCell *cell = runtime->heap.large_cells; cell; cell = cell->next) {
+        Object *object = (Object *)cell->object;
+        if (object->class_id != CLASS_FREE) {
+            visit(object, context);
+        }
+    }
+}
+
+uint64_t mir14_heap_cell_count(const Runtime *runtime) {
+    uint64_t count = 0;
+    for (size_t list = 0; list < CELL_SIZE_COUNT; list++) {
+        for (const Page *page = runtime->heap.pages[list]; page; page = page->next) {
+            count += page->cell_count;
+        }
+    }
+    for (const LargeCell *cell = runtime->heap.large_cells; cell; cell = cell->next) {
+        count++;
+    }
+    return count;
+}
+
+void mir14_heap_free(Runtime *runtime) {
+    Heap *heap = &runtime->heap;
+    for (size_t list = 0; list < CELL_SIZE_COUNT; list++) {
+        while (heap->pages[list]) {
+            Page *page = heap->pages[list];
+            heap->pages[list] = page->next;
+            free(page);
+        }
+        heap->spare_pages[list] = NULL;
+        runtime->free_cells[list] = NULL;
+    }
+    while (heap->large_cells) {
+        LargeCell *cell = heap->large_cells;
+        heap->large_cells = cell->next;
+        free(cell);
+    }
+}

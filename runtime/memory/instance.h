@@ -1,0 +1,98 @@
+// One running instance of a program. It holds all of the runtime's state, so instances on separate
+// threads share nothing. The program's globals follow it, at RUNTIME_GLOBALS_OFFSET.
+#pragma once
+
+#include "runtime/contract/program.h"
+
+typedef struct Boundary Boundary;
+typedef struct Cell Cell;
+typedef struct Page Page;
+typedef struct LargeCell LargeCell;
+typedef struct PluginBox PluginBox;
+
+// Why an instance has stopped running. None of these can be caught.
+typedef enum Ending {
+    ENDING_NONE,
+    ENDING_EXIT,     // exit() was called with Runtime.exit_status.
+    ENDING_UNCAUGHT, // The error is still pending.
+    ENDING_STACK,
+    ENDING_MEMORY,
+    ENDING_OUTPUT, // Standard output failed with Runtime.output_errno.
+} Ending;
+
+enum {
+    // Lists by cell size are indexed by size / 8.
+    CELL_SIZE_COUNT = LARGEST_CELL / 8 + 1
+};
+
+typedef struct Heap {
+    Page *pages[CELL_SIZE_COUNT];       // Newest first.
+    Page *spare_pages[CELL_SIZE_COUNT]; // Those with cells that are not yet on the free list.
+    LargeCell *large_cells;
+    int64_t budget;  // The bytes by which the heap may still grow before it is collected.
+    uint64_t pauses; // No collection starts while this is above zero.
+    bool is_collecting;
+} Heap;
+
+// What the rest of the runtime asks of the plugin loader, which not every program links.
+typedef struct PluginHooks {
+    // As Class.entry, for a plugin's box. Gives false if the box has no toString or str.
+    bool (*call_text_method)(PluginBox *box, Value *text);
+    void (*unload)(Runtime *runtime);
+} PluginHooks;
+
+struct Runtime {
+    Object *error;         // The pending one, or NULL.
+    uintptr_t stack_limit; // A frame below this address calls mir14_stack_exhausted().
+    void **plugin_functions;
+    Cell *free_cells[CELL_SIZE_COUNT];
+
+    const Program *program;
+    const Class *classes;
+    Heap heap;
+    Map *weak_references; // From the address of a box to that of its weak reference.
+
+    PluginBox *newest_plugin_box;
+    uint64_t plugin_boxes_made;
+    PluginBox *doomed_plugin_boxes;  // Waiting for the end of a collection, or for a catch.
+    bool has_failed_fini;            // It was reported, and makes a status of 0 into 1.
+    void *plugins;                   // The plugin loader's own.
+    const PluginHooks *plugin_hooks; // NULL as long as `plugins` is.
+
+    Boundary *boundary;
+    Ending ending;
+    int64_t exit_status;
+    int output_errno;
+    char **arguments; // Without the program's name.
+    int64_t argument_count;
+};
+
+// Makes the literals and static boxes, loads the plugins, and runs the births. `runtime` is
+// program->instance_size zeroed bytes, but for stack_limit. Call it beneath mir14_guard(). A
+// failure leaves an error pending.
+void mir14_start(Runtime *runtime, const Program *program);
+
+// Destroys the plugin boxes, newest first, unloads the plugins and frees the whole heap, whatever
+// state the instance was left in. Gives the number of boxes that leaked, which is only counted
+// under AddressSanitizer, and only if the instance has no Ending.
+uint64_t mir14_stop(Runtime *runtime);
+
+// Runs `body` as the innermost boundary. Gives false if it was left early; see Runtime.ending.
+bool mir14_guard(Runtime *runtime, void (*body)(Runtime *, void *), void *context);
+
+// Jumps to the innermost boundary. Without one, it reports the ending and ends the process.
+// Whoever has guarded a call from C passes the ending on with this, once the C code has returned.
+_Noreturn void mir14_leave(Runtime *runtime, Ending ending);
+
+// "out of memory" and the like.
+const char *mir14_ending_message(Ending ending);
+
+// The program's literals, by number.
+static inline StringWord *runtime_literals(Runtime *runtime) {
+    return (StringWord *)((char *)runtime + RUNTIME_GLOBALS_OFFSET);
+}
+
+// For an id from CLASS_FIRST_OF_PROGRAM on.
+static inline const Class *runtime_class(const Runtime *runtime, uint64_t class_id) {
+    return &runtime->classes[class_id - CLASS_FIRST_OF_PROGRAM];
+}

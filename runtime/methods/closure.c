@@ -1,0 +1,33 @@
+// The methods of closures, and keep().
+#include "runtime/values/values.h"
+
+int64_t mir14_closure_arity(Runtime *runtime, Object *closure) {
+    return (int64_t)runtime_class(runtime, closure->class_id)->arity;
+}
+
+Value mir14_closure_apply(Runtime *runtime, Object *closure, Value list) {
+    if (!value_has_class(list, CLASS_ARRAY)) {
+        mir14_raise_argument(runtime, "apply", 1, "ArrayBox", list);
+        return value_null();
+    }
+    const Class *class = runtime_class(runtime, closure->class_id);
+    const Array *array = value_as_array(list);
+    if (array->length != class->arity) {
+        mir14_raise_not_callable(runtime, value_box(closure), array->length);
+        return value_null();
+    }
+    // The arguments live through the call, even if it changes the array.
+    Value *arguments = mir14_block_resize(runtime, NULL, class->arity * sizeof *arguments);
+    for (uint64_t index = 0; index < class->arity; index++) {
+        arguments[index] = value_retain(array_at(array, index));
+    }
+    Value result = class->entry(runtime, closure, arguments);
+    for (uint64_t index = 0; index < class->arity; index++) {
+        value_release(runtime, arguments[index]);
+    }
+    mir14_block_free(runtime, arguments);
+    return runtime->error ? value_null() : result;
+}
+
+void mir14_keep(UNUSED Runtime *runtime, UNUSED Value value) {
+}

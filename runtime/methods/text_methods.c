@@ -1,0 +1,242 @@
+// The string methods that work on bytes, beyond the few in text.c.
+#include "runtime/methods/unicode.h"
+#include "runtime/values/draft.h"
+#include "runtime/values/values.h"
+
+#include <inttypes.h>
+
+int64_t mir14_string_length(UNUSED Runtime *runtime, StringWord string) {
+    return (int64_t)string_length(string);
+}
+
+uint64_t mir14_string_is_empty(UNUSED Runtime *runtime, StringWord string) {
+    return string == EMPTY_STRING;
+}
+
+uint64_t mir14_string_equals(UNUSED Runtime *runtime, StringWord string, Value other) {
+    return other.tag == TAG_STRING && mir14_string_equal(string, other.payload);
+}
+
+StringWord mir14_string_rest(Runtime *runtime, StringWord string, int64_t start) {
+    return mir14_string_substring(runtime, string, start, INT64_MAX);
+}
+
+Value mir14_string_get(Runtime *runtime, StringWord string, int64_t index) {
+    StringWord byte = mir14_string_char_at(runtime, string, index);
+    return byte == EMPTY_STRING ? value_null() : value_string(byte);
+}
+
+uint64_t mir14_string_contains(Runtime *runtime, StringWord string, StringWord wanted) {
+    return mir14_string_index_of(runtime, string, wanted) >= 0;
+}
+
+// `part` must fit inside the string from `position` on.
+static bool occurs_at(StringWord string, size_t position, StringWord part) {
+    StringScratch scratch;
+    StringScratch part_scratch;
+    StringView wanted = string_view(part, &part_scratch);
+    return memcmp(string_view(string, &scratch).bytes + position, wanted.bytes, wanted.length) == 0;
+}
+
+uint64_t mir14_string_starts_with(UNUSED Runtime *runtime, StringWord string, StringWord prefix) {
+    return string_length(prefix) <= string_length(string) && occurs_at(string, 0, prefix);
+}
+
+uint64_t mir14_string_ends_with(UNUSED Runtime *runtime, StringWord string, StringWord suffix) {
+    return string_length(suffix) <= string_length(string) &&
+           occurs_at(string, string_length(string) - string_length(suffix), suffix);
+}
+
+int64_t mir14_string_last_index_of(UNUSED Runtime *runtime, StringWord string, StringWord wanted) {
+    int64_t position = (int64_t)string_length(string) - (int64_t)string_length(wanted);
+    for (; position >= 0; position--) {
+        if (occurs_at(string, (size_t)position, wanted)) {
+            return position;
+        }
+    }
+    return -1;
+}
+
+Array *mir14_string_split(Runtime *runtime, StringWord string, StringWord separator) {
+    if (separator == EMPTY_STRING) {
+        return mir14_string_chars(runtime, string);
+    }
+    Array *parts = mir14_array_new(runtime, STORAGE_TAGGED);
+    int64_t start = 0;
+    int64_t end;
+    while ((end = mir14_string_index_from(runtime, string, separator, start)) >= 0) {
+        StringWord part = mir14_string_substring(runtime, string, start, end);
+        mir14_array_adopt(runtime, parts, value_string(part));
+        start = end + (int64_t)string_length(separator);
+    }
+    mir14_array_adopt(runtime, parts, value_string(mir14_string_rest(runtime, string, start)));
+    return parts;
+}
+
+Array *mir14_string_bytes(Runtime *runtime, StringWord string) {
+    StringScratch scratch;
+    StringView text = string_view(string, &scratch);
+    Array *bytes = mir14_array_new(runtime, STORAGE_TAGGED);
+    mir14_array_reserve(runtime, bytes, text.length);
+    for (size_t index = 0; index < text.length; index++) {
+        mir14_array_adopt(runtime, bytes, value_int((uint8_t)text.bytes[index]));
+    }
+    return bytes;
+}
+
+StringWord mir14_string_concat(Runtime *runtime, StringWord string, Value other) {
+    StringWord text = mir14_to_string(runtime, other);
+    if (runtime->error) {
+        return 0;
+    }
+    StringWord joined = mir14_string_join(runtime, string, text);
+    string_release(runtime, text);
+    return joined;
+}
+
+static StringWord surround_characters(Runtime *runtime, StringView text, StringWord filler) {
+    StringWord result = string_retain(filler);
+    for (size_t position = 0; position < text.length;) {
+        size_t size = mir14_character_at(text, position).size;
+        result = mir14_string_append_bytes(runtime, result, text.bytes + position, size);
+        result = mir14_string_append(runtime, result, filler);
+        position += size;
+    }
+    return result;
+}
+
+StringWord mir14_string_replace(Runtime *runtime, StringWord string, StringWord old,
+                                StringWord replacement) {
+    StringScratch scratch;
+    StringView text = string_view(string, &scratch);
+    if (old == EMPTY_STRING) {
+        return surround_characters(runtime, text, replacement);
+    }
+    StringWord result = EMPTY_STRING;
+    int64_t start = 0;
+    int64_t end;
+    while ((end = mir14_string_index_from(runtime, string, old, start)) >= 0) {
+        result =
+            mir14_string_append_bytes(runtime, result, text.bytes + start, (size_t)(end - start));
+        result = mir14_string_append(runtime, result, replacement);
+        start = end + (int64_t)string_length(old);
+    }
+    if (start == 0) {
+        return string_retain(string);
+    }
+    return mir14_string_append_bytes(runtime, result, text.bytes + start,
+                                     text.length - (size_t)start);
+}
+
+StringWord mir14_string_repeat(Runtime *runtime, StringWord string, int64_t count) {
+    if (count < 0) {
+        mir14_raise(runtime, "ValueError", "cannot repeat a string %" PRId64 " times", count);
+        return 0;
+    }
+    StringScratch scratch;
+    StringView text = string_view(string, &scratch);
+    int64_t length;
+    if (__builtin_mul_overflow(text.length, count, &length)) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    Draft draft;
+    char *bytes = draft_begin(runtime, &draft, (size_t)length);
+    for (size_t done = 0; done < (size_t)length; done += text.length) {
+        memcpy(bytes + done, text.bytes, text.length);
+    }
+    return draft_finish(&draft);
+}
+
+static StringWord trim(Runtime *runtime, StringWord string, bool at_start, bool at_end) {
+    StringScratch scratch;
+    StringView text = string_view(string, &scratch);
+    int64_t start = 0;
+    int64_t end = (int64_t)text.length;
+    while (at_start && start < end && is_ascii_space(text.bytes[start])) {
+        start++;
+    }
+    while (at_end && start < end && is_ascii_space(text.bytes[end - 1])) {
+        end--;
+    }
+    return mir14_string_substring(runtime, string, start, end);
+}
+
+StringWord mir14_string_trim(Runtime *runtime, StringWord string) {
+    return trim(runtime, string, true, true);
+}
+
+StringWord mir14_string_trim_start(Runtime *runtime, StringWord string) {
+    return trim(runtime, string, true, false);
+}
+
+StringWord mir14_string_trim_end(Runtime *runtime, StringWord string) {
+    return trim(runtime, string, false, true);
+}
+
+// ASCII only, since the C library's tables differ between hosts and locales.
+static StringWord swap_case_of(Runtime *runtime, StringWord string, char first, char last) {
+    StringScratch scratch;
+    StringView text = string_view(string, &scratch);
+    Draft draft;
+    char *bytes = draft_begin(runtime, &draft, text.length);
+    for (size_t index = 0; index < text.length; index++) {
+        char byte = text.bytes[index];
+        bytes[index] = (char)(byte >= first && byte <= last ? byte ^ ('a' - 'A') : byte);
+    }
+    return draft_finish(&draft);
+}
+
+StringWord mir14_string_to_upper(Runtime *runtime, StringWord string) {
+    return swap_case_of(runtime, string, 'a', 'z');
+}
+
+StringWord mir14_string_to_lower(Runtime *runtime, StringWord string) {
+    return swap_case_of(runtime, string, 'A', 'Z');
+}
+
+static bool check_byte(Runtime *runtime, Value byte) {
+    if (byte.tag != TAG_INT) {
+        mir14_raise_type(runtime, "int", byte);
+    } else if (byte.payload > UINT8_MAX) {
+        mir14_raise(runtime, "ValueError", "%" PRId64 " is not a byte", value_as_int(byte));
+    }
+    return !runtime->error;
+}
+
+StringWord mir14_string_from_byte(Runtime *runtime, int64_t byte) {
+    return check_byte(runtime, value_int(byte)) ? string_from_word((uint64_t)byte, 1) : 0;
+}
+
+StringWord mir14_string_from_bytes(Runtime *runtime, Array *array) {
+    for (uint64_t index = 0; index < array->length; index++) {
+        if (!check_byte(runtime, array_at(array, index))) {
+            return 0;
+        }
+    }
+    Draft draft;
+    char *bytes = draft_begin(runtime, &draft, array->length);
+    for (uint64_t index = 0; index < draft.length; index++) {
+        bytes[index] = (char)array->payloads[index];
+    }
+    return draft_finish(&draft);
+}
+
+const char *mir14_to_cstring(Runtime *runtime, Value string, char *scratch) {
+    if (string.tag == TAG_NULL) {
+        return NULL;
+    }
+    if (string.tag != TAG_STRING) {
+        mir14_raise_type(runtime, "string", string);
+        return NULL;
+    }
+    StringView text = string_view(string.payload, (StringScratch *)scratch);
+    if (strlen(text.bytes) != text.length) {
+        mir14_raise(runtime, "ValueError", "a C string cannot hold a NUL byte");
+        return NULL;
+    }
+    return text.bytes;
+}
+
+Value mir14_from_cstring(Runtime *runtime, const char *string) {
+    return string ? value_string(string_from_c(runtime, string)) : value_null();
+}

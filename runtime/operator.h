@@ -1,8 +1,0 @@
-// Operators by number, as the compiler, the VM and the runtime all name them.
-#pragma once
-
-typedef enum Operator {
-#define OPERATOR(name, spelling, symbol) OPERATOR_##name,
-#include "operators.def"
-#undef OPERATOR
-} Operator;

@@ -1,0 +1,183 @@
+#include "runtime/values/draft.h"
+#include "runtime/values/values.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const char *mir14_name_of_type(const Runtime *runtime, Value value) {
+    static const char *const tag_names[] = {"null", "bool", "int", "float", "string"};
+    static const char *const class_names[CLASS_FIRST_OF_PROGRAM] = {
+        [CLASS_ARRAY] = "ArrayBox",
+        [CLASS_MAP] = "MapBox",
+        [CLASS_WEAK] = "WeakRef",
+        [CLASS_ERROR] = "ErrorBox",
+    };
+    if (value.tag != TAG_BOX) {
+        return tag_names[value.tag];
+    }
+    const Object *object = value_as_object(value);
+    if (value_is_plugin_box(value)) {
+        return ((const PluginBox *)object)->name;
+    }
+    if (object->class_id < CLASS_FIRST_OF_PROGRAM) {
+        return class_names[object->class_id];
+    }
+    const Class *class = runtime_class(runtime, object->class_id);
+    return class->kind == CLASS_KIND_CLOSURE ? "func" : class->name;
+}
+
+void mir14_error_throw(Runtime *runtime, Object *error) {
+    Object *replaced = runtime->error;
+    runtime->error = error;
+    if (replaced) {
+        object_release(runtime, replaced);
+    }
+}
+
+// Consumes all three.
+static void throw_new(Runtime *runtime, StringWord kind, StringWord message, Value value) {
+    ErrorBox *error = (ErrorBox *)object_new(runtime, CLASS_ERROR, sizeof *error);
+    *error = (ErrorBox){
+        .header = error->header,
+        .kind = value_string(kind),
+        .message = value_string(message),
+        .value = value,
+    };
+    mir14_error_throw(runtime, &error->header);
+}
+
+void mir14_raise(Runtime *runtime, const char *kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    StringWord message = mir14_string_format_list(runtime, format, arguments);
+    va_end(arguments);
+    throw_new(runtime, string_from_c(runtime, kind), message, value_null());
+}
+
+void mir14_raise_value(Runtime *runtime, Value value) {
+    if (value_has_class(value, CLASS_ERROR)) {
+        mir14_error_throw(runtime, value_as_object(value_retain(value)));
+        return;
+    }
+    StringWord message = mir14_to_string(runtime, value);
+    if (!runtime->error) {
+        throw_new(runtime, string_from_c(runtime, "Error"), message, value_retain(value));
+    }
+}
+
+void mir14_raise_kind(Runtime *runtime, StringWord kind, StringWord message) {
+    throw_new(runtime, string_retain(kind), string_retain(message), value_null());
+}
+
+void mir14_raise_type(Runtime *runtime, const char *expected, Value found) {
+    mir14_raise(runtime, "TypeError", "expected %s, found %s", expected,
+                mir14_name_of_type(runtime, found));
+}
+
+void mir14_raise_argument(Runtime *runtime, const char *callee, uint64_t position,
+                          const char *expected, Value found) {
+    mir14_raise(runtime, "TypeError", "argument %" PRIu64 " of %s: expected %s, found %s", position,
+                callee, expected, mir14_name_of_type(runtime, found));
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+void mir14_raise_no_method(Runtime *runtime, Value receiver, const char *name, uint64_t count) {
+    mir14_raise(runtime, "TypeError", "%s has no method '%s' that takes %" PRIu64 " argument%s",
+                mir14_name_of_type(runtime, receiver), name, count, plural(count));
+}
+
+void mir14_raise_no_field(Runtime *runtime, Value receiver, const char *name) {
+    mir14_raise(runtime, "TypeError", "%s has no field '%s'", mir14_name_of_type(runtime, receiver),
+                name);
+}
+
+void mir14_raise_not_callable(Runtime *runtime, Value callee, uint64_t count) {
+    if (!value_is_closure(runtime, callee)) {
+        mir14_raise(runtime, "TypeError", "cannot call %s", mir14_name_of_type(runtime, callee));
+        return;
+    }
+    const Class *class = runtime_class(runtime, value_as_object(callee)->class_id);
+    mir14_raise(runtime, "TypeError", "%s takes %" PRIu64 " argument%s, but was given %" PRIu64,
+                class->name, class->arity, plural(class->arity), count);
+}
+
+void mir14_error_locate(Runtime *runtime, const char *file, uint64_t line) {
+    ErrorBox *error = (ErrorBox *)runtime->error;
+    if (!error->file) {
+        error->file = file;
+        error->line = line;
+    }
+}
+
+void mir14_error_trace(Runtime *runtime, const char *function, const char *file, uint64_t line) {
+    ErrorBox *error = (ErrorBox *)runtime->error;
+    uint64_t count = error->frame_count;
+    if (count < TRACE_LIMIT) {
+        error->trace = mir14_block_resize(runtime, error->trace, (count + 1) * sizeof(TraceFrame));
+        error->trace[count] = (TraceFrame){function, file, line};
+    }
+    error->frame_count++;
+}
+
+Object *mir14_error_catch(Runtime *runtime) {
+    Object *error = runtime->error;
+    runtime->error = NULL;
+    mir14_foreign_finish_doomed(runtime);
+    return error;
+}
+
+StringWord mir14_error_describe(Runtime *runtime, const Object *error) {
+    const ErrorBox *box = (const ErrorBox *)error;
+    StringWord place = box->file
+                           ? mir14_string_format(runtime, "%s:%" PRIu64 ": ", box->file, box->line)
+                           : EMPTY_STRING;
+    return mir14_string_append_value(runtime, place, value_box(error));
+}
+
+static void report_string(Value string, const char *suffix) {
+    StringScratch scratch;
+    StringView view = string_view(string.payload, &scratch);
+    (void)fwrite(view.bytes, 1, view.length, stderr);
+    (void)fputs(suffix, stderr);
+}
+
+void mir14_error_report(Runtime *runtime) {
+    const ErrorBox *error = (const ErrorBox *)runtime->error;
+    if (error->file) {
+        (void)fprintf(stderr, "%s:%" PRIu64 ": ", error->file, error->line);
+    }
+    report_string(error->kind, ": ");
+    report_string(error->message, "\n");
+    for (uint64_t index = 0; index < error->frame_count && index < TRACE_LIMIT; index++) {
+        const TraceFrame *frame = &error->trace[index];
+        (void)fprintf(stderr, "  in %s at %s:%" PRIu64 "\n", frame->function, frame->file,
+                      frame->line);
+    }
+    if (error->frame_count > TRACE_LIMIT) {
+        (void)fprintf(stderr, "  and %" PRIu64 " more\n", error->frame_count - TRACE_LIMIT);
+    }
+}
+
+StringWord mir14_error_kind(UNUSED Runtime *runtime, Object *error) {
+    return string_retain(((const ErrorBox *)error)->kind.payload);
+}
+
+StringWord mir14_error_message(UNUSED Runtime *runtime, Object *error) {
+    return string_retain(((const ErrorBox *)error)->message.payload);
+}
+
+Value mir14_error_value(UNUSED Runtime *runtime, Object *error) {
+    return value_retain(((const ErrorBox *)error)->value);
+}
+
+StringWord mir14_error_file(Runtime *runtime, Object *error) {
+    const char *file = ((const ErrorBox *)error)->file;
+    return file ? string_from_c(runtime, file) : EMPTY_STRING;
+}
+
+int64_t mir14_error_line(UNUSED Runtime *runtime, Object *error) {
+    return (int64_t)((const ErrorBox *)error)->line;
+}

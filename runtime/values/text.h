@@ -1,0 +1,85 @@
+// Strings, and the text of other values.
+#pragma once
+
+#include "runtime/memory/object.h"
+
+// A string of more than SHORT_STRING_LIMIT bytes. A NUL follows them, and a whole word may be read
+// or written at any position up to that NUL.
+typedef struct LongString {
+    Object header;
+    uint64_t length;
+    uint32_t hash;  // Zero until a map asks for it.
+    uint32_t spare; // The bytes that can be appended in place.
+    char bytes[];
+} LongString;
+
+// Room for the bytes of a short string, and a NUL.
+typedef struct StringScratch {
+    char bytes[8];
+} StringScratch;
+
+typedef struct StringView {
+    const char *bytes; // Followed by a NUL.
+    size_t length;
+} StringView;
+
+enum {
+    EMPTY_STRING = 1
+};
+
+static inline bool string_is_short(StringWord string) {
+    return string & 1;
+}
+
+static inline LongString *string_as_long(StringWord string) {
+    return (LongString *)(uintptr_t)string;
+}
+
+static inline size_t string_length(StringWord string) {
+    return string_is_short(string) ? (string & 0xff) >> 1 : string_as_long(string)->length;
+}
+
+// Eight bytes as a word with the first of them lowest, on every target.
+static inline uint64_t word_load(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+}
+
+static inline void word_store(char *bytes, uint64_t word) {
+    word = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
+    memcpy(bytes, &word, sizeof word);
+}
+
+// The short string of the first `length` bytes of a word.
+static inline StringWord string_from_word(uint64_t word, size_t length) {
+    return (word & ((UINT64_C(1) << 8 * length) - 1)) << 8 | length << 1 | 1;
+}
+
+// The view lasts as long as both the string and `scratch`.
+static inline StringView string_view(StringWord string, StringScratch *scratch) {
+    if (string_is_short(string)) {
+        word_store(scratch->bytes, string >> 8);
+        return (StringView){scratch->bytes, string_length(string)};
+    }
+    return (StringView){string_as_long(string)->bytes, string_as_long(string)->length};
+}
+
+static inline StringWord string_retain(StringWord string) {
+    return value_retain(value_string(string)).payload;
+}
+
+static inline void string_release(Runtime *runtime, StringWord string) {
+    value_release(runtime, value_string(string));
+}
+
+StringWord mir14_string_new(Runtime *runtime, const char *bytes, size_t length);
+__attribute__((format(printf, 2, 3))) StringWord mir14_string_format(Runtime *runtime,
+                                                                     const char *format, ...);
+StringWord mir14_string_from_float(Runtime *runtime, double number);
+
+// These consume `left`, as mir14_string_append() does, so that a StringWord serves as a builder.
+StringWord mir14_string_append_bytes(Runtime *runtime, StringWord left, const char *bytes,
+                                     size_t length);
+// Appends what print() would show. May run toString methods, and so leave an error pending.
+StringWord mir14_string_append_value(Runtime *runtime, StringWord left, Value value);
