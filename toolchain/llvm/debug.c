@@ -70,32 +70,34 @@ void debug_finish(Unit *unit) {
     LLVMDisposeDIBuilder(unit->debug->builder);
 }
 
-static void describe_variable(const Body *body, const LirSlot *slot, LLVMValueRef address) {
-    const Unit *unit = body->unit;
+static void describe_variable(const Translation *translation, const LirSlot *slot,
+                              LLVMValueRef address) {
+    const Unit *unit = translation->unit;
     LLVMDIBuilderRef builder = unit->debug->builder;
-    uint32_t line = body->lir->location.line;
+    uint32_t line = translation->lir->location.line;
     LLVMMetadataRef variable = LLVMDIBuilderCreateAutoVariable(
-        builder, body->subprogram, slot->variable, strlen(slot->variable),
-        LLVMDIScopeGetFile(body->subprogram), line, unit->debug->types[slot->display], true,
+        builder, translation->subprogram, slot->variable, strlen(slot->variable),
+        LLVMDIScopeGetFile(translation->subprogram), line, unit->debug->types[slot->display], true,
         LLVMDIFlagZero, 0);
     LLVMDIBuilderInsertDeclareRecordAtEnd(
         builder, address, variable, LLVMDIBuilderCreateExpression(builder, NULL, 0),
-        LLVMDIBuilderCreateDebugLocation(unit->context, line, 0, body->subprogram, NULL),
-        body->blocks[0]);
+        LLVMDIBuilderCreateDebugLocation(unit->context, line, 0, translation->subprogram, NULL),
+        translation->blocks[0]);
     // Until it is assigned, a variable shows as null or zero rather than as what the stack held.
     LLVMBuildStore(unit->builder, unit_constant(unit, LIR_I64, 0), address);
 }
 
-static void describe_subprogram(Body *body, const char *name, Location location,
+static void describe_subprogram(Translation *translation, const char *name, Location location,
                                 LLVMDIFlags flags) {
-    const Unit *unit = body->unit;
+    const Unit *unit = translation->unit;
     LLVMDIBuilderRef builder = unit->debug->builder;
     LLVMMetadataRef file = describe_file(unit, location.source->path);
-    body->subprogram = LLVMDIBuilderCreateFunction(
+    translation->subprogram = LLVMDIBuilderCreateFunction(
         builder, file, name, strlen(name), "", 0, file, location.line,
         LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero),
-        body->lir->linkage == LIR_INTERNAL, true, location.line, flags, unit->options->level > 0);
-    LLVMSetSubprogram(body->function, body->subprogram);
+        translation->lir->linkage == LIR_INTERNAL, true, location.line, flags,
+        unit->options->level > 0);
+    LLVMSetSubprogram(translation->function, translation->subprogram);
 }
 
 static const LirSymbol *first_callee_with_source(const LirSymbol *function) {
@@ -111,45 +113,46 @@ static const LirSymbol *first_callee_with_source(const LirSymbol *function) {
 
 // Code that is inlined into a function without a subprogram would lose its lines. Other helpers
 // have none, so that they are stepped over, and take their caller's line when they are inlined.
-static void describe_helper(Body *body) {
-    const LirSymbol *callee = first_callee_with_source(body->lir);
-    if (callee && body->unit->options->level > 0)
-        describe_subprogram(body, body->lir->name, (Location){.source = callee->location.source},
-                            LLVMDIFlagArtificial);
+static void describe_helper(Translation *translation) {
+    const LirSymbol *callee = first_callee_with_source(translation->lir);
+    if (callee && translation->unit->options->level > 0)
+        describe_subprogram(translation, translation->lir->name,
+                            (Location){.source = callee->location.source}, LLVMDIFlagArtificial);
 }
 
-void debug_describe_function(Body *body) {
-    const LirSymbol *function = body->lir;
-    if (!body->unit->debug)
+void debug_describe_function(Translation *translation) {
+    const LirSymbol *function = translation->lir;
+    if (!translation->unit->debug)
         return;
     if (!has_source(function)) {
-        describe_helper(body);
+        describe_helper(translation);
         return;
     }
-    describe_subprogram(body, function->source_name, function->location, LLVMDIFlagZero);
+    describe_subprogram(translation, function->source_name, function->location, LLVMDIFlagZero);
     for (size_t i = 0; i < function->slots.count; i++) {
         const LirSlot *slot = &function->slots.items[i];
         if (slot->variable && slot->display != LIR_DISPLAY_NONE)
-            describe_variable(body, slot, body->slots[i]);
+            describe_variable(translation, slot, translation->slots[i]);
     }
 }
 
 // A debugger stops where the first line begins, and by then the parameters should be in their
 // slots.
-static bool is_prologue(const Body *body, const LirInstruction *instruction) {
-    Location start = body->lir->location;
+static bool is_prologue(const Translation *translation, const LirInstruction *instruction) {
+    Location start = translation->lir->location;
     Location here = instruction->location;
     return instruction->opcode != LIR_CALL && here.source == start.source &&
            here.line == start.line && here.column == start.column;
 }
 
-void debug_move_to(const Body *body, const LirInstruction *instruction) {
-    if (!body->subprogram)
+void debug_move_to(const Translation *translation, const LirInstruction *instruction) {
+    if (!translation->subprogram)
         return;
-    Location location = is_prologue(body, instruction) ? (Location){0} : instruction->location;
-    const Unit *unit = body->unit;
-    LLVMMetadataRef scope = body->subprogram;
-    if (location.source && location.source != body->lir->location.source)
+    Location location =
+        is_prologue(translation, instruction) ? (Location){0} : instruction->location;
+    const Unit *unit = translation->unit;
+    LLVMMetadataRef scope = translation->subprogram;
+    if (location.source && location.source != translation->lir->location.source)
         scope = LLVMDIBuilderCreateLexicalBlockFile(unit->debug->builder, scope,
                                                     describe_file(unit, location.source->path), 0);
     LLVMSetCurrentDebugLocation2(unit->builder,

@@ -8,12 +8,13 @@ enum {
     LIKELY_WEIGHT = 2000 // Against 1, as C's __builtin_expect gives.
 };
 
-static LLVMValueRef operand(const Body *body, const LirInstruction *instruction, size_t index) {
-    return body->values[instruction->operands.items[index]];
+static LLVMValueRef operand(const Translation *translation, const LirInstruction *instruction,
+                            size_t index) {
+    return translation->values[instruction->operands.items[index]];
 }
 
-static LirType type_of(const Body *body, LirValue value) {
-    return body->lir->values.items[value].type;
+static LirType type_of(const Translation *translation, LirValue value) {
+    return translation->lir->values.items[value].type;
 }
 
 // From the type that memory or C holds to the type of its value.
@@ -75,25 +76,26 @@ static LLVMValueRef build_offset(const Unit *unit, LLVMValueRef base, LLVMValueR
     return LLVMBuildInBoundsGEP2(unit->builder, unit_type(unit, LIR_U8), base, &bytes, 1, "");
 }
 
-static LLVMValueRef build_address(const Body *body, const LirInstruction *access) {
-    LLVMValueRef base = operand(body, access, 0);
+static LLVMValueRef build_address(const Translation *translation, const LirInstruction *access) {
+    LLVMValueRef base = operand(translation, access, 0);
     if (access->integer == 0)
         return base;
-    return build_offset(body->unit, base, unit_constant(body->unit, LIR_I64, access->integer));
+    return build_offset(translation->unit, base,
+                        unit_constant(translation->unit, LIR_I64, access->integer));
 }
 
-static LLVMValueRef build_load(const Body *body, const LirInstruction *load) {
-    Unit *unit = body->unit;
-    LLVMValueRef loaded =
-        LLVMBuildLoad2(unit->builder, unit_type(unit, load->access), build_address(body, load), "");
+static LLVMValueRef build_load(const Translation *translation, const LirInstruction *load) {
+    Unit *unit = translation->unit;
+    LLVMValueRef loaded = LLVMBuildLoad2(unit->builder, unit_type(unit, load->access),
+                                         build_address(translation, load), "");
     mark_region(unit, loaded, load->region);
     return widen(unit, loaded, load->access);
 }
 
-static void build_store(const Body *body, const LirInstruction *store) {
-    Unit *unit = body->unit;
-    LLVMValueRef value = narrow(unit, operand(body, store, 1), store->access);
-    mark_region(unit, LLVMBuildStore(unit->builder, value, build_address(body, store)),
+static void build_store(const Translation *translation, const LirInstruction *store) {
+    Unit *unit = translation->unit;
+    LLVMValueRef value = narrow(unit, operand(translation, store, 1), store->access);
+    mark_region(unit, LLVMBuildStore(unit->builder, value, build_address(translation, store)),
                 store->region);
 }
 
@@ -117,7 +119,8 @@ LLVMValueRef unit_stack_pointer(const Unit *unit) {
     return LLVMBuildIntToPtr(unit->builder, pointer, unit_type(unit, LIR_PTR), "");
 }
 
-static LLVMValueRef build_binary(const Body *body, const LirInstruction *instruction) {
+static LLVMValueRef build_binary(const Translation *translation,
+                                 const LirInstruction *instruction) {
     static const LLVMOpcode opcodes[][2] = {
         [LIR_ADD] = {LLVMAdd, LLVMFAdd},
         [LIR_SUB] = {LLVMSub, LLVMFSub},
@@ -131,12 +134,14 @@ static LLVMValueRef build_binary(const Body *body, const LirInstruction *instruc
         [LIR_SHR] = {LLVMLShr},
         [LIR_SAR] = {LLVMAShr},
     };
-    bool on_floats = type_of(body, instruction->result) == LIR_F64;
-    return LLVMBuildBinOp(body->unit->builder, opcodes[instruction->opcode][on_floats],
-                          operand(body, instruction, 0), operand(body, instruction, 1), "");
+    bool on_floats = type_of(translation, instruction->result) == LIR_F64;
+    return LLVMBuildBinOp(translation->unit->builder, opcodes[instruction->opcode][on_floats],
+                          operand(translation, instruction, 0),
+                          operand(translation, instruction, 1), "");
 }
 
-static LLVMValueRef build_comparison(const Body *body, const LirInstruction *instruction) {
+static LLVMValueRef build_comparison(const Translation *translation,
+                                     const LirInstruction *instruction) {
     static const struct {
         LLVMIntPredicate on_integers;
         LLVMRealPredicate on_floats;
@@ -145,10 +150,10 @@ static LLVMValueRef build_comparison(const Body *body, const LirInstruction *ins
         [LIR_LT] = {LLVMIntSLT, LLVMRealOLT},      [LIR_LE] = {LLVMIntSLE, LLVMRealOLE},
         [LIR_BELOW] = {.on_integers = LLVMIntULT},
     };
-    LLVMBuilderRef builder = body->unit->builder;
-    LLVMValueRef left = operand(body, instruction, 0);
-    LLVMValueRef right = operand(body, instruction, 1);
-    if (type_of(body, instruction->operands.items[0]) == LIR_F64)
+    LLVMBuilderRef builder = translation->unit->builder;
+    LLVMValueRef left = operand(translation, instruction, 0);
+    LLVMValueRef right = operand(translation, instruction, 1);
+    if (type_of(translation, instruction->operands.items[0]) == LIR_F64)
         return LLVMBuildFCmp(builder, predicates[instruction->opcode].on_floats, left, right, "");
     return LLVMBuildICmp(builder, predicates[instruction->opcode].on_integers, left, right, "");
 }
@@ -163,68 +168,72 @@ static LLVMOpcode conversion_opcode(LirOpcode opcode, LirType from, LirType to) 
     return to == LIR_PTR ? LLVMIntToPtr : LLVMBitCast;
 }
 
-static LLVMValueRef build_conversion(const Body *body, const LirInstruction *instruction) {
-    LLVMBuilderRef builder = body->unit->builder;
-    LirType to = type_of(body, instruction->result);
-    LLVMOpcode opcode =
-        conversion_opcode(instruction->opcode, type_of(body, instruction->operands.items[0]), to);
-    LLVMValueRef converted = LLVMBuildCast(builder, opcode, operand(body, instruction, 0),
-                                           unit_type(body->unit, to), "");
+static LLVMValueRef build_conversion(const Translation *translation,
+                                     const LirInstruction *instruction) {
+    LLVMBuilderRef builder = translation->unit->builder;
+    LirType to = type_of(translation, instruction->result);
+    LLVMOpcode opcode = conversion_opcode(instruction->opcode,
+                                          type_of(translation, instruction->operands.items[0]), to);
+    LLVMValueRef converted = LLVMBuildCast(builder, opcode, operand(translation, instruction, 0),
+                                           unit_type(translation->unit, to), "");
     // Out of range the result is only unspecified: it may be computed and then not chosen.
     return opcode == LLVMFPToSI ? LLVMBuildFreeze(builder, converted, "") : converted;
 }
 
-static LLVMValueRef build_value(const Body *body, const LirInstruction *instruction) {
-    const Unit *unit = body->unit;
+static LLVMValueRef build_value(const Translation *translation, const LirInstruction *instruction) {
+    const Unit *unit = translation->unit;
     switch (instruction->opcode) {
     case LIR_CONST:
-        return unit_constant(unit, type_of(body, instruction->result), instruction->integer);
+        return unit_constant(unit, type_of(translation, instruction->result), instruction->integer);
     case LIR_ADDRESS:
         return unit->symbols[instruction->symbol->index];
     case LIR_SLOT:
-        return body->slots[instruction->integer];
+        return translation->slots[instruction->integer];
     case LIR_STACK:
         return unit_stack_pointer(unit);
     case LIR_NEG:
-        return LLVMBuildFNeg(unit->builder, operand(body, instruction, 0), "");
+        return LLVMBuildFNeg(unit->builder, operand(translation, instruction, 0), "");
     case LIR_SQRT:
-        return build_intrinsic(unit, "llvm.sqrt", LIR_F64, operand(body, instruction, 0));
+        return build_intrinsic(unit, "llvm.sqrt", LIR_F64, operand(translation, instruction, 0));
     case LIR_EQ:
     case LIR_NE:
     case LIR_LT:
     case LIR_LE:
     case LIR_BELOW:
-        return build_comparison(body, instruction);
+        return build_comparison(translation, instruction);
     case LIR_SELECT:
-        return LLVMBuildSelect(unit->builder, operand(body, instruction, 0),
-                               operand(body, instruction, 1), operand(body, instruction, 2), "");
+        return LLVMBuildSelect(unit->builder, operand(translation, instruction, 0),
+                               operand(translation, instruction, 1),
+                               operand(translation, instruction, 2), "");
     case LIR_CONVERT:
     case LIR_BITS:
-        return build_conversion(body, instruction);
+        return build_conversion(translation, instruction);
     case LIR_OFFSET:
-        return build_offset(unit, operand(body, instruction, 0), operand(body, instruction, 1));
+        return build_offset(unit, operand(translation, instruction, 0),
+                            operand(translation, instruction, 1));
     case LIR_LOAD:
-        return build_load(body, instruction);
+        return build_load(translation, instruction);
     default:
-        return build_binary(body, instruction);
+        return build_binary(translation, instruction);
     }
 }
 
-static void build_call(Body *body, const LirBlock *block, const LirInstruction *call) {
-    const Unit *unit = body->unit;
+static void build_call(Translation *translation, const LirBlock *block,
+                       const LirInstruction *call) {
+    const Unit *unit = translation->unit;
     const LirSignature *signature = lir_call_signature(call);
     const LirTypes *types = &signature->parameters;
     size_t first = call->symbol ? 0 : 1;
     LLVMValueRef callee =
-        call->symbol ? unit->symbols[call->symbol->index] : operand(body, call, 0);
-    LLVMValueRef *arguments = ARENA_ARRAY(body->arena, LLVMValueRef, types->count);
+        call->symbol ? unit->symbols[call->symbol->index] : operand(translation, call, 0);
+    LLVMValueRef *arguments = ARENA_ARRAY(translation->arena, LLVMValueRef, types->count);
     for (size_t i = 0; i < types->count; i++)
-        arguments[i] = narrow(unit, operand(body, call, first + i), types->items[i]);
+        arguments[i] = narrow(unit, operand(translation, call, first + i), types->items[i]);
     LLVMValueRef results = LLVMBuildCall2(unit->builder, unit_function_type(unit, signature),
                                           callee, arguments, (unsigned)types->count, "");
     if (call->symbol)
         LLVMSetInstructionCallConv(results, LLVMGetFunctionCallConv(callee));
-    if (call->symbol && body_keeps_call(body, block, call->symbol))
+    if (call->symbol && translation_keeps_call(translation, block, call->symbol))
         LLVMAddCallSiteAttribute(results, LLVMAttributeFunctionIndex,
                                  unit_attribute(unit, "noinline", 0));
     for (unsigned i = 0; i < types->count; i++) {
@@ -233,17 +242,17 @@ static void build_call(Body *body, const LirBlock *block, const LirInstruction *
             LLVMAddCallSiteAttribute(results, i + 1, extension);
     }
     for (unsigned i = 0; i < call->result_count; i++)
-        body->values[call->result + i] = call->result_count == 1
-                                             ? widen(unit, results, signature->results.items[0])
-                                             : LLVMBuildExtractValue(unit->builder, results, i, "");
+        translation->values[call->result + i] =
+            call->result_count == 1 ? widen(unit, results, signature->results.items[0])
+                                    : LLVMBuildExtractValue(unit->builder, results, i, "");
 }
 
-static void build_return(const Body *body, const LirInstruction *instruction) {
-    const Unit *unit = body->unit;
-    const LirTypes *types = &body->lir->signature.results;
+static void build_return(const Translation *translation, const LirInstruction *instruction) {
+    const Unit *unit = translation->unit;
+    const LirTypes *types = &translation->lir->signature.results;
     LLVMValueRef results[LIR_RESULT_LIMIT];
     for (size_t i = 0; i < types->count; i++)
-        results[i] = narrow(unit, operand(body, instruction, i), types->items[i]);
+        results[i] = narrow(unit, operand(translation, instruction, i), types->items[i]);
     if (types->count == 0)
         LLVMBuildRetVoid(unit->builder);
     else if (types->count == 1)
@@ -252,11 +261,12 @@ static void build_return(const Body *body, const LirInstruction *instruction) {
         LLVMBuildAggregateRet(unit->builder, results, (unsigned)types->count);
 }
 
-static void build_branch(Body *body, const LirBlock *block, const LirInstruction *branch) {
-    const Unit *unit = body->unit;
-    LLVMBasicBlockRef yes = body_follow_edge(body, block, &branch->edges.items[0]);
-    LLVMBasicBlockRef no = body_follow_edge(body, block, &branch->edges.items[1]);
-    LLVMValueRef built = LLVMBuildCondBr(unit->builder, operand(body, branch, 0), yes, no);
+static void build_branch(Translation *translation, const LirBlock *block,
+                         const LirInstruction *branch) {
+    const Unit *unit = translation->unit;
+    LLVMBasicBlockRef yes = translation_follow_edge(translation, block, &branch->edges.items[0]);
+    LLVMBasicBlockRef no = translation_follow_edge(translation, block, &branch->edges.items[1]);
+    LLVMValueRef built = LLVMBuildCondBr(unit->builder, operand(translation, branch, 0), yes, no);
     if (branch->likelihood == LIR_EITHER)
         return;
     bool likely = branch->likelihood == LIR_LIKELY;
@@ -266,120 +276,123 @@ static void build_branch(Body *body, const LirBlock *block, const LirInstruction
                            metadata_integer(unit, LIR_I32, likely ? 1 : LIKELY_WEIGHT)));
 }
 
-static void build_switch(Body *body, const LirBlock *block, const LirInstruction *choice) {
-    const Unit *unit = body->unit;
-    LLVMBasicBlockRef otherwise = body_follow_edge(body, block, &choice->edges.items[0]);
-    LLVMValueRef built = LLVMBuildSwitch(unit->builder, operand(body, choice, 0), otherwise,
+static void build_switch(Translation *translation, const LirBlock *block,
+                         const LirInstruction *choice) {
+    const Unit *unit = translation->unit;
+    LLVMBasicBlockRef otherwise =
+        translation_follow_edge(translation, block, &choice->edges.items[0]);
+    LLVMValueRef built = LLVMBuildSwitch(unit->builder, operand(translation, choice, 0), otherwise,
                                          (unsigned)choice->edges.count - 1);
     for (size_t i = 1; i < choice->edges.count; i++) {
         const LirEdge *edge = &choice->edges.items[i];
         LLVMAddCase(built, unit_constant(unit, LIR_I64, edge->match),
-                    body_follow_edge(body, block, edge));
+                    translation_follow_edge(translation, block, edge));
     }
 }
 
 // Names are for those who read the IR or the trace of PHIs. Otherwise they only cost time.
-static bool keeps_names(const Body *body) {
-    return !LLVMContextShouldDiscardValueNames(body->unit->context);
+static bool keeps_names(const Translation *translation) {
+    return !LLVMContextShouldDiscardValueNames(translation->unit->context);
 }
 
-static void name_value(const Body *body, LirValue value) {
-    LLVMValueRef built = body->values[value];
-    if (!keeps_names(body) || LLVMIsConstant(built))
+static void name_value(const Translation *translation, LirValue value) {
+    LLVMValueRef built = translation->values[value];
+    if (!keeps_names(translation) || LLVMIsConstant(built))
         return;
-    const char *name = body->lir->values.items[value].name;
+    const char *name = translation->lir->values.items[value].name;
     if (!name)
-        name = string_format(body->arena, "v%u", value);
+        name = string_format(translation->arena, "v%u", value);
     LLVMSetValueName2(built, name, strlen(name));
 }
 
-static void build_instruction(Body *body, const LirBlock *block,
+static void build_instruction(Translation *translation, const LirBlock *block,
                               const LirInstruction *instruction) {
-    LLVMBuilderRef builder = body->unit->builder;
-    debug_move_to(body, instruction);
+    LLVMBuilderRef builder = translation->unit->builder;
+    debug_move_to(translation, instruction);
     switch (instruction->opcode) {
     case LIR_STORE:
-        build_store(body, instruction);
+        build_store(translation, instruction);
         break;
     case LIR_CALL:
-        build_call(body, block, instruction);
+        build_call(translation, block, instruction);
         break;
     case LIR_JUMP:
-        LLVMBuildBr(builder, body_follow_edge(body, block, &instruction->edges.items[0]));
+        LLVMBuildBr(builder,
+                    translation_follow_edge(translation, block, &instruction->edges.items[0]));
         break;
     case LIR_BRANCH:
-        build_branch(body, block, instruction);
+        build_branch(translation, block, instruction);
         break;
     case LIR_SWITCH:
-        build_switch(body, block, instruction);
+        build_switch(translation, block, instruction);
         break;
     case LIR_RETURN:
-        build_return(body, instruction);
+        build_return(translation, instruction);
         break;
     case LIR_UNREACHABLE:
         LLVMBuildUnreachable(builder);
         break;
     default:
-        body->values[instruction->result] = build_value(body, instruction);
+        translation->values[instruction->result] = build_value(translation, instruction);
     }
     for (uint32_t i = 0; i < instruction->result_count; i++)
-        name_value(body, instruction->result + i);
+        name_value(translation, instruction->result + i);
 }
 
-static void build_prologue(Body *body) {
-    const Unit *unit = body->unit;
-    const LirSymbol *function = body->lir;
-    LLVMPositionBuilderAtEnd(unit->builder, body->blocks[0]);
+static void build_prologue(Translation *translation) {
+    const Unit *unit = translation->unit;
+    const LirSymbol *function = translation->lir;
+    LLVMPositionBuilderAtEnd(unit->builder, translation->blocks[0]);
     for (size_t i = 0; i < function->slots.count; i++) {
         LLVMTypeRef bytes = LLVMArrayType2(unit_type(unit, LIR_U8), function->slots.items[i].size);
-        body->slots[i] = LLVMBuildAlloca(unit->builder, bytes, "");
-        LLVMSetAlignment(body->slots[i], 8);
+        translation->slots[i] = LLVMBuildAlloca(unit->builder, bytes, "");
+        LLVMSetAlignment(translation->slots[i], 8);
     }
     for (unsigned i = 0; i < function->signature.parameters.count; i++) {
         LirValue parameter = function->blocks.items[0]->parameters.items[i];
-        body->values[parameter] =
-            widen(unit, LLVMGetParam(body->function, i), function->signature.parameters.items[i]);
-        name_value(body, parameter);
+        translation->values[parameter] = widen(unit, LLVMGetParam(translation->function, i),
+                                               function->signature.parameters.items[i]);
+        name_value(translation, parameter);
     }
 }
 
-static void add_block(Body *body, const LirBlock *block) {
+static void add_block(Translation *translation, const LirBlock *block) {
     const char *label = block->label ? block->label : "";
-    if (!block->label && keeps_names(body))
-        label = string_format(body->arena, "b%u", block->index);
-    body->blocks[block->index] =
-        LLVMAppendBasicBlockInContext(body->unit->context, body->function, label);
+    if (!block->label && keeps_names(translation))
+        label = string_format(translation->arena, "b%u", block->index);
+    translation->blocks[block->index] =
+        LLVMAppendBasicBlockInContext(translation->unit->context, translation->function, label);
     if (block->index == 0)
         return;
-    body_form_phis(body, block);
+    translation_form_phis(translation, block);
     VECTOR_EACH (parameter, &block->parameters)
-        name_value(body, *parameter);
+        name_value(translation, *parameter);
 }
 
 // Blocks are laid out as LIR has them, but filled in an order that puts definitions before uses.
-static void build_body(Body *body) {
-    const LirSymbol *function = body->lir;
-    Dominance dominance = lir_dominance(body->arena, function);
-    LLVMSetCurrentDebugLocation2(body->unit->builder, NULL);
+static void build_function(Translation *translation) {
+    const LirSymbol *function = translation->lir;
+    Dominance dominance = lir_dominance(translation->arena, function);
+    LLVMSetCurrentDebugLocation2(translation->unit->builder, NULL);
     VECTOR_EACH (block, &function->blocks) {
         if (dominance.rank[(*block)->index] != GRAPH_NO_NODE)
-            add_block(body, *block);
+            add_block(translation, *block);
     }
-    build_prologue(body);
-    debug_describe_function(body);
+    build_prologue(translation);
+    debug_describe_function(translation);
     VECTOR_EACH (index, &dominance.order) {
         const LirBlock *block = function->blocks.items[*index];
-        LLVMPositionBuilderAtEnd(body->unit->builder, body->blocks[*index]);
+        LLVMPositionBuilderAtEnd(translation->unit->builder, translation->blocks[*index]);
         VECTOR_EACH (instruction, &block->instructions)
-            build_instruction(body, block, instruction);
+            build_instruction(translation, block, instruction);
     }
-    for (size_t i = 1; body->unit->options->phi_trace && i < dominance.order.count; i++)
-        body_trace_phis(body, function->blocks.items[dominance.order.items[i]]);
+    for (size_t i = 1; translation->unit->options->phi_trace && i < dominance.order.count; i++)
+        translation_trace_phis(translation, function->blocks.items[dominance.order.items[i]]);
 }
 
 void unit_define_function(Unit *unit, const LirSymbol *function) {
     Arena arena = {0};
-    Body body = {
+    Translation translation = {
         .unit = unit,
         .arena = &arena,
         .lir = function,
@@ -389,6 +402,6 @@ void unit_define_function(Unit *unit, const LirSymbol *function) {
         .blocks = ARENA_ARRAY(&arena, LLVMBasicBlockRef, function->blocks.count),
         .latest_predecessors = ARENA_ARRAY(&arena, const LirBlock *, function->blocks.count),
     };
-    build_body(&body);
+    build_function(&translation);
     arena_free(&arena);
 }

@@ -62,9 +62,10 @@ void unit_weigh_functions(Unit *unit) {
         add_up_intake(unit->weights, *symbol);
 }
 
-bool body_keeps_call(const Body *body, const LirBlock *block, const LirSymbol *callee) {
-    const Weight *outer = &body->unit->weights[body->lir->index];
-    const Weight *inner = &body->unit->weights[callee->index];
+bool translation_keeps_call(const Translation *translation, const LirBlock *block,
+                            const LirSymbol *callee) {
+    const Weight *outer = &translation->unit->weights[translation->lir->index];
+    const Weight *inner = &translation->unit->weights[callee->index];
     bool is_too_much = is_large(inner) || (inner->has_loop && outer->intake > LARGE_INTAKE);
     return is_too_much && !(callee->attributes & LIR_INLINE) && !outer->in_loop[block->index];
 }

@@ -7,44 +7,48 @@
 #include <cJSON.h>
 #include <string.h>
 
-void body_form_phis(Body *body, const LirBlock *block) {
-    LLVMBuilderRef builder = body->unit->builder;
-    LLVMPositionBuilderAtEnd(builder, body->blocks[block->index]);
+void translation_form_phis(Translation *translation, const LirBlock *block) {
+    LLVMBuilderRef builder = translation->unit->builder;
+    LLVMPositionBuilderAtEnd(builder, translation->blocks[block->index]);
     VECTOR_EACH (parameter, &block->parameters) {
-        LirType type = body->lir->values.items[*parameter].type;
-        body->values[*parameter] = LLVMBuildPhi(builder, unit_type(body->unit, type), "");
+        LirType type = translation->lir->values.items[*parameter].type;
+        translation->values[*parameter] =
+            LLVMBuildPhi(builder, unit_type(translation->unit, type), "");
     }
 }
 
-static LLVMBasicBlockRef add_detour(const Body *body, LLVMBasicBlockRef target) {
-    LLVMBuilderRef builder = body->unit->builder;
+static LLVMBasicBlockRef add_detour(const Translation *translation, LLVMBasicBlockRef target) {
+    LLVMBuilderRef builder = translation->unit->builder;
     LLVMBasicBlockRef current = LLVMGetInsertBlock(builder);
-    LLVMBasicBlockRef detour = LLVMInsertBasicBlockInContext(body->unit->context, target, "edge");
+    LLVMBasicBlockRef detour =
+        LLVMInsertBasicBlockInContext(translation->unit->context, target, "edge");
     LLVMPositionBuilderAtEnd(builder, detour);
     LLVMBuildBr(builder, target);
     LLVMPositionBuilderAtEnd(builder, current);
     return detour;
 }
 
-LLVMBasicBlockRef body_follow_edge(Body *body, const LirBlock *from, const LirEdge *edge) {
+LLVMBasicBlockRef translation_follow_edge(Translation *translation, const LirBlock *from,
+                                          const LirEdge *edge) {
     uint32_t index = edge->target->index;
-    LLVMBasicBlockRef predecessor = body->blocks[from->index];
-    LLVMBasicBlockRef successor = body->blocks[index];
+    LLVMBasicBlockRef predecessor = translation->blocks[from->index];
+    LLVMBasicBlockRef successor = translation->blocks[index];
     // A PHI tells its inputs apart by block, so a second edge to it needs a block of its own.
-    if (body->latest_predecessors[index] == from && edge->arguments.count > 0) {
-        successor = add_detour(body, successor);
+    if (translation->latest_predecessors[index] == from && edge->arguments.count > 0) {
+        successor = add_detour(translation, successor);
         predecessor = successor;
     }
-    body->latest_predecessors[index] = from;
+    translation->latest_predecessors[index] = from;
     for (size_t i = 0; i < edge->arguments.count; i++)
-        LLVMAddIncoming(body->values[edge->target->parameters.items[i]],
-                        &body->values[edge->arguments.items[i]], &predecessor, 1);
+        LLVMAddIncoming(translation->values[edge->target->parameters.items[i]],
+                        &translation->values[edge->arguments.items[i]], &predecessor, 1);
     return successor;
 }
 
 // cJSON copies any bytes, but JSON is UTF-8.
-static void add_string(const Body *body, cJSON *object, const char *key, const char *string) {
-    char *copy = string_copy(body->arena, string, strlen(string));
+static void add_string(const Translation *translation, cJSON *object, const char *key,
+                       const char *string) {
+    char *copy = string_copy(translation->arena, string, strlen(string));
     for (char *next = copy, *end = copy + strlen(copy); next < end;) {
         size_t length = utf8_character_length((Text){next, (size_t)(end - next)});
         if (length == 0)
@@ -55,8 +59,9 @@ static void add_string(const Body *body, cJSON *object, const char *key, const c
         out_of_memory();
 }
 
-static void add_message(const Body *body, cJSON *object, const char *key, char *message) {
-    add_string(body, object, key, message);
+static void add_message(const Translation *translation, cJSON *object, const char *key,
+                        char *message) {
+    add_string(translation, object, key, message);
     LLVMDisposeMessage(message);
 }
 
@@ -65,45 +70,47 @@ static const char *name_of(LLVMValueRef value) {
     return LLVMGetValueName2(value, &length);
 }
 
-static cJSON *describe_input(const Body *body, LLVMValueRef phi, unsigned index) {
+static cJSON *describe_input(const Translation *translation, LLVMValueRef phi, unsigned index) {
     cJSON *input = cJSON_CreateObject();
     LLVMValueRef value = LLVMGetIncomingValue(phi, index);
-    add_string(body, input, "block", LLVMGetBasicBlockName(LLVMGetIncomingBlock(phi, index)));
+    add_string(translation, input, "block",
+               LLVMGetBasicBlockName(LLVMGetIncomingBlock(phi, index)));
     if (LLVMIsConstant(value) && !LLVMIsAGlobalValue(value)) {
         char *typed = LLVMPrintValueToString(value);
-        add_string(body, input, "value", strchr(typed, ' ') + 1);
+        add_string(translation, input, "value", strchr(typed, ' ') + 1);
         LLVMDisposeMessage(typed);
     } else {
         char sigil = LLVMIsAGlobalValue(value) ? '@' : '%';
-        add_string(body, input, "value", string_format(body->arena, "%c%s", sigil, name_of(value)));
+        add_string(translation, input, "value",
+                   string_format(translation->arena, "%c%s", sigil, name_of(value)));
     }
     return input;
 }
 
-static void trace_phi(const Body *body, LirValue parameter) {
-    LLVMValueRef phi = body->values[parameter];
-    const LirSymbol *function = body->lir;
+static void trace_phi(const Translation *translation, LirValue parameter) {
+    LLVMValueRef phi = translation->values[parameter];
+    const LirSymbol *function = translation->lir;
     const char *name = function->values.items[parameter].name;
     cJSON *line = cJSON_CreateObject();
-    add_string(body, line, "function",
+    add_string(translation, line, "function",
                function->source_name ? function->source_name : function->name);
-    add_string(body, line, "block", LLVMGetBasicBlockName(LLVMGetInstructionParent(phi)));
-    add_string(body, line, "register", name ? name : name_of(phi));
-    add_message(body, line, "type", LLVMPrintTypeToString(LLVMTypeOf(phi)));
+    add_string(translation, line, "block", LLVMGetBasicBlockName(LLVMGetInstructionParent(phi)));
+    add_string(translation, line, "register", name ? name : name_of(phi));
+    add_message(translation, line, "type", LLVMPrintTypeToString(LLVMTypeOf(phi)));
     cJSON *inputs = cJSON_AddArrayToObject(line, "inputs");
     if (!inputs)
         out_of_memory();
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        cJSON_AddItemToArray(inputs, describe_input(body, phi, i));
+        cJSON_AddItemToArray(inputs, describe_input(translation, phi, i));
     char *text = cJSON_PrintUnformatted(line);
     if (!text)
         out_of_memory();
-    fprintf(body->unit->options->phi_trace, "%s\n", text);
+    fprintf(translation->unit->options->phi_trace, "%s\n", text);
     cJSON_free(text);
     cJSON_Delete(line);
 }
 
-void body_trace_phis(const Body *body, const LirBlock *block) {
+void translation_trace_phis(const Translation *translation, const LirBlock *block) {
     VECTOR_EACH (parameter, &block->parameters)
-        trace_phi(body, *parameter);
+        trace_phi(translation, *parameter);
 }

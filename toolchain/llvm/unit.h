@@ -35,7 +35,7 @@ typedef struct Unit {
 } Unit;
 
 // The translation of one function. Its arrays are indexed as those of LIR are.
-typedef struct Body {
+typedef struct Translation {
     Unit *unit;
     Arena *arena;
     const LirSymbol *lir;
@@ -45,7 +45,7 @@ typedef struct Body {
     LLVMBasicBlockRef *blocks;
     const LirBlock **latest_predecessors;
     LLVMMetadataRef subprogram; // NULL if it has no debug information.
-} Body;
+} Translation;
 
 // backend.c. LLVM's objects are disposed of when the session ends.
 Unit *unit_translate(Session *session, const LirModule *module, const LlvmOptions *options);
@@ -71,19 +71,21 @@ void unit_define_function(Unit *unit, const LirSymbol *function);
 
 // inlining.c
 void unit_weigh_functions(Unit *unit);
-bool body_keeps_call(const Body *body, const LirBlock *block, const LirSymbol *callee);
+bool translation_keeps_call(const Translation *translation, const LirBlock *block,
+                            const LirSymbol *callee);
 
 // joins.c
-void body_form_phis(Body *body, const LirBlock *block);
+void translation_form_phis(Translation *translation, const LirBlock *block);
 // Passes the edge's arguments, and gives the block that the terminator of `from` must name.
-LLVMBasicBlockRef body_follow_edge(Body *body, const LirBlock *from, const LirEdge *edge);
-void body_trace_phis(const Body *body, const LirBlock *block);
+LLVMBasicBlockRef translation_follow_edge(Translation *translation, const LirBlock *from,
+                                          const LirEdge *edge);
+void translation_trace_phis(const Translation *translation, const LirBlock *block);
 
 // debug.c and debug_types.c
 void debug_start(Unit *unit);
 void debug_finish(Unit *unit);
-void debug_describe_function(Body *body);
-void debug_move_to(const Body *body, const LirInstruction *instruction);
+void debug_describe_function(Translation *translation);
+void debug_move_to(const Translation *translation, const LirInstruction *instruction);
 // Fills `types`, by LirDisplay.
 void debug_make_types(Unit *unit, LLVMMetadataRef *types);
 
