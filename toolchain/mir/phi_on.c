@@ -1,15 +1,9 @@
-// Pruned SSA construction, after Cytron and others. A phi goes only where its register is live, so
-// it uses no value that was not used before, and lifetimes stay as they were.
+// A phi goes only where its register is live, so it uses no value that was not used before, and
+// lifetimes stay as they were.
 #include "mir/build.h"
 #include "mir/liveness.h"
 #include "mir/merges.h"
-
-// What to restore when the walk leaves the blocks that an assignment dominates.
-typedef struct Shadowed {
-    MirRegister variable;
-    MirRegister version;
-    uint32_t end;
-} Shadowed;
+#include "support/ssa_builder.h"
 
 // A variable is a register as it was written. Each assignment to it makes a version.
 typedef struct Converter {
@@ -20,54 +14,52 @@ typedef struct Converter {
     size_t variable_count;
     Bitset pinned;   // The variables that a handler reads, which stay as they are.
     Bitset assigned; // The first version of a variable keeps its register.
-    Indices *merged; // For each block, the variables of its phis.
-    MirRegister *current;
-    VECTOR(Shadowed) shadowed;
+    SsaBuilder *ssa;
+    const Indices *merged; // For each block, the variables of its phis.
 } Converter;
 
 static bool is_pinned(const Converter *converter, MirRegister reg) {
     return reg < converter->variable_count && bitset_has(converter->pinned, reg);
 }
 
-static RegisterMask pin_group(Converter *converter) {
-    const Liveness *liveness = &converter->liveness;
-    RegisterMask pinned = 0;
-    VECTOR_EACH (block, &liveness->blocks)
-        if (liveness->links[*block].is_handler)
-            pinned |= liveness->of[*block].live_in;
+static void pin_variables(Converter *converter) {
+    Liveness *liveness = &converter->liveness;
     Indices registers = {0};
-    liveness_list(liveness, pinned, &registers);
+    while (liveness_next_group(liveness)) {
+        RegisterMask pinned = 0;
+        VECTOR_EACH (block, &liveness->blocks)
+            if (liveness->links[*block].is_handler)
+                pinned |= liveness->of[*block].live_in;
+        liveness_list(liveness, pinned, &registers);
+    }
     VECTOR_EACH (reg, &registers)
         bitset_add(converter->pinned, *reg);
-    return pinned;
 }
 
-// Spreads each block's assignments over its iterated dominance frontier.
+static bool is_renamed(const Converter *converter, MirRegister reg) {
+    return reg != MIR_NO_REGISTER && !is_pinned(converter, reg);
+}
+
+static void note_write(Converter *converter, const MirBlock *block, MirRegister reg) {
+    if (is_renamed(converter, reg))
+        ssa_builder_note_write(converter->ssa, block->index, reg);
+}
+
 static void find_merges(Converter *converter) {
-    Liveness *liveness = &converter->liveness;
-    const Indices *frontiers = graph_frontiers(&liveness->graph, &liveness->dominance);
-    RegisterMask *phis = ARENA_ARRAY(converter->scratch, RegisterMask, liveness->graph.node_count);
-    Indices work = {0};
-    while (liveness_next_group(liveness)) {
-        RegisterMask pinned = pin_group(converter);
-        VECTOR_EACH (block, &liveness->blocks)
-            if (liveness->of[*block].written != 0)
-                VECTOR_PUSH(converter->scratch, &work, *block);
-        while (work.count > 0) {
-            uint32_t block = VECTOR_POP(&work);
-            RegisterMask assigned = (liveness->of[block].written | phis[block]) & ~pinned;
-            VECTOR_EACH (join, &frontiers[block]) {
-                RegisterMask added = assigned & liveness->of[*join].live_in & ~phis[*join];
-                phis[*join] |= added;
-                if (added != 0)
-                    VECTOR_PUSH(converter->scratch, &work, *join);
-            }
-        }
-        VECTOR_EACH (block, &liveness->blocks) {
-            liveness_list(liveness, phis[*block], &converter->merged[*block]);
-            phis[*block] = 0;
+    const MirFunction *function = converter->function;
+    VECTOR_EACH (parameter, &function->parameters)
+        note_write(converter, function->blocks.items[0], parameter->reg);
+    VECTOR_EACH (block, &function->blocks) {
+        VECTOR_EACH (parameter, &(*block)->parameters)
+            note_write(converter, *block, *parameter);
+        VECTOR_EACH (instruction, &(*block)->instructions) {
+            VECTOR_EACH (operand, &instruction->operands)
+                if (operand->kind == MIR_OPERAND_REGISTER)
+                    ssa_builder_note_read(converter->ssa, (*block)->index, operand->reg);
+            note_write(converter, *block, instruction->result);
         }
     }
+    converter->merged = ssa_builder_place_joins(converter->ssa);
 }
 
 static void insert_phis(Converter *converter, MirBlock *block) {
@@ -87,9 +79,9 @@ static void insert_phis(Converter *converter, MirBlock *block) {
     block->instructions = rebuilt.instructions;
 }
 
-static void assign(Converter *converter, const MirBlock *block, MirRegister *target) {
+static void assign(Converter *converter, MirRegister *target) {
     MirRegister variable = *target;
-    if (variable == MIR_NO_REGISTER || is_pinned(converter, variable))
+    if (!is_renamed(converter, variable))
         return;
     if (bitset_has(converter->assigned, variable)) {
         MirFunction *function = converter->function;
@@ -98,10 +90,13 @@ static void assign(Converter *converter, const MirBlock *block, MirRegister *tar
         function->registers.items[*target].variable = info.variable;
     }
     bitset_add(converter->assigned, variable);
-    uint32_t end = converter->liveness.dominance.end[block->index];
-    VECTOR_PUSH(converter->scratch, &converter->shadowed,
-                (Shadowed){variable, converter->current[variable], end});
-    converter->current[variable] = *target;
+    ssa_builder_assign(converter->ssa, variable, *target);
+}
+
+// A pinned variable has no versions, and a function's parameter is its own first.
+static MirRegister current_version(const Converter *converter, MirRegister variable) {
+    uint32_t version = ssa_builder_value(converter->ssa, variable);
+    return version == SSA_UNASSIGNED ? variable : version;
 }
 
 static void feed_phis(Converter *converter, MirBlock *block, const MirBlock *successor) {
@@ -110,18 +105,19 @@ static void feed_phis(Converter *converter, MirBlock *block, const MirBlock *suc
         MirInstruction *phi = &successor->instructions.items[i];
         phi->predecessors[phi->operands.count] = block;
         mir_add_operand(converter->program, phi,
-                        mir_register(converter->current[variables->items[i]]));
+                        mir_register(current_version(converter, variables->items[i])));
     }
 }
 
 static void rename_block(Converter *converter, MirBlock *block) {
+    ssa_builder_enter(converter->ssa, block->index);
     VECTOR_EACH (parameter, &block->parameters)
-        assign(converter, block, parameter);
+        assign(converter, parameter);
     VECTOR_EACH (instruction, &block->instructions) {
         VECTOR_EACH (operand, &instruction->operands)
             if (operand->kind == MIR_OPERAND_REGISTER && instruction->opcode != MIR_PHI)
-                operand->reg = converter->current[operand->reg];
-        assign(converter, block, &instruction->result);
+                operand->reg = current_version(converter, operand->reg);
+        assign(converter, &instruction->result);
     }
     const MirInstruction *terminator = mir_terminator(block);
     for (size_t i = 0; i < mir_edge_count(terminator); i++)
@@ -129,24 +125,12 @@ static void rename_block(Converter *converter, MirBlock *block) {
             feed_phis(converter, block, terminator->edges[i].target);
 }
 
-// Walks the dominator tree in preorder.
 static void rename_variables(Converter *converter) {
     const MirFunction *function = converter->function;
-    const uint32_t *first = converter->liveness.dominance.first;
-    MirBlock **preorder = ARENA_ARRAY(converter->scratch, MirBlock *, function->blocks.count);
-    VECTOR_EACH (block, &function->blocks)
-        preorder[first[(*block)->index]] = *block;
-    for (MirRegister reg = 0; reg < converter->variable_count; reg++)
-        converter->current[reg] = reg;
     VECTOR_EACH (parameter, &function->parameters)
         bitset_add(converter->assigned, parameter->reg);
-    for (size_t i = 0; i < function->blocks.count; i++) {
-        while (converter->shadowed.count > 0 && VECTOR_LAST(&converter->shadowed).end <= i) {
-            Shadowed restored = VECTOR_POP(&converter->shadowed);
-            converter->current[restored.variable] = restored.version;
-        }
-        rename_block(converter, preorder[i]);
-    }
+    VECTOR_EACH (index, &converter->liveness.dominance.preorder)
+        rename_block(converter, function->blocks.items[*index]);
 }
 
 static Bitset find_used_registers(Arena *arena, const MirFunction *function) {
@@ -210,9 +194,10 @@ static void convert_function(MirProgram *program, MirFunction *function) {
         .variable_count = variable_count,
         .pinned = bitset_new(&scratch, variable_count),
         .assigned = bitset_new(&scratch, variable_count),
-        .merged = ARENA_ARRAY(&scratch, Indices, function->blocks.count),
-        .current = ARENA_ARRAY(&scratch, MirRegister, variable_count),
     };
+    converter.ssa =
+        ssa_builder_new(&converter.liveness.graph, &converter.liveness.dominance, variable_count);
+    pin_variables(&converter);
     find_merges(&converter);
     VECTOR_EACH (block, &function->blocks)
         insert_phis(&converter, *block);

@@ -24,7 +24,7 @@ static void sort_blocks(Arena *arena, SsaFunction *function) {
     }
 }
 
-static Indices *study_control_flow(Arena *arena, SsaFunction *function) {
+static Graph study_control_flow(Arena *arena, SsaFunction *function) {
     Graph graph = control_flow(arena, function);
     Components components = graph_components(&graph);
     function->dominance = graph_dominance(&graph);
@@ -33,7 +33,7 @@ static Indices *study_control_flow(Arena *arena, SsaFunction *function) {
         function->preorder[function->dominance.first[(*block)->index]] = *block;
         (*block)->in_loop = components.in_cycle[(*block)->index];
     }
-    return graph_frontiers(&graph, &function->dominance);
+    return graph;
 }
 
 static void number_nodes(Arena *arena, SsaFunction *function, const SsaNodes *nodes) {
@@ -51,7 +51,8 @@ SsaFunction *ssa_build(Arena *arena, const MirFunction *mir, bool describes_vari
     function->mir = mir;
     ssa_translate(arena, function, describes_variables);
     sort_blocks(arena, function);
-    ssa_rename(arena, function, study_control_flow(arena, function));
+    Graph graph = study_control_flow(arena, function);
+    ssa_rename(arena, function, &graph);
     VECTOR_EACH (block, &function->blocks) {
         number_nodes(arena, function, &(*block)->parameters);
         number_nodes(arena, function, &(*block)->nodes);

@@ -1,19 +1,8 @@
-// Cytron's construction: join parameters go on iterated dominance frontiers, and a walk down the
-// dominator tree finds each register's value. Needless parameters are removed afterwards.
+// Replaces registers by the nodes that compute their values, with block parameters where values
+// meet. Copies vanish on the way, which leaves some parameters unused or with a single value. Those
+// are removed afterwards.
 #include "ssa/passes.h"
-
-typedef struct Register {
-    Indices assigning_blocks;
-    bool is_mentioned;
-    uint32_t scope; // The nearest block that dominates every mention.
-    SsaNode *value;
-} Register;
-
-typedef struct Shadowed {
-    const SsaBlock *block;
-    MirRegister reg;
-    SsaNode *value;
-} Shadowed;
+#include "support/ssa_builder.h"
 
 typedef struct Join {
     SsaNode *parameter;
@@ -25,32 +14,19 @@ typedef struct Join {
 typedef struct Renamer {
     Arena *arena;
     SsaFunction *function;
-    Register *registers;
-    VECTOR(Shadowed) shadowed;
+    SsaBuilder *ssa;
+    SsaNodes values;    // By the numbers that `ssa` knows them by.
     VECTOR(Join) joins; // Until nodes are numbered, a join parameter's index is its place here.
 } Renamer;
 
-static Register *mention(Renamer *renamer, MirRegister number, const SsaBlock *block) {
-    const Dominance *dominance = &renamer->function->dominance;
-    Register *reg = &renamer->registers[number];
-    if (!reg->is_mentioned)
-        reg->scope = block->index;
-    reg->is_mentioned = true;
-    while (!dominates(dominance, reg->scope, block->index))
-        reg->scope = dominance->parent[reg->scope];
-    return reg;
-}
-
-static void find_mentions(Renamer *renamer, const SsaNodes *nodes) {
+static void note_mentions(Renamer *renamer, const SsaNodes *nodes) {
     VECTOR_EACH (node, nodes) {
-        const SsaBlock *block = (*node)->block;
+        uint32_t block = (*node)->block->index;
         VECTOR_EACH (use, &(*node)->operands)
             if (!use->node)
-                mention(renamer, use->reg, block);
-        if ((*node)->opcode == SSA_COPY || (*node)->opcode == SSA_PARAMETER) {
-            Register *reg = mention(renamer, (*node)->reg, block);
-            VECTOR_PUSH(renamer->arena, &reg->assigning_blocks, block->index);
-        }
+                ssa_builder_note_read(renamer->ssa, block, use->reg);
+        if ((*node)->opcode == SSA_COPY || (*node)->opcode == SSA_PARAMETER)
+            ssa_builder_note_write(renamer->ssa, block, (*node)->reg);
     }
 }
 
@@ -65,64 +41,46 @@ static void add_join(Renamer *renamer, SsaBlock *block, MirRegister reg) {
     VECTOR_PUSH(renamer->arena, &renamer->joins, (Join){.parameter = parameter});
 }
 
-// A register is assigned before it is read, so it is dead on entry to its scope and outside it.
-static bool needs_join(const Renamer *renamer, const SsaBlock *block, MirRegister number) {
-    uint32_t scope = renamer->registers[number].scope;
-    if (block->parameters.count > 0 && VECTOR_LAST(&block->parameters)->reg == number)
-        return false;
-    return block->index != scope && dominates(&renamer->function->dominance, scope, block->index);
-}
-
-static void place_joins(Renamer *renamer, MirRegister number, const Indices *frontiers) {
-    Indices *pending = &renamer->registers[number].assigning_blocks;
-    if (pending->count < 2)
-        return;
-    while (pending->count > 0) {
-        const Indices *frontier = &frontiers[VECTOR_POP(pending)];
-        VECTOR_EACH (index, frontier) {
-            SsaBlock *block = renamer->function->blocks.items[*index];
-            if (!needs_join(renamer, block, number))
-                continue;
-            add_join(renamer, block, number);
-            VECTOR_PUSH(renamer->arena, pending, *index);
-        }
+static void place_joins(Renamer *renamer) {
+    VECTOR_EACH (block, &renamer->function->blocks) {
+        note_mentions(renamer, &(*block)->parameters);
+        note_mentions(renamer, &(*block)->nodes);
     }
+    const Indices *joined = ssa_builder_place_joins(renamer->ssa);
+    VECTOR_EACH (block, &renamer->function->blocks)
+        VECTOR_EACH (reg, &joined[(*block)->index])
+            add_join(renamer, *block, *reg);
 }
 
-static void set_value(Renamer *renamer, const SsaBlock *block, MirRegister reg, SsaNode *value) {
-    VECTOR_PUSH(renamer->arena, &renamer->shadowed,
-                (Shadowed){block, reg, renamer->registers[reg].value});
-    renamer->registers[reg].value = value;
+static void set_value(Renamer *renamer, MirRegister reg, SsaNode *value) {
+    ssa_builder_assign(renamer->ssa, reg, (uint32_t)renamer->values.count);
+    VECTOR_PUSH(renamer->arena, &renamer->values, value);
     if (value->reg == MIR_NO_REGISTER)
         value->reg = reg;
 }
 
-static void leave_other_blocks(Renamer *renamer, const SsaBlock *block) {
-    while (renamer->shadowed.count > 0 &&
-           !ssa_dominates(renamer->function, VECTOR_LAST(&renamer->shadowed).block, block)) {
-        Shadowed shadowed = VECTOR_POP(&renamer->shadowed);
-        renamer->registers[shadowed.reg].value = shadowed.value;
-    }
+// The verifier has proved that a register is assigned wherever it is live.
+static SsaNode *value_in(const Renamer *renamer, MirRegister reg) {
+    return renamer->values.items[ssa_builder_value(renamer->ssa, reg)];
 }
 
-// An argument is NULL where the register has no value. Then the parameter is never used.
 static void pass_arguments(Renamer *renamer, SsaNode *jump) {
     VECTOR_EACH (parameter, &jump->block->successors.items[0]->parameters)
         VECTOR_PUSH(renamer->arena, &jump->operands,
-                    (SsaUse){.node = renamer->registers[(*parameter)->reg].value});
+                    (SsaUse){.node = value_in(renamer, (*parameter)->reg)});
 }
 
 static void rename_block(Renamer *renamer, SsaBlock *block) {
-    leave_other_blocks(renamer, block);
+    ssa_builder_enter(renamer->ssa, block->index);
     VECTOR_EACH (parameter, &block->parameters)
-        set_value(renamer, block, (*parameter)->reg, *parameter);
+        set_value(renamer, (*parameter)->reg, *parameter);
     size_t kept = 0;
     VECTOR_EACH (node, &block->nodes) {
         VECTOR_EACH (use, &(*node)->operands)
             if (!use->node)
-                use->node = renamer->registers[use->reg].value;
+                use->node = value_in(renamer, use->reg);
         if ((*node)->opcode == SSA_COPY)
-            set_value(renamer, block, (*node)->reg, (*node)->operands.items[0].node);
+            set_value(renamer, (*node)->reg, (*node)->operands.items[0].node);
         else
             block->nodes.items[kept++] = *node;
     }
@@ -132,7 +90,7 @@ static void rename_block(Renamer *renamer, SsaBlock *block) {
 }
 
 static Join *join_of(const Renamer *renamer, const SsaNode *node) {
-    bool is_join = node && node->opcode == SSA_PARAMETER && !ssa_is_function_parameter(node);
+    bool is_join = node->opcode == SSA_PARAMETER && !ssa_is_function_parameter(node);
     return is_join ? &renamer->joins.items[node->index] : NULL;
 }
 
@@ -222,17 +180,13 @@ static void remove_needless_joins(Renamer *renamer, SsaBlock *block) {
             ssa_terminator(*predecessor)->operands.count = kept;
 }
 
-void ssa_rename(Arena *arena, SsaFunction *function, const Indices *frontiers) {
+void ssa_rename(Arena *arena, SsaFunction *function, const Graph *graph) {
     size_t register_count = function->mir->registers.count;
-    Renamer renamer = {arena, function, ARENA_ARRAY(arena, Register, register_count), {0}, {0}};
-    VECTOR_EACH (block, &function->blocks) {
-        find_mentions(&renamer, &(*block)->parameters);
-        find_mentions(&renamer, &(*block)->nodes);
-    }
-    for (MirRegister reg = 0; reg < register_count; reg++)
-        place_joins(&renamer, reg, frontiers);
-    for (size_t i = 0; i < function->blocks.count; i++)
-        rename_block(&renamer, function->preorder[i]);
+    Renamer renamer = {arena, function,
+                       .ssa = ssa_builder_new(graph, &function->dominance, register_count)};
+    place_joins(&renamer);
+    VECTOR_EACH (index, &function->dominance.preorder)
+        rename_block(&renamer, function->blocks.items[*index]);
     find_used_joins(&renamer);
     replace_trivial_joins(&renamer);
     VECTOR_EACH (block, &function->blocks)

@@ -3,6 +3,7 @@ mir14_add_stage(support
     arena.c
     bitset.c
     capture.c
+    frontiers.c
     graph.c
     installation.c
     libraries.c
@@ -10,6 +11,7 @@ mir14_add_stage(support
     plugin_files.c
     process.c
     session.c
+    ssa_builder.c
     stack.c
     suggestion.c
     table.c

@@ -1,5 +1,18 @@
 #include "support/graph.h"
 
+#include <stdlib.h>
+
+static int compare_indices(const void *left, const void *right) {
+    uint32_t first = *(const uint32_t *)left;
+    uint32_t second = *(const uint32_t *)right;
+    return (first > second) - (first < second);
+}
+
+void indices_sort(Indices *indices) {
+    if (indices->count > 1)
+        qsort(indices->items, indices->count, sizeof *indices->items, compare_indices);
+}
+
 Graph graph_new(Arena *arena, size_t node_count) {
     return (Graph){arena, node_count, ARENA_ARRAY(arena, Indices, node_count),
                    ARENA_ARRAY(arena, Indices, node_count)};
@@ -161,24 +174,11 @@ Dominance graph_dominance(const Graph *graph) {
             VECTOR_PUSH(graph->arena, &dominance.children[dominance.parent[node]], node);
     }
     number_subtrees(&dominance);
+    size_t count = dominance.order.count;
+    dominance.preorder = (Indices){ARENA_ARRAY(graph->arena, uint32_t, count), count, count};
+    VECTOR_EACH (node, &dominance.order)
+        dominance.preorder.items[dominance.first[*node]] = *node;
     return dominance;
-}
-
-Indices *graph_frontiers(const Graph *graph, const Dominance *dominance) {
-    Indices *frontiers = ARENA_ARRAY(graph->arena, Indices, graph->node_count);
-    VECTOR_EACH (join, &dominance->order) {
-        VECTOR_EACH (predecessor, &graph->predecessors[*join]) {
-            if (dominance->rank[*predecessor] == GRAPH_NO_NODE)
-                continue;
-            for (uint32_t node = *predecessor; node != dominance->parent[*join];
-                 node = dominance->parent[node]) {
-                if (frontiers[node].count > 0 && VECTOR_LAST(&frontiers[node]) == *join)
-                    break;
-                VECTOR_PUSH(graph->arena, &frontiers[node], *join);
-            }
-        }
-    }
-    return frontiers;
 }
 
 // Kosaraju's algorithm, with the searches swapped so that successors come first.

@@ -9,6 +9,8 @@
 
 typedef VECTOR(uint32_t) Indices;
 
+void indices_sort(Indices *indices);
+
 #define GRAPH_NO_NODE UINT32_MAX
 
 typedef struct Graph {
@@ -27,12 +29,12 @@ typedef struct Dominance {
     uint32_t *rank;    // Each node's position in `order`, or GRAPH_NO_NODE if it is unreachable.
     uint32_t *parent;  // The immediate dominator. Node 0 is its own.
     Indices *children; // In `order`.
-    uint32_t *first;   // A node's descendants have `first` from its own up to its `end`.
-    uint32_t *end;
+    Indices preorder;  // Of the dominator tree: each node is followed by those that it dominates.
+    uint32_t *first;   // Each node's position in `preorder`.
+    uint32_t *end;     // The position after the last node that it dominates.
 } Dominance;
 
 Dominance graph_dominance(const Graph *graph);
-Indices *graph_frontiers(const Graph *graph, const Dominance *dominance);
 
 // A node dominates itself. Both must be reachable.
 static inline bool dominates(const Dominance *dominance, uint32_t above, uint32_t below) {

@@ -91,14 +91,6 @@ void prepend_instructions(const Editor *editor, LirBlock *block, const LirBlock 
         VECTOR_PUSH(editor->module->arena, &block->instructions, *instruction);
 }
 
-Indices dominator_preorder(Arena *arena, const Dominance *dominance) {
-    size_t count = dominance->order.count;
-    Indices preorder = {ARENA_ARRAY(arena, uint32_t, count), count, count};
-    VECTOR_EACH (block, &dominance->order)
-        preorder.items[dominance->first[*block]] = *block;
-    return preorder;
-}
-
 size_t function_size(const LirSymbol *function) {
     size_t size = 0;
     VECTOR_EACH (block, &function->blocks)

@@ -251,8 +251,7 @@ void number_values(Editor *editor) {
         .exits = ARENA_ARRAY(editor->scratch, Memory, function->blocks.count),
     };
     find_clobbers(&numbering);
-    Indices preorder = dominator_preorder(editor->scratch, &numbering.shape.dominance);
-    VECTOR_EACH (block, &preorder)
+    VECTOR_EACH (block, &numbering.shape.dominance.preorder)
         number_block(&numbering, function->blocks.items[*block]);
     prepend_instructions(editor, function->blocks.items[0], &numbering.folder.leaves);
 }

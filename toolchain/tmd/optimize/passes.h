@@ -65,9 +65,6 @@ LirValue *identity_map(const Editor *editor);
 LirBlock take_instructions(const Editor *editor, LirBlock *block);
 void prepend_instructions(const Editor *editor, LirBlock *block, const LirBlock *prefix);
 
-// The reachable blocks, each followed at once by all that it dominates.
-Indices dominator_preorder(Arena *arena, const Dominance *dominance);
-
 // Its instructions, without constants and addresses.
 size_t function_size(const LirSymbol *function);
 

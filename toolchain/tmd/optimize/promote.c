@@ -1,4 +1,5 @@
-// SSA construction for the cells of slots, with parameters at iterated dominance frontiers.
+// Finds the cells of slots that are only loaded and stored, and makes each an SSA variable.
+#include "support/ssa_builder.h"
 #include "tmd/optimize/passes.h"
 
 enum {
@@ -13,8 +14,7 @@ typedef struct Cell {
     int64_t offset;
     int64_t size;
     LirType type;
-    Indices writers; // Blocks.
-    LirValue current;
+    uint32_t variable; // Its position among the cells that are promoted.
 } Cell;
 
 typedef struct SlotUse {
@@ -22,29 +22,19 @@ typedef struct SlotUse {
     Cell **cells; // By byte.
 } SlotUse;
 
-// A cell's value before a block changed it.
-typedef struct Undo {
-    Cell *cell;
-    LirValue value;
-    uint32_t block;
-} Undo;
-
-typedef VECTOR(Cell *) Cells;
-
 typedef struct Promoter {
     Editor *editor;
-    Shape shape;
     int64_t *slot_of; // By value: the slot that it is the address of, or -1.
     SlotUse *slots;
-    Cells cells;
-    Cells *joined; // By block: the cells that its last parameters carry.
+    VECTOR(Cell *) cells;
+    SsaBuilder *ssa;
+    const Indices *joined; // By block: the cells that its last parameters carry.
     LirValue *map;
-    VECTOR(Undo) undo;
 } Promoter;
 
 // Finding cells
 
-static bool note_access(Promoter *promoter, const LirInstruction *access, uint32_t block) {
+static bool note_access(Promoter *promoter, const LirInstruction *access) {
     Arena *scratch = promoter->editor->scratch;
     int64_t slot = promoter->slot_of[access->operands.items[0]];
     int64_t slot_size = (int64_t)promoter->editor->function->slots.items[slot].size;
@@ -59,7 +49,7 @@ static bool note_access(Promoter *promoter, const LirInstruction *access, uint32
     Cell *cell = use->cells[offset];
     if (!cell) {
         cell = ARENA_NEW(scratch, Cell);
-        *cell = (Cell){slot, offset, size, lir_value_type(access->access), {0}, NO_VALUE};
+        *cell = (Cell){slot, offset, size, .type = lir_value_type(access->access)};
         VECTOR_PUSH(scratch, &promoter->cells, cell);
     }
     for (int64_t byte = offset; byte < offset + size; byte++) {
@@ -67,8 +57,6 @@ static bool note_access(Promoter *promoter, const LirInstruction *access, uint32
             return false;
         use->cells[byte] = cell;
     }
-    if (access->opcode == LIR_STORE)
-        VECTOR_PUSH(scratch, &cell->writers, block);
     return cell->offset == offset && cell->size == size;
 }
 
@@ -92,52 +80,55 @@ static void find_cells(Promoter *promoter) {
     }
     VECTOR_EACH (block, &function->blocks) {
         VECTOR_EACH (instruction, &(*block)->instructions) {
-            bool is_plain = accesses_slot(promoter, instruction) &&
-                            note_access(promoter, instruction, (*block)->index);
+            bool is_plain =
+                accesses_slot(promoter, instruction) && note_access(promoter, instruction);
             note_escapes(promoter, &instruction->operands, is_plain);
             VECTOR_EACH (edge, &instruction->edges)
                 note_escapes(promoter, &edge->arguments, 0);
         }
     }
-    size_t kept = 0;
-    VECTOR_EACH (cell, &promoter->cells)
-        if (!promoter->slots[(*cell)->slot].escapes)
-            promoter->cells.items[kept++] = *cell;
+    uint32_t kept = 0;
+    VECTOR_EACH (cell, &promoter->cells) {
+        if (promoter->slots[(*cell)->slot].escapes)
+            continue;
+        (*cell)->variable = kept;
+        promoter->cells.items[kept++] = *cell;
+    }
     promoter->cells.count = kept;
+}
+
+static Cell *cell_of(const Promoter *promoter, const LirInstruction *access) {
+    if (!accesses_slot(promoter, access))
+        return NULL;
+    const SlotUse *use = &promoter->slots[promoter->slot_of[access->operands.items[0]]];
+    return use->escapes ? NULL : use->cells[access->integer];
 }
 
 static void add_parameters(Promoter *promoter) {
     Editor *editor = promoter->editor;
-    const Indices *frontiers = graph_frontiers(&promoter->shape.graph, &promoter->shape.dominance);
-    VECTOR_EACH (each, &promoter->cells) {
-        Cell *cell = *each;
-        while (cell->writers.count > 0) {
-            const Indices *frontier = &frontiers[VECTOR_POP(&cell->writers)];
-            VECTOR_EACH (join, frontier) {
-                Cells *joined = &promoter->joined[*join];
-                if (joined->count > 0 && VECTOR_LAST(joined) == cell)
-                    continue;
-                VECTOR_PUSH(editor->scratch, joined, cell);
-                VECTOR_PUSH(editor->scratch, &cell->writers, *join);
-                VECTOR_PUSH(editor->module->arena,
-                            &editor->function->blocks.items[*join]->parameters,
-                            new_value(editor, cell->type));
-            }
+    VECTOR_EACH (block, &editor->function->blocks) {
+        VECTOR_EACH (instruction, &(*block)->instructions) {
+            const Cell *cell = cell_of(promoter, instruction);
+            if (cell && instruction->opcode == LIR_STORE)
+                ssa_builder_note_write(promoter->ssa, (*block)->index, cell->variable);
+            else if (cell)
+                ssa_builder_note_read(promoter->ssa, (*block)->index, cell->variable);
         }
     }
+    promoter->joined = ssa_builder_place_joins(promoter->ssa);
+    VECTOR_EACH (block, &editor->function->blocks)
+        VECTOR_EACH (variable, &promoter->joined[(*block)->index])
+            VECTOR_PUSH(editor->module->arena, &(*block)->parameters,
+                        new_value(editor, promoter->cells.items[*variable]->type));
 }
 
 // Renaming
 
-static void assign(Promoter *promoter, const LirBlock *block, Cell *cell, LirValue value) {
-    VECTOR_PUSH(promoter->editor->scratch, &promoter->undo, {cell, cell->current, block->index});
-    cell->current = value;
-}
-
 // A cell that was never written may hold anything.
 static LirValue value_of(Promoter *promoter, LirBlock *block, const Cell *cell) {
-    return cell->current != NO_VALUE ? cell->current
-                                     : append_constant(promoter->editor, block, cell->type, 0);
+    LirValue value = ssa_builder_value(promoter->ssa, cell->variable);
+    return value != SSA_UNASSIGNED ? value
+                                   : append_constant(promoter->editor, block, cell->type, 0);
 }
 
 static LirValue retype(Editor *editor, LirBlock *block, LirValue value, LirType type) {
@@ -167,25 +158,13 @@ static LirValue read_cell(Promoter *promoter, LirBlock *block, const Cell *cell,
     return with_constant(editor, block, LIR_SAR, value, WORD_BITS - bits);
 }
 
-static Cell *cell_of(const Promoter *promoter, const LirInstruction *access) {
-    if (!accesses_slot(promoter, access))
-        return NULL;
-    const SlotUse *use = &promoter->slots[promoter->slot_of[access->operands.items[0]]];
-    return use->escapes ? NULL : use->cells[access->integer];
-}
-
 static void rename_block(Promoter *promoter, LirBlock *block) {
     Editor *editor = promoter->editor;
-    while (
-        promoter->undo.count > 0 &&
-        !dominates(&promoter->shape.dominance, VECTOR_LAST(&promoter->undo).block, block->index)) {
-        Undo undo = VECTOR_POP(&promoter->undo);
-        undo.cell->current = undo.value;
-    }
-    const Cells *joined = &promoter->joined[block->index];
+    ssa_builder_enter(promoter->ssa, block->index);
+    const Indices *joined = &promoter->joined[block->index];
     for (size_t i = 0; i < joined->count; i++)
-        assign(promoter, block, joined->items[i],
-               block->parameters.items[block->parameters.count - joined->count + i]);
+        ssa_builder_assign(promoter->ssa, joined->items[i],
+                           block->parameters.items[block->parameters.count - joined->count + i]);
 
     LirBlock old = take_instructions(editor, block);
     VECTOR_EACH (instruction, &old.instructions) {
@@ -194,12 +173,12 @@ static void rename_block(Promoter *promoter, LirBlock *block) {
         VECTOR_EACH (edge, &instruction->edges)
             VECTOR_EACH (carried, &promoter->joined[edge->target->index])
                 VECTOR_PUSH(editor->module->arena, &edge->arguments,
-                            value_of(promoter, block, *carried));
+                            value_of(promoter, block, promoter->cells.items[*carried]));
         if (!cell)
             VECTOR_PUSH(editor->module->arena, &block->instructions, *instruction);
         else if (instruction->opcode == LIR_STORE)
-            assign(promoter, block, cell,
-                   retype(editor, block, instruction->operands.items[1], cell->type));
+            ssa_builder_assign(promoter->ssa, cell->variable,
+                               retype(editor, block, instruction->operands.items[1], cell->type));
         else
             promoter->map[instruction->result] =
                 read_cell(promoter, block, cell, instruction->access);
@@ -214,16 +193,16 @@ bool promote_slots(Editor *editor) {
         .editor = editor,
         .slot_of = ARENA_ARRAY(editor->scratch, int64_t, function->values.count),
         .slots = ARENA_ARRAY(editor->scratch, SlotUse, function->slots.count),
-        .joined = ARENA_ARRAY(editor->scratch, Cells, function->blocks.count),
         .map = identity_map(editor),
     };
     find_cells(&promoter);
     if (promoter.cells.count == 0)
         return false;
-    promoter.shape = shape_of(editor->scratch, function);
+    Graph graph = lir_control_flow(editor->scratch, function);
+    Dominance dominance = graph_dominance(&graph);
+    promoter.ssa = ssa_builder_new(&graph, &dominance, promoter.cells.count);
     add_parameters(&promoter);
-    Indices preorder = dominator_preorder(editor->scratch, &promoter.shape.dominance);
-    VECTOR_EACH (block, &preorder)
+    VECTOR_EACH (block, &dominance.preorder)
         rename_block(&promoter, function->blocks.items[*block]);
     return true;
 }
