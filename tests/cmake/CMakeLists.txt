@@ -5,11 +5,12 @@ if(NOT MIR14_INSTALL OR IS_ABSOLUTE "${MIR14_INSTALL_LIBDIR}" OR
 endif()
 
 set(prefix "${CMAKE_CURRENT_BINARY_DIR}/moved prefix")
+set(sanitized $<IF:$<BOOL:${MIR14_SANITIZE}>,ON,OFF>)
 
 function(add_package_test name script)
-  add_test(NAME cmake/${name} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  add_script_test(cmake/${name} ${script} ${ARGN})
   set_tests_properties(cmake/${name} PROPERTIES ENVIRONMENT
-    "MIR14_PREFIX=${prefix};MIR14_SOURCE=${Mir14_SOURCE_DIR};MIR14_SANITIZED=${MIR14_SANITIZE}")
+    "MIR14_PREFIX=${prefix};MIR14_SOURCE=${Mir14_SOURCE_DIR};MIR14_SANITIZED=${sanitized}")
   if(NOT name MATCHES "^(install|fetch)$")
     set_tests_properties(cmake/${name} PROPERTIES FIXTURES_REQUIRED package)
   endif()

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # The archive that CPack makes of Mir14 compiles a program: BUILD CONFIGURATION.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 quietly cpack --config "$1/CPackConfig.cmake" -C "$2" -B "$scratch/packed"
 mkdir unpacked

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # The starter for another machine: TRIPLE package|subdirectory.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 cp -R "$MIR14_PREFIX/share/mir14/starter" project
 printf 'using "plugins/files.mir"\nfiles.write("a", "hello")\nreturn files.read("a").length()\n' \

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # Mir14 as a subproject, fetched from a git URL. This is the one test that builds Mir14 again.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 mkdir repository
 (cd "$MIR14_SOURCE" &&

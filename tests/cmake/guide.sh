@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # Follows the guide in docs/plugins.md: writes each file that it shows, and runs its commands.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 awk '/^## Reference/ { exit }
      /^```/ { inside = !inside; if (!inside) file = ""; else if ($0 == "```sh") file = "commands"

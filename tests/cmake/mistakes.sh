@@ -1,11 +1,11 @@
-#!/bin/sh
+#!/bin/bash
 # Mistakes in a project are reported while configuring.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 cp -R "$MIR14_PREFIX/share/mir14/starter" project
 
-# rejects MESSAGE CODE
+# rejects MESSAGE CODE: the first error has the message.
 rejects() {
     cat >project/CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.22)
@@ -14,7 +14,10 @@ find_package(Mir14 0.1 REQUIRED)
 add_mir_plugin(counter INTERFACE counter.mir SOURCES counter.c)
 $2
 END
-    refuses "$1" cmake -S project -B build -G Ninja -DCMAKE_PREFIX_PATH="$MIR14_PREFIX"
+    ends 1 "CMake Error" cmake -S project -B build -G Ninja -DCMAKE_PREFIX_PATH="$MIR14_PREFIX"
+    printed=${printed#*CMake Error}
+    printed=${printed%%CMake @(Error|Warning)*}
+    said "$1"
 }
 
 rejects "unknown keyword PLUGIN" 'add_mir_executable(app main.mir PLUGIN counter)'

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # Shipped plugins, one file, and a library for C, all run without the build tree.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 cp -R "$MIR14_SOURCE/tests/cmake/shipping" project
 quietly cmake -S project -B build -G Ninja -DCMAKE_PREFIX_PATH="$MIR14_PREFIX" \
@@ -22,7 +22,7 @@ prints 42 moved/bin/namesake
 quietly "$MIR14_PREFIX/bin/mirc" project/query.hako -o query
 prints "[{answer: 42}]" ./query
 
-[ -e moved/bin/one_file ] || exit 0
+[[ $MIR14_SANITIZED != ON ]] || skip "a sanitized program cannot be static"
 prints "[{answer: 42}]" moved/bin/one_file
 quietly "$MIR14_PREFIX/bin/mirc" --static project/query.hako -o query
 prints "[{answer: 42}]" ./query

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # The starter's whole life, from a copy to a shipped archive: GENERATOR.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/common.sh"
+source "$(dirname "$0")/common.sh"
 
 cp -R "$MIR14_PREFIX/share/mir14/starter" "my project"
 echo 'include(CPack)' >>"my project/CMakeLists.txt"
@@ -17,7 +17,7 @@ builds_nothing build --config Release
 if [ "$1" = "Ninja Multi-Config" ]; then
     quietly cmake --build build --config Debug
     quietly ctest --test-dir build -C Debug --no-tests=error --output-on-failure
-    readelf --debug-dump=line build/Debug/starter | grep -q main.mir || fail "Debug has no lines"
+    holds main.mir "$(readelf --debug-dump=line build/Debug/starter)"
     builds_nothing build --config Release
 fi
 
@@ -32,4 +32,6 @@ rm -rf build "my project"
 mkdir shipped
 tar -xf packed/*.tar.gz -C shipped --strip-components=1
 prints "$expected" shipped/bin/starter
-! readelf -d shipped/bin/starter | grep -E 'RUNPATH|RPATH|LLVM|mir14' || fail "it needs more"
+for need in RUNPATH RPATH LLVM mir14; do
+    lacks $need "$(readelf -d shipped/bin/starter)"
+done

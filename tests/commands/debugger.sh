@@ -6,7 +6,8 @@ source "$(dirname "$0")/common.sh"
 
 needs gdb
 backend=--backend=${2:-llvm}
-[[ $backend != *tmd || -f $tools/../share/mir14/machines/$(uname -m).tmd ]] || exit 77
+[[ $backend != *tmd || -f $tools/../share/mir14/machines/$(uname -m).tmd ]] ||
+    skip "this machine has no description"
 
 cat > shapes.mir <<'MIR'
 box Shape { sides }

@@ -71,7 +71,10 @@ check_engine() {
 memory=60000
 check_engine mirvm program.hako --
 for flags in -O0 -O2 "--backend=tmd -O0" "--backend=tmd -O2"; do
-    [[ $flags != *tmd* || $(uname -m) != aarch64 ]] || continue
+    if [[ $flags == *tmd* && $(uname -m) == aarch64 ]]; then
+        skip_part "this machine has no description"
+        continue
+    fi
     # shellcheck disable=SC2086
     mirc $flags program.hako -o program
     check_engine ./program

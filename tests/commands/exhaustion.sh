@@ -21,11 +21,11 @@ ends 1 "'huge.mir' is over the limit of 1 GiB" under -v 100000 mirvm huge.mir
 refuses() {
     awk -v before="$3" -v count="$4" -v text="$5" -v after="$6" 'BEGIN {
         printf "%s", before; for (i = 0; i < count; i++) printf text, i; print after }' > "$2"
-    ends 1 "$1" under -v 400000 mirvm "$2"
+    complains "$1" under -v 400000 mirvm "$2"
 }
 refuses "nested more than 500 deep" deep.hako print 300000 '(' ''
 refuses "more than 4000 operations" long.hako 'print(0' 300000 '+1' ')'
-refuses "1000" deep.json '' 300000 '[' ''
+refuses "more than 1000" deep.json '' 300000 '[' ''
 refuses "at most 65529 kinds" many.mir '' 65530 'box B%d { }\n' 'func main() { ret }'
 
 ln -s /dev/zero endless.mir

@@ -6,8 +6,8 @@ source "$(dirname "$0")/common.sh"
 # refuses PLACE MESSAGE LINE...
 refuses() {
     printf '%s\n' "${@:3}" > bad.lir
-    ends 1 "bad.lir:$1: error: " mirc --check bad.lir
-    ends 1 "$2" mirc --check bad.lir
+    complains "$2" mirc --check bad.lir
+    holds "bad.lir:$1: error: " "$printed"
 }
 
 # As refuses, for the body of a function. Its first line is line 4.

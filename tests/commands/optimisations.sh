@@ -31,6 +31,8 @@ sum() {
 if [[ $(uname -m) == @(x86_64|aarch64) ]]; then
     holds "vector.reduce.add" "$(sum 0 | emitted llvm)"
     lacks "vector.reduce" "$(sum 0.5 | emitted llvm)"
+else
+    skip_part "this machine may have no vectors"
 fi
 
 # A cycle needs a store into a box that is already made.

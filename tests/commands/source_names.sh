@@ -35,7 +35,11 @@ mirvm "./$source" > expected
 grep -qax llvm.sqrt.f64 expected || fail "the VM did not print the names"
 
 backends=(llvm)
-[[ $(uname -m) == aarch64 ]] || backends+=(tmd)
+if [[ $(uname -m) == aarch64 ]]; then
+    skip_part "this machine has no description"
+else
+    backends+=(tmd)
+fi
 for backend in "${backends[@]}"; do
     for level in -O0 -O2; do
         mirc --backend="$backend" $level -g "./$source" -o program

@@ -16,10 +16,8 @@ target_link_libraries(embedding_threads PRIVATE test_first test_second Threads::
 
 add_test(NAME embedding/host COMMAND embedding_host)
 add_test(NAME embedding/threads COMMAND embedding_threads)
-add_test(NAME embedding/commands
-  COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/commands.sh" "${MIR14_BUILD_PREFIX}/bin"
-          "${Mir14_SOURCE_DIR}/apps/rules"
-          "$<$<BOOL:${MIR14_SANITIZE}>:-fsanitize=address,undefined>")
+add_script_test(embedding/commands commands.sh "${MIR14_BUILD_PREFIX}/bin"
+  "${Mir14_SOURCE_DIR}/apps/rules" "$<$<BOOL:${MIR14_SANITIZE}>:-fsanitize=address,undefined>")
 
 # The sanitizers need more address space than this one leaves.
 if(NOT MIR14_SANITIZE)

@@ -17,10 +17,7 @@ foreach(topic IN LISTS topics)
 endforeach()
 
 foreach(name IN ITEMS limits manual mirparity mirvm printing saved_files)
-  add_test(NAME mir/${name}
-    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${MIR14_BUILD_PREFIX}/bin"
-      $<TARGET_FILE:run_program>)
-  set_tests_properties(mir/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS mir)
+  add_script_test(mir/${name} ${name}.sh "${MIR14_BUILD_PREFIX}/bin" $<TARGET_FILE:run_program>)
 endforeach()
 
 add_executable(ssa_builder ssa_builder.c)

@@ -11,7 +11,8 @@ ancestors() {
     printf 'func main() {\n%%b = call new B%d()\n%%is = typeop is %%b, B0\nret %%is\n}\n' "$1"
 }
 ancestors 256 >within.mir
-equal 1 "$(mirvm within.mir 2>&1 || echo $?)"
+ends 1 "" mirvm within.mir
+equal "" "$printed"
 ancestors 257 >past.mir
 ends 1 "box 'B257' has more than 256 ancestors" mirvm past.mir
 

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../commands/common.sh"
 # refuses COLUMN MESSAGE PROGRAM, for a program of one line.
 refuses() {
     printf '%s\n' "$3" > "bad.${extension:-hako}"
-    ends 1 "bad.${extension:-hako}:1:$1: error: $2" mirvm "bad.${extension:-hako}"
+    complains "bad.${extension:-hako}:1:$1: error: $2" mirvm "bad.${extension:-hako}"
 }
 
 # Tokens.
@@ -56,7 +56,8 @@ refuses 15 "'a' is already declared in this block" 'function f(a, a) {}'
 refuses 14 "'A' is already declared at bad.hako:1" 'box A {} box A {}'
 refuses 1 "unknown function 'pannic'; did you mean 'panic'?" 'pannic(1)'
 echo 'read_line()' > bad.hako
-lacks std_ "$(mirvm bad.hako 2>&1)"
+complains "unknown function" mirvm bad.hako
+lacks std_ "$printed"
 refuses 10 "unknown function 'A'; to make a box, write 'new'" 'box A {} A()'
 refuses 5 "unknown function 'env.gett'; did you mean 'env.get'?" 'env.gett("A")'
 refuses 5 "unknown box 'ArayBox'; did you mean 'ArrayBox'?" 'new ArayBox()'

@@ -19,7 +19,7 @@ runs() {
 # refuses MESSAGE PROGRAM
 refuses() {
     printf '%s\n' "$2" > large.hako
-    ends 1 "$1" mirvm large.hako
+    complains "$1" mirvm large.hako
 }
 
 runs 1 "print($(repeat 499 '(')1$(repeat 499 ')'))"

@@ -14,6 +14,5 @@ foreach(program IN LISTS programs)
   endforeach()
 endforeach()
 
-add_test(NAME plugins/commands
-  COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/commands.sh" "${MIR14_BUILD_PREFIX}/bin"
-          $<IF:$<BOOL:${MIR14_SANITIZE}>,ON,OFF>)
+add_script_test(plugins/commands commands.sh "${MIR14_BUILD_PREFIX}/bin"
+  $<IF:$<BOOL:${MIR14_SANITIZE}>,ON,OFF>)

@@ -1,7 +1,7 @@
-#!/bin/sh
+#!/bin/bash
 # Plugins without CMake: building, finding, and refusing them. TOOLS SANITIZED.
 # shellcheck source=tests/cmake/common.sh
-. "$(dirname "$0")/../cmake/common.sh"
+source "$(dirname "$0")/../cmake/common.sh"
 
 PATH=$1:$PATH
 include=$1/../include
@@ -30,11 +30,11 @@ cp one/source.mir source/tiny.mir
 printf 'using "tiny.mir"\nprint(tiny.value())\n' >source/main.hako
 
 # Missing: the paths tried are named, and the working directory is not among them.
-refuses "source/tiny.mir:1:8: error: cannot find the plugin 'tiny'" mirvm source/main.hako
+complains "source/tiny.mir:1:8: error: cannot find the plugin 'tiny'" mirvm source/main.hako
 said "/source/tiny.mir14.so"
 mirc source/main.hako -o bin/program
 cp one/tiny.mir14.so .
-refuses "PluginError: cannot find the plugin 'tiny'" env MIR14_PLUGIN_PATH=:/nowhere: bin/program
+complains "PluginError: cannot find the plugin 'tiny'" env MIR14_PLUGIN_PATH=:/nowhere: bin/program
 said "Tried: /nowhere/tiny.mir14.so $(pwd -P)/bin/tiny.mir14.so $(pwd -P)/bin/../lib/tiny.mir14.so"
 
 # Found, each way winning over the one before.
@@ -55,14 +55,14 @@ prints 2 ./beside
 # Loaded by a path that the program did not know.
 echo 'static box Main { main(args) { print(load_plugin(args.get(0)).call("value")) } }' >load.hako
 prints 2 mirvm load.hako -- grown/tiny.mir14.so
-refuses "cannot load the plugin 'absent'" mirvm load.hako -- absent.so
+complains "cannot load the plugin 'absent'" mirvm load.hako -- absent.so
 cp one/tiny.mir14.so other.so
-refuses "is not the plugin 'other'" mirvm load.hako -- other.so
+complains "is not the plugin 'other'" mirvm load.hako -- other.so
 
 # Mismatched, on both engines.
 mismatch() {
-    refuses "$2" env MIR14_PLUGIN_PATH="$1" bin/program
-    refuses "$2" mirvm -L "$1" source/main.hako
+    complains "$2" env MIR14_PLUGIN_PATH="$1" bin/program
+    complains "$2" mirvm -L "$1" source/main.hako
 }
 mismatch changed "needs 'tiny.value(): int', and it has 'tiny.value(): float'"
 mismatch shrunk "needs 'tiny.value(): int', which it lacks"
@@ -78,7 +78,7 @@ mismatch shrunk "cannot load the plugin 'tiny'"
 # Interfaces that C cannot express.
 bad_interface() {
     printf 'plugin bad {\n%s\n}\n' "$2" >bad.mir
-    refuses "$1" mirc --emit=header bad.mir -o bad.h
+    complains "$1" mirc --emit=header bad.mir -o bad.h
     [ ! -e bad.h ] || fail "a partial header was left"
 }
 bad_interface "needs the C name 'bad_A_b', which is taken" 'A_b()
@@ -87,14 +87,14 @@ bad_interface "list it only as 'fini() raises'" 'box A { fini() }'
 bad_interface "method_missing takes" 'box A { method_missing(name: int) }'
 
 # One file.
-[ "$2" = OFF ] || exit 0
-refuses "--static cannot use the module" mirc --static source/main.hako -o single
+[ "$2" = OFF ] || skip "a sanitized program cannot be static"
+complains "--static cannot use the module" mirc --static source/main.hako -o single
 rm source/tiny.mir14.so
-refuses "cannot find the archive of the plugin 'tiny'" mirc --static source/main.hako -o single
+complains "cannot find the archive of the plugin 'tiny'" mirc --static source/main.hako -o single
 (cd one && cc -c -I"$include" tiny.c glue.c && ar rcs tiny.mir14.a tiny.o glue.o)
 prints "" sh -c 'mirc --static source/main.hako -L one -o single 2>&1'
 prints 1 env MIR14_PLUGIN_PATH=grown ./single
 mirc --static source/main.hako -L one -o again
 cmp single again
 mirc --static load.hako -o loader
-refuses "a static executable cannot load" ./loader grown/tiny.mir14.so
+complains "a static executable cannot load" ./loader grown/tiny.mir14.so

@@ -7,6 +7,16 @@ add_executable(run_program expectations.c main.c)
 mir14_own_code(run_program)
 target_link_libraries(run_program PRIVATE mir14_test_harness)
 
+# add_script_test(AREA/NAME SCRIPT ARGUMENT...) runs a script that sources checks.sh.
+function(add_script_test name script)
+  add_test(NAME ${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  string(REGEX REPLACE "/.*" "" area ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS ${area})
+endfunction()
+
+add_script_test(runner/checks checks_test.sh)
+add_script_test(runner/programs runner_test.sh "${MIR14_BUILD_PREFIX}/bin" $<TARGET_FILE:run_program>)
+
 set(MIR14_TEST_ENGINES
   json=20 jit=10 tmd=20 tmd-O0=10 riscv64-linux-gnu=3 aarch64-linux-gnu=3 sparc64-linux-gnu=3
   tmd-riscv64-linux-gnu=2 tmd-sparc64-linux-gnu=2 CACHE STRING

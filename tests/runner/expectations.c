@@ -5,9 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DIRECTIVE                                                                                  \
-    "(expect|exit|error|reject|stderr|explain|lir-has|lir-lacks|flags|args|input|host-only)"       \
-    "( in ([^ ]+))?:"
+#define NAMES "expect|exit|error|reject|stderr|explain|lir-has|lir-lacks|flags|args|input|host-only"
+#define DIRECTIVE "(" NAMES ")( in ([^ ]+))?:"
+// What was surely meant as a directive: a lone word before a colon, or a name that prose lacks.
+#define ATTEMPT " *(([a-z_-]+|Expect|Exit|Error|Reject)( in [^ ]+)? *:|(expect|lir-[a-z]+) )"
 
 enum {
     GROUP_NAME = 1,
@@ -16,9 +17,15 @@ enum {
     GROUP_COUNT
 };
 
-static const char *const comment_pattern = "// " DIRECTIVE "( ([^\r]*)|\r|$)";
+typedef struct Syntax {
+    const char *directive;
+    const char *attempt;
+} Syntax;
+
+static const Syntax comment_syntax = {"// " DIRECTIVE "( ([^\r]*)|\r|$)", "(^|[ \t])//" ATTEMPT};
 // JSON has no comments, so there a directive is the value of a key that readers ignore.
-static const char *const json_pattern = "\"//\": *\"" DIRECTIVE "( ([^\"]*))?\"";
+static const Syntax json_syntax = {"\"//\": *\"" DIRECTIVE "( ([^\"]*))?\"",
+                                   "\"//\" *: *\"" ATTEMPT};
 
 static const char *const check_names[] = {
     [CHECK_ERROR] = "error",     [CHECK_REJECT] = "reject",   [CHECK_STDERR] = "stderr",
@@ -39,10 +46,12 @@ static int parse_status(Session *session, const char *text, Location location) {
     return (int)status;
 }
 
-static void add_check(Arena *arena, Expectations *expectations, const char *name, Check check) {
+static void add_check(Session *session, Expectations *expectations, const char *name, Check check) {
+    if (check.text[0] == '\0')
+        fail_at(session, check.location, "'%s' needs a text", name);
     while (!string_equal(check_names[check.kind], name))
         check.kind++;
-    VECTOR_PUSH(arena, &expectations->checks, check);
+    VECTOR_PUSH(session->arena, &expectations->checks, check);
     if (check.kind == CHECK_ERROR || check.kind == CHECK_REJECT)
         expectations->status = EXIT_BAD_INPUT;
     expectations->allows_errors |= check.kind <= CHECK_STDERR;
@@ -51,6 +60,8 @@ static void add_check(Arena *arena, Expectations *expectations, const char *name
 // Says whether the directive is one that can fail a test.
 static bool apply(Session *session, Expectations *expectations, const char *name, Check check) {
     Arena *arena = session->arena;
+    if (check.function && strncmp(name, "lir-", strlen("lir-")) != 0)
+        fail_at(session, check.location, "'%s' cannot be limited to a function", name);
     bool asserts = false;
     if (string_equal(name, "flags")) {
         words_add_all(arena, &expectations->flags, words_split(arena, check.text, " "));
@@ -67,7 +78,7 @@ static bool apply(Session *session, Expectations *expectations, const char *name
         else if (string_equal(name, "exit"))
             expectations->status = parse_status(session, check.text, check.location);
         else
-            add_check(arena, expectations, name, check);
+            add_check(session, expectations, name, check);
     }
     return asserts;
 }
@@ -80,24 +91,32 @@ static const char *group_text(Arena *arena, Text line, regmatch_t group) {
 
 static bool read_directives(Session *session, const Source *source, Expectations *expectations) {
     Arena *arena = session->arena;
-    const char *extension = strrchr(source->path, '.');
-    regex_t pattern;
-    regcomp(&pattern, string_equal(extension, ".json") ? json_pattern : comment_pattern,
-            REG_EXTENDED);
+    Syntax syntax =
+        string_equal(strrchr(source->path, '.'), ".json") ? json_syntax : comment_syntax;
+    regex_t directive;
+    regex_t attempt;
+    regcomp(&directive, syntax.directive, REG_EXTENDED);
+    regcomp(&attempt, syntax.attempt, REG_EXTENDED | REG_NOSUB);
     bool asserts = false;
     Text rest = source->text;
     for (uint32_t number = 1; rest.length > 0; number++) {
         Text line = take_line(&rest);
         regmatch_t groups[GROUP_COUNT];
-        if (regexec(&pattern, string_copy(arena, line.bytes, line.length), GROUP_COUNT, groups, 0))
+        const char *string = string_copy(arena, line.bytes, line.length);
+        if (regexec(&directive, string, GROUP_COUNT, groups, 0) != 0) {
+            if (regexec(&attempt, string, 0, NULL, 0) == 0)
+                fail_at(session, (Location){source, number, 1},
+                        "this looks like a directive, but is not 'NAME: TEXT' with one of " NAMES);
             continue;
+        }
         Check check = {.text = group_text(arena, line, groups[GROUP_TEXT]),
                        .location = {source, number, (uint32_t)groups[0].rm_so + 1}};
         if (groups[GROUP_FUNCTION].rm_so >= 0)
             check.function = group_text(arena, line, groups[GROUP_FUNCTION]);
         asserts |= apply(session, expectations, group_text(arena, line, groups[GROUP_NAME]), check);
     }
-    regfree(&pattern);
+    regfree(&directive);
+    regfree(&attempt);
     return asserts;
 }
 

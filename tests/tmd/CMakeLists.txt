@@ -7,9 +7,7 @@ foreach(program IN ITEMS tmd_covers tmd_random_lir)
 endforeach()
 
 function(add_tmd_script name script)
-  add_test(NAME tmd/${name}
-    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" "${MIR14_BUILD_PREFIX}/bin" ${ARGN})
-  set_tests_properties(tmd/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS tmd)
+  add_script_test(tmd/${name} ${script}.sh "${MIR14_BUILD_PREFIX}/bin" ${ARGN})
 endfunction()
 
 foreach(script IN ITEMS assembler descriptions quality)

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../commands/common.sh"
 
 original=$tools/../share/mir14/machines/$(uname -m).tmd
-[[ -f $original ]] || exit 77
+[[ -f $original ]] || skip "this machine has no description"
 
 # Its assembly is more than a pipe holds.
 {
@@ -27,7 +27,7 @@ cmp first.o second.o
 { cat "$original" && echo '  rule int = s: symbol.local cost 0 "wrong {result}"'; } >rule.tmd
 ends 1 "rule.tmd:$(wc -l <rule.tmd):3: error: the assembler rejects this code: " \
     build --machine=rule.tmd
-equal 3 "$(build --machine=rule.tmd 2>&1 | wc -l)"
+equal 3 "$(wc -l <<<"$printed")"
 
 # The assembler stops before it reads anything.
 { cat "$original" && echo 'assembler "--nonsense"'; } >option.tmd
@@ -38,7 +38,7 @@ ends 1 "true' ended before it had read its input" build --cc=true
 # The back end stops half way, and the assembler's complaints about that are not shown.
 grep -v 'rule store.i64' "$original" >partial.tmd
 ends 1 "no rule covers store.i64" build --machine=partial.tmd
-lacks "Assembler" "$(build --machine=partial.tmd 2>&1 || true)"
+lacks "Assembler" "$printed"
 [[ ! -e long.o ]] || fail "a failed build left an object"
 
 # Left to themselves, assemblers differ in the version of the line table.

@@ -11,13 +11,13 @@ assembly() {
 # refuses LINE MESSAGE: the description with one more line has an error there.
 refuses() {
     { cat "$original" && echo "$1"; } >faulty.tmd
-    ends 1 "faulty.tmd:$(wc -l <faulty.tmd):$2" assembly --machine=faulty.tmd
+    complains "faulty.tmd:$(wc -l <faulty.tmd):$2" assembly --machine=faulty.tmd
 }
 
 # without PATTERN MESSAGE: the description needs the lines that match.
 without() {
     grep -v "$1" "$original" >faulty.tmd
-    ends 1 "faulty.tmd:2:1: error: $2" assembly --machine=faulty.tmd
+    complains "faulty.tmd:2:1: error: $2" assembly --machine=faulty.tmd
 }
 
 refuses 'rul x' "1: error: unknown declaration 'rul'; did you mean 'rule'?"
@@ -41,12 +41,13 @@ refuses 'frame alignment 12' "17: error: this must be a multiple of 8"
 refuses 'for a b in (1 2) (3) { }' "18: error: this member has 1 values, but the family has 2"
 refuses 'for a in 1 {' "1: error: this family has no closing '}'"
 refuses 'for a in 1..9999 { for b in 1..9999 { } }' ""
+holds "XXX" "$printed"
 refuses "$(printf 'for a in 1 { %.0s' {1..9})" "105: error: families nest more than 8 deep"
 refuses $'// One line\rand another' "12: error: lines must end in LF or CRLF"
 without '^step trap' "step 'trap' is missing"
 without 'register t5' "class 'int' has no scratch register"
 without 'convert.f64' "no rule covers convert.f64(int)"
-holds "note: 'memset' needs it" "$(assembly --machine=faulty.tmd -O0 -o none.s 2>&1 || true)"
+ends 1 "note: 'memset' needs it" assembly --machine=faulty.tmd -O0 -o none.s
 
 # The cheapest rule wins, however the file was saved.
 lacks "cheap" "$(assembly)"
