@@ -14,6 +14,19 @@ function(mir14_own_code target)
   endif()
 endfunction()
 
+# The current folder is a stage. Building `target` fails if a file in it includes one from a stage
+# that has not been added yet.
+function(mir14_check_includes target)
+  set(root "${Mir14_SOURCE_DIR}/toolchain")
+  file(RELATIVE_PATH stage "${root}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  get_property(earlier GLOBAL PROPERTY MIR14_STAGES)
+  list(JOIN earlier "," earlier)
+  add_custom_command(TARGET ${target} PRE_LINK VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DSTAGE=${stage}" "-DEARLIER=${earlier}"
+      -P "${Mir14_SOURCE_DIR}/cmake/CheckIncludes.cmake")
+  set_property(GLOBAL APPEND PROPERTY MIR14_STAGES "${stage}")
+endfunction()
+
 # mir14_add_stage(NAME SOURCES file... [USES library...]) makes the static library mir14_NAME.
 function(mir14_add_stage name)
   cmake_parse_arguments(PARSE_ARGV 1 stage "" "" "SOURCES;USES")
@@ -22,6 +35,7 @@ function(mir14_add_stage name)
   target_include_directories(mir14_${name}
     PUBLIC "${Mir14_SOURCE_DIR}/toolchain" "${Mir14_SOURCE_DIR}")
   target_link_libraries(mir14_${name} PUBLIC ${stage_USES})
+  mir14_check_includes(mir14_${name})
 endfunction()
 
 # mir14_add_tool(NAME SOURCES file... USES library...) makes the command bin/NAME.
