@@ -5,6 +5,9 @@
 //   O0 to O3           a binary made through LLVM
 //   tmd, tmd-O0        a binary made by the TMD back end
 //   TRIPLE, tmd-TRIPLE a static binary for another machine, under qemu
+//
+// mirparity starts engines too, but for a user's own files and libraries. The tests keep apart from
+// it, so that it can be tested, and since they limit and measure each run.
 #pragma once
 
 #include "runner/command.h"

@@ -34,18 +34,28 @@ static void write_program(Session *session, MirProgram *program, const Options *
     output_commit(session, output);
 }
 
-static LirModule *lower(Session *session, MirProgram *program, const Options *options) {
-    Output *ssa = options->goal == GOAL_SSA ? output_open(session, options->link.output) : NULL;
+// `plan` is where the optimiser's plan is printed, or NULL.
+static LirModule *lower(Session *session, MirProgram *program, const Options *options, FILE *plan) {
     CompileOptions settings = {.level = options->code.level,
                                .debug = options->code.debug,
                                .library = options->library,
-                               .ssa = ssa ? ssa->stream : NULL,
+                               .ssa = plan,
                                .explain = options->explain ? stderr : NULL};
     LirModule *module = compile_to_lir(program, &settings);
     lir_verify(session, module);
-    if (ssa)
-        output_commit(session, ssa);
     return module;
+}
+
+static void write_plan(Session *session, MirProgram *program, const Options *options) {
+    Output *output = output_open(session, options->link.output);
+    lower(session, program, options, output->stream);
+    output_commit(session, output);
+}
+
+static void write_lir(Session *session, LirModule *module, const Options *options) {
+    Output *output = output_open(session, options->link.output);
+    lir_print(module, output->stream);
+    output_commit(session, output);
 }
 
 static void generate_with_tmd(Session *session, LirModule *module, const Options *options,
@@ -73,9 +83,7 @@ static void write_code(Session *session, LirModule *module, const Options *optio
         [GOAL_OBJECT] = LLVM_FORMAT_OBJECT,
     };
     Output *output = output_open(session, path);
-    if (goal == GOAL_LIR)
-        lir_print(module, output->stream);
-    else if (options->uses_tmd)
+    if (options->uses_tmd)
         generate_with_tmd(session, module, options, goal, output);
     else
         llvm_backend(session)->emit(session, module, &options->code, formats[goal], output->stream);
@@ -97,6 +105,39 @@ static void build_executable(Session *session, const MirProgram *program, LirMod
     link_executable(session, &link, module);
 }
 
+// A wrong processor or description is reported before any time goes into the program.
+static void check_machine(Session *session, Options *options) {
+    if (options->uses_tmd)
+        options->machine = tmd_load_machine(session, options->code.target, options->machine_path);
+    else if (options->code.cpu || options->code.features)
+        llvm_backend(session)->check_machine(session, &options->code);
+}
+
+// The sources as they were read. LIR skips the stages before it, so it has no program.
+typedef struct Input {
+    MirProgram *program;
+    LirModule *module;
+} Input;
+
+static Input read_input(Session *session, const Options *options) {
+    if (!options->source_is_lir)
+        return (Input){.program = load_program(session, options->sources, options->include_paths)};
+    const Source *source = session_read(session, options->sources.items[0], (Location){0});
+    return (Input){.module = lir_parse(session, source)};
+}
+
+static LirModule *lir_of(Session *session, Input input, const Options *options) {
+    return input.module ? input.module : lower(session, input.program, options, NULL);
+}
+
+// The LIR, made ready for a back end.
+static LirModule *code_of(Session *session, Input input, Options *options) {
+    LirModule *module = lir_of(session, input, options);
+    if (options->dump_path && !options->uses_tmd)
+        options->code.dump = output_open(session, options->dump_path);
+    return module;
+}
+
 // The depfile appears only with the output that it describes.
 static Output *start_depfile(Session *session, const Options *options) {
     VECTOR_EACH (input, &options->link.inputs)
@@ -108,38 +149,39 @@ static Output *start_depfile(Session *session, const Options *options) {
     return depfile;
 }
 
+// Sources become MIR, then a plan, LIR and machine code. Each goal is taken from one of those.
 static int compile(Session *session, Options *options) {
-    Goal goal = options->goal;
-    if (options->uses_tmd)
-        options->machine = tmd_load_machine(session, options->code.target, options->machine_path);
-    else if (options->code.cpu || options->code.features)
-        llvm_backend(session)->check_machine(session, &options->code);
-
-    MirProgram *program = NULL;
-    LirModule *module = NULL;
-    if (options->source_is_lir)
-        module =
-            lir_parse(session, session_read(session, options->sources.items[0], (Location){0}));
-    else
-        program = load_program(session, options->sources, options->include_paths);
-    if (goal == GOAL_CHECK)
-        return 0;
+    check_machine(session, options);
+    Input input = read_input(session, options);
     Output *depfile = start_depfile(session, options);
-
-    if (program && goal >= GOAL_SSA)
-        module = lower(session, program, options);
-
-    if (options->dump_path && goal >= GOAL_LLVM && !options->uses_tmd)
-        options->code.dump = output_open(session, options->dump_path);
-    if (goal == GOAL_RUN)
-        return run_in_memory(session, program, module, options);
-    if (goal == GOAL_EXECUTABLE)
-        build_executable(session, program, module, options);
-    else if (goal >= GOAL_LIR)
-        write_code(session, module, options, goal, options->link.output);
-    else if (goal < GOAL_SSA)
-        write_program(session, program, options);
-
+    switch (options->goal) {
+    case GOAL_CHECK:
+        break;
+    case GOAL_MIR:
+    case GOAL_JSON:
+    case GOAL_DOT:
+    case GOAL_HEADER:
+    case GOAL_GLUE:
+        write_program(session, input.program, options);
+        break;
+    case GOAL_SSA:
+        write_plan(session, input.program, options);
+        break;
+    case GOAL_LIR:
+        write_lir(session, lir_of(session, input, options), options);
+        break;
+    case GOAL_LLVM:
+    case GOAL_ASSEMBLY:
+    case GOAL_OBJECT:
+        write_code(session, code_of(session, input, options), options, options->goal,
+                   options->link.output);
+        break;
+    case GOAL_EXECUTABLE:
+        build_executable(session, input.program, code_of(session, input, options), options);
+        break;
+    case GOAL_RUN:
+        return run_in_memory(session, input.program, code_of(session, input, options), options);
+    }
     if (depfile)
         output_commit(session, depfile);
     return 0;

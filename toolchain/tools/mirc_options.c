@@ -68,10 +68,22 @@ static const struct option long_flags[] = {
 
 static const Usage usage = {help, LINK_SHORT_FLAGS "cgO::I:M:", long_flags};
 
-// By Goal.
+// The goals that --emit can name.
 static const char *const emit_names[] = {
-    "mir", "json", "dot", "header", "glue", "ssa", "lir", "llvm", "asm", "obj", "exe", NULL,
+    [GOAL_MIR] = "mir",       [GOAL_JSON] = "json",      [GOAL_DOT] = "dot",
+    [GOAL_HEADER] = "header", [GOAL_GLUE] = "glue",      [GOAL_SSA] = "ssa",
+    [GOAL_LIR] = "lir",       [GOAL_LLVM] = "llvm",      [GOAL_ASSEMBLY] = "asm",
+    [GOAL_OBJECT] = "obj",    [GOAL_EXECUTABLE] = "exe", NULL,
 };
+
+static bool needs_mir(Goal goal) {
+    return goal == GOAL_MIR || goal == GOAL_JSON || goal == GOAL_DOT || goal == GOAL_HEADER ||
+           goal == GOAL_GLUE || goal == GOAL_SSA;
+}
+
+static bool writes_file(Goal goal) {
+    return goal != GOAL_RUN && goal != GOAL_CHECK;
+}
 
 typedef struct Reader {
     Session *session;
@@ -233,13 +245,13 @@ static void check_combination(const Reader *reader) {
     const LinkOptions *link = &options->link;
     if (options->source_is_lir && options->sources.count > 1)
         fail_usage(session, "a .lir file is a whole program, and must be the only source");
-    if (options->source_is_lir && options->goal < GOAL_LIR)
+    if (options->source_is_lir && needs_mir(options->goal))
         fail_usage(session, "%s cannot be made from LIR", reader->goal_flag);
     if (options->library && (options->goal == GOAL_EXECUTABLE || options->goal == GOAL_RUN))
         fail_usage(session, "--library needs -c, --emit=header or --emit=glue");
-    if (options->goal > GOAL_EXECUTABLE && (link->output || options->depfile))
+    if (!writes_file(options->goal) && (link->output || options->depfile))
         fail_usage(session, "%s writes no file", reader->goal_flag);
-    if (options->goal < GOAL_EXECUTABLE && link->inputs.count > 0)
+    if (writes_file(options->goal) && options->goal != GOAL_EXECUTABLE && link->inputs.count > 0)
         fail_usage(session, "%s does not link, so it cannot use '%s'", reader->goal_flag,
                    link->inputs.items[0]);
     if (options->goal == GOAL_RUN && !options->code.target.is_host)
@@ -276,7 +288,7 @@ bool options_read(Session *session, char **arguments, Options *options) {
     code->sanitize = options->goal != GOAL_RUN && link_sanitizes(&options->link, code->target);
     code->keep_names = options->goal == GOAL_LLVM;
     options->link.triple = code->target.triple;
-    if (!options->link.output && options->goal <= GOAL_EXECUTABLE)
+    if (!options->link.output && writes_file(options->goal))
         options->link.output = default_output(session->arena, options);
     check_combination(&reader);
     check_backend(&reader);

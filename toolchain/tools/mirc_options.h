@@ -6,7 +6,7 @@
 #include "tmd/backend.h"
 #include "llvm/backend.h"
 
-// Where the pipeline stops, in its order.
+// What to make of the sources.
 typedef enum Goal {
     GOAL_MIR,
     GOAL_JSON,
