@@ -15,9 +15,10 @@ leftovers() {
     find "$scratch" -path "$TMPDIR/*" -o -name '.mir14-*'
 }
 
-# What a program of tests/lir must print is in the comments that end its lines.
-expected_output() {
-    sed -n 's|^  [^ /].* // ||p' "$tests/lir/$1"
+# runs_operations COMMAND...: it runs tests/lir/operations.lir, whose comments say what it prints.
+runs_operations() {
+    ends 4 "" "$@"
+    equal "$(sed -n 's|^  [^ /].* // ||p' "$tests/lir/operations.lir")" "$printed"
 }
 
 # A program that needs no front end, prints "hello" and exits 7.

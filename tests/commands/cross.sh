@@ -7,7 +7,7 @@ for machine in riscv64 aarch64 sparc64; do
     needs $machine-linux-gnu-gcc qemu-$machine
     for level in 0 2; do
         mirc -O$level --target=$machine-linux-gnu --static "$tests/lir/operations.lir" -o program
-        equal "$(expected_output operations.lir)" "$(qemu-$machine ./program)"
+        runs_operations qemu-$machine ./program
     done
     mirc -g --target=$machine-linux-gnu --static "$tests/programs/mir/endless_recursion.mir"
     ends 1 "out of stack" timeout 60 qemu-$machine ./a.out

@@ -3,20 +3,18 @@
 # shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/common.sh"
 
-expected=$(expected_output operations.lir)
 mirc --emit=lir "$tests/lir/operations.lir" -o printed.lir
 equal "$(cat printed.lir)" "$(mirc --emit=lir printed.lir)"
 for flags in -O0 -O1 -O3 --cpu=native; do
     mirc $flags printed.lir -o program
-    said=$(./program) || equal 4 $?
-    equal "$expected" "$said"
+    runs_operations ./program
 done
-equal "$expected" "$(mirc --run "$tests/lir/operations.lir")"
+runs_operations mirc --run "$tests/lir/operations.lir"
 
 mirc --emit=asm --sanitize=none printed.lir -o program.s
 cc -c program.s
 mirld program.o -o assembled
-equal "$expected" "$(./assembled)"
+runs_operations ./assembled
 
 printf '\xef\xbb\xbf%s' "$(sed 's/$/\r/; s/^  /\t/' printed.lir)" > saved_on_windows.lir
 equal "$(cat printed.lir)" "$(mirc --emit=lir saved_on_windows.lir)"

@@ -17,7 +17,7 @@ complains "OrderError: we do not deliver to Mars" ./checkout Mars mug=1
 # Glue calls exports by number, so it must not link with an object that has others.
 { echo 'export function added() { return 1 }' && cat rules.hako; } >grown.hako
 mirc --library=rules -O0 -c grown.hako -o grown.o
-ends 1 "undefined reference to \`mir14_library_rules_with_exports_" \
+complains "defines the C function 'mir14_library_rules_with_exports_" \
     mirld checkout.o rules_glue.o grown.o -o stale
 
 ends 2 "--library needs -c" mirc --library=rules rules.hako -o rules

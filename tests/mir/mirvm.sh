@@ -29,8 +29,9 @@ ln -s one.mir link.mir
 ends 3 "" mirvm one.mir ./one.mir link.mir echo.mir
 
 printf 'func main() {\n\tret\t%%x\n}\n' >caret.mir
+ends 1 "" mirvm caret.mir
 equal $'caret.mir:2:6: error: register %x is unassigned on the path entry\n\tret\t%x\n\t   \t^' \
-    "$(mirvm caret.mir 2>&1)"
+    "$printed"
 
 cat >trace.mir <<'MIR'
 func half(%n) {
@@ -46,6 +47,7 @@ func main() {
   ret
 }
 MIR
+ends 1 "" mirvm --trace trace.mir
 equal 'trace.mir:8: main: %n = const 1
 trace.mir:9: main: call print(%n)  // %n = 1
 1
@@ -57,7 +59,7 @@ trace.mir:3: half: %text = binop add "x", %half  // %half = 1.0
 trace.mir:4: half: %zero = binop div 1, 0
 trace.mir:4: DivisionByZero: division by zero
   in half at trace.mir:4
-  in main at trace.mir:10' "$(mirvm --trace trace.mir 2>&1)"
+  in main at trace.mir:10' "$printed"
 
 # Tracing changes nothing that a program can see.
 for program in "$tests"/programs/mir/{lifetime,handler}*.mir; do

@@ -60,10 +60,10 @@ fails "the last line must be 'exit N'" 'print(1)'
 rm test.expected
 
 engine=O2
-fails "no line of the LIR matches" '// lir-has: no such line'
-fails "the LIR has" '// lir-lacks: func'
-fails "no LIR function has such a name" '// lir-lacks in absent: call'
-fails "--explain says only" '// explain: no such remark'
+fails "no line of the LIR matches" 'exit(0) // lir-has: no such line'
+fails "the LIR has" 'exit(0) // lir-lacks: func'
+fails "no LIR function has such a name" 'exit(0) // lir-lacks in absent: call'
+fails "--explain says only" 'exit(0) // explain: no such remark'
 
 engine=riscv64-linux-gnu
 judged 77 "" '// host-only: a reason' '// exit: 0'

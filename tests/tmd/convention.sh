@@ -61,5 +61,5 @@ for level in -O0 -O2; do
     compile $level calls.lir
     run calls.o
     compile $level "$tests/lir/operations.lir"
-    equal "$(expected_output operations.lir)" "$(run)"
+    runs_operations run
 done
