@@ -7,7 +7,6 @@ add_library(mir14_runtime STATIC
   values/errors.c
   values/map.c
   values/number_format.c
-  values/operators.c
   values/show.c
   values/text.c
   values/weak.c
@@ -16,6 +15,7 @@ add_library(mir14_runtime STATIC
   methods/math.c
   methods/number_methods.c
   methods/number_parse.c
+  methods/operators.c
   methods/text_methods.c
   methods/unicode.c
   plugins/call.c
