@@ -1,4 +1,5 @@
 add_library(mir14_runtime STATIC
+  memory/boundary.c
   memory/cycles.c
   memory/destroy.c
   memory/foreign.c

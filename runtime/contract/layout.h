@@ -2,7 +2,7 @@
 // compiler reads them from here, and each build of the runtime asserts them of its own structures.
 #pragma once
 
-// Objects carry this number, and are refused by a runtime with another.
+// Compiled object files record this version, and a runtime of another version refuses them.
 #define MIR14_RUNTIME_VERSION 1
 
 typedef enum Tag {
@@ -16,11 +16,11 @@ typedef enum Tag {
 
 // How an array's elements or a field are stored. It is fixed when the holder is made.
 typedef enum Storage {
-    STORAGE_TAGGED, // A payload, and elsewhere a byte for its tag.
-    STORAGE_BOOL,   // These three are a payload alone, and equal its tag.
+    STORAGE_TAGGED, // A payload, with its tag in a separate byte.
+    STORAGE_BOOL,   // These three store no tag: the Storage is the Tag.
     STORAGE_INT,
     STORAGE_FLOAT,
-    STORAGE_REFERENCE, // A payload that tells its own tag: null, a string or a box.
+    STORAGE_REFERENCE, // Null, a string or a box. The tag follows from the payload.
 } Storage;
 
 typedef enum ClassId {

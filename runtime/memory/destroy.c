@@ -2,7 +2,6 @@
 // before the next is released. It recurses from one kind of object to another, to a fixed depth;
 // below that a slower loop takes over, and keeps its way back in the dead objects themselves.
 #include "runtime/memory/holdings.h"
-#include "runtime/values/draft.h"
 
 enum {
     RECURSION_LIMIT = 48,
@@ -18,7 +17,7 @@ static inline void array_free(Runtime *runtime, Array *array) {
 
 void mir14_dispose(Runtime *runtime, Object *object) {
     if (object->flags & OBJECT_HAS_WEAK) {
-        mir14_weak_detach(runtime, object);
+        runtime->detach_weak(runtime, object);
     }
     if (object->flags & OBJECT_IS_PLUGIN) {
         PluginBox *box = (PluginBox *)object;
@@ -39,7 +38,7 @@ void mir14_dispose(Runtime *runtime, Object *object) {
         break;
     case CLASS_WEAK:
         if (((WeakReference *)object)->target) {
-            mir14_weak_detach(runtime, ((WeakReference *)object)->target);
+            runtime->detach_weak(runtime, ((WeakReference *)object)->target);
         }
         cell_free(runtime, object, sizeof(WeakReference));
         break;
@@ -55,7 +54,7 @@ void mir14_dispose(Runtime *runtime, Object *object) {
 // What comes before an object releases anything. Gives false for a plugin box that has to wait.
 static ALWAYS_INLINE bool begin_destruction(Runtime *runtime, Object *object) {
     if (object->flags & OBJECT_HAS_WEAK) {
-        mir14_weak_detach(runtime, object);
+        runtime->detach_weak(runtime, object);
     }
     PluginBox *box = (PluginBox *)object;
     if (!(object->flags & OBJECT_IS_PLUGIN) || !box->finaliser) {

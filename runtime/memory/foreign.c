@@ -40,7 +40,7 @@ void mir14_foreign_finalise(Runtime *runtime, PluginBox *box) {
     box->finaliser = NULL;
     box->state = NULL;
     if (finaliser) {
-        // Its holder may be half destroyed, which no collection may see.
+        // The object that held this box may be half destroyed, so no collection may start.
         runtime->heap.pauses++;
         finaliser(runtime, box, state);
         runtime->heap.pauses--;

@@ -32,13 +32,13 @@ PluginBox *mir14_foreign_new(Runtime *runtime, uint64_t class_id, const char *na
 // Finalises a box now, unless that has been done, and then releases its fields: fini().
 void mir14_foreign_finish(Runtime *runtime, PluginBox *box);
 
-// The rest is for the runtime's own memory management.
+// The rest is for destruction and the cycle collector.
 
 // Runs the finaliser, if it is still to run.
 void mir14_foreign_finalise(Runtime *runtime, PluginBox *box);
 // Takes a box that is about to be freed off the list by age.
 void mir14_foreign_unlink(Runtime *runtime, PluginBox *box);
-// Keeps a box that nothing reaches until mir14_foreign_finish_doomed().
+// Queues an unreachable box, and keeps it alive, to be finalised by mir14_foreign_finish_doomed().
 void mir14_foreign_doom(Runtime *runtime, PluginBox *box);
 void mir14_foreign_finish_doomed(Runtime *runtime);
 // Finalises every box, newest first.

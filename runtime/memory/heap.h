@@ -75,11 +75,3 @@ uint64_t mir14_collect_cycles(Runtime *runtime, bool until_none_are_left);
 
 // Frees an object without releasing what it holds.
 void mir14_dispose(Runtime *runtime, Object *object);
-
-typedef struct WeakReference {
-    Object header;
-    Object *target; // NULL once it has gone.
-} WeakReference;
-
-// Ends the link between an object with OBJECT_HAS_WEAK and its weak reference.
-void mir14_weak_detach(Runtime *runtime, Object *target);

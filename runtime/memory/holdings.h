@@ -2,11 +2,9 @@
 // the cycle collector know of each kind of object.
 #pragma once
 
+#include "runtime/memory/cells.h"
 #include "runtime/memory/foreign.h"
 #include "runtime/memory/heap.h"
-#include "runtime/values/array.h"
-#include "runtime/values/errors.h"
-#include "runtime/values/map.h"
 
 typedef struct Holding {
     uint64_t *slot;

@@ -27,7 +27,7 @@ enum {
 
 typedef struct Heap {
     Page *pages[CELL_SIZE_COUNT];       // Newest first.
-    Page *spare_pages[CELL_SIZE_COUNT]; // Those with cells that are not yet on the free list.
+    Page *spare_pages[CELL_SIZE_COUNT]; // Pages whose free cells are not on the free list.
     LargeCell *large_cells;
     int64_t budget;  // The bytes by which the heap may still grow before it is collected.
     uint64_t pauses; // No collection starts while this is above zero.
@@ -42,7 +42,7 @@ typedef struct PluginHooks {
 } PluginHooks;
 
 struct Runtime {
-    Object *error;         // The pending one, or NULL.
+    Object *error;         // The error that is being raised, or NULL.
     uintptr_t stack_limit; // A frame below this address calls mir14_stack_exhausted().
     void **plugin_functions;
     Cell *free_cells[CELL_SIZE_COUNT];
@@ -51,12 +51,14 @@ struct Runtime {
     const Class *classes;
     Heap heap;
     Map *weak_references; // From the address of a box to that of its weak reference.
+    // Clears the weak reference to an object that has one. Set when the first one is made.
+    void (*detach_weak)(Runtime *runtime, Object *target);
 
     PluginBox *newest_plugin_box;
     uint64_t plugin_boxes_made;
     PluginBox *doomed_plugin_boxes;  // Waiting for the end of a collection, or for a catch.
-    bool has_failed_fini;            // It was reported, and makes a status of 0 into 1.
-    void *plugins;                   // The plugin loader's own.
+    bool has_failed_fini;            // A finaliser failed, so an exit status of 0 becomes 1.
+    void *plugins;                   // Private to runtime/plugins.
     const PluginHooks *plugin_hooks; // NULL as long as `plugins` is.
 
     Boundary *boundary;
@@ -77,7 +79,8 @@ void mir14_start(Runtime *runtime, const Program *program);
 // under AddressSanitizer, and only if the instance has no Ending.
 uint64_t mir14_stop(Runtime *runtime);
 
-// Runs `body` as the innermost boundary. Gives false if it was left early; see Runtime.ending.
+// Runs `body` under a boundary: a setjmp that mir14_leave() jumps to. Returns false after such a
+// jump, whose reason is Runtime.ending.
 bool mir14_guard(Runtime *runtime, void (*body)(Runtime *, void *), void *context);
 
 // Jumps to the innermost boundary. Without one, it reports the ending and ends the process.

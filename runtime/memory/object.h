@@ -13,7 +13,7 @@ enum {
     OBJECT_IS_BLOCK = 1 << 2,    // With CLASS_FREE: raw memory in use.
     OBJECT_BEING_SHOWN = 1 << 3, // Its text is being made.
     OBJECT_SUSPECT = 1 << 4,     // The collector has not yet found it alive.
-    OBJECT_VISITED = 1 << 5,     // These two serve the collector to order plugin boxes.
+    OBJECT_VISITED = 1 << 5,     // With these two the collector orders plugin boxes.
     OBJECT_FIRST_VISITED = 1 << 6,
     OBJECT_STORAGE_SHIFT = 8,
 };

@@ -82,7 +82,7 @@ int64_t mir14_float_to_int(Runtime *runtime, double number) {
     return 0;
 }
 
-// What truncation drops, which is exact. Zero after a failure.
+// Returns the fraction that truncation drops, which is exact, or zero after an error.
 static double fraction_of(double number, int64_t whole) {
     return float_fits_int(number) ? number - (double)whole : 0;
 }

@@ -18,7 +18,7 @@ static StringView trimmed_view(StringWord string, StringScratch *scratch) {
     return text;
 }
 
-// Beyond every radix for what is no digit.
+// Returns the value of a digit or letter, or for any other byte a value above every radix.
 static int64_t digit_value(char byte) {
     if (byte >= '0' && byte <= '9') {
         return byte - '0';

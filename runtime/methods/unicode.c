@@ -3,51 +3,22 @@
 #include "runtime/values/values.h"
 
 #include <inttypes.h>
-
-static bool is_code_point(int64_t number) {
-    return number >= 0 && number <= 0x10ffff && (number < 0xd800 || number > 0xdfff);
-}
-
-static uint32_t encoded_size(uint32_t code_point) {
-    return 1U + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-}
+#include <mir14/utf8.h>
 
 Character mir14_character_at(StringView text, size_t position) {
-    const Character stray = {0xfffd, 1};
-    const uint8_t *bytes = (const uint8_t *)text.bytes + position;
-    if (bytes[0] < 0x80) {
-        return (Character){bytes[0], 1};
-    }
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8) {
-        return stray;
-    }
-    uint32_t size = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code_point = bytes[0] & (0x7fU >> size);
-    // The NUL after the string ends a sequence that is cut short.
-    for (uint32_t index = 1; index < size; index++) {
-        if ((bytes[index] & 0xc0) != 0x80) {
-            return stray;
-        }
-        code_point = code_point << 6 | (bytes[index] & 0x3f);
-    }
-    bool is_valid = is_code_point(code_point) && encoded_size(code_point) == size;
-    return is_valid ? (Character){code_point, size} : stray;
+    uint32_t code_point;
+    size_t size = mir14_utf8_decode(text.bytes + position, text.length - position, &code_point);
+    return size ? (Character){code_point, (uint32_t)size} : (Character){0xfffd, 1};
 }
 
 StringWord mir14_string_from_code_point(Runtime *runtime, int64_t number) {
-    static const uint8_t lead_bits[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    if (!is_code_point(number)) {
+    if (!mir14_utf8_can_encode(number)) {
         mir14_raise(runtime, "ValueError", "%" PRId64 " is not a code point", number);
         return 0;
     }
-    uint32_t rest = (uint32_t)number;
-    uint32_t size = encoded_size(rest);
-    uint64_t word = 0;
-    for (uint32_t index = 1; index < size; index++) {
-        word = (word | 0x80 | (rest & 0x3f)) << 8;
-        rest >>= 6;
-    }
-    return string_from_word(word | lead_bits[size] | rest, size);
+    StringScratch scratch = {{0}};
+    size_t size = mir14_utf8_encode((uint32_t)number, scratch.bytes);
+    return string_from_word(word_load(scratch.bytes), size);
 }
 
 static Array *list_characters(Runtime *runtime, StringWord string, Tag tag) {

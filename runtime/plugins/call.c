@@ -17,7 +17,7 @@ struct PluginString {
 static_assert(sizeof(PluginCall) == PLUGIN_CALL_SIZE, "layout.h");
 static_assert(sizeof(PluginString) == PLUGIN_STRING_SIZE, "layout.h");
 
-// What a slot may point to.
+// Memory that an argument's slot points into, which must last for the call.
 typedef union Backing {
     mir14_slot optional;
     StringScratch scratch;
@@ -174,7 +174,8 @@ void *mir14_begin_plugin_call(Runtime *runtime, uint64_t number, const Value *ar
     return &callee->plugin->context;
 }
 
-// Passes on what waits in the frame of a call that has returned. Gives true if it has succeeded.
+// After the C function has returned, raises the error or resumes the ending that its frame saved.
+// Returns true if the call succeeded.
 static bool settle(const Callee *callee, const Frame *frame, mir14_status status) {
     Runtime *runtime = callee->plugin->plugins->runtime;
     if (frame->has_ended)

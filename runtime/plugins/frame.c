@@ -75,7 +75,7 @@ mir14_status mir14_serve(Plugins *plugins, void (*body)(Runtime *, void *), void
     return service.has_failed ? MIR14_ERROR : MIR14_OK;
 }
 
-// No one is there to catch this error, and it must not be lost.
+// Prints the error of a finaliser that ran implicitly, since no handler can catch it.
 static void report_failed_fini(Runtime *runtime, const BoxType *type, const Object *error) {
     const ErrorBox *box = (const ErrorBox *)error;
     StringScratch kind;

@@ -90,7 +90,7 @@ static const char *failure_message(mir14_context *context) {
     return failure_text(context, false);
 }
 
-// Shorter and longer lives.
+// Scopes, which release temporaries early, and handles, which keep values beyond a call.
 
 static size_t open_scope(mir14_context *context) {
     return plugins_of(context)->temporary_count;

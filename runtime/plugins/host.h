@@ -1,5 +1,6 @@
-// What the functions of mir14_host share. Whatever can allocate or fail is a Request, which is
-// served behind a boundary; so most come as a body, and an entry that only packs its arguments.
+// Helpers for the host functions, which plugins call through mir14_host. One that can allocate or
+// fail must run under a boundary, so that no longjmp crosses the plugin's C code. It is written in
+// two parts: an entry that packs its arguments into a Request, and a body that does the work.
 #pragma once
 
 #include "runtime/plugins/state.h"
@@ -17,7 +18,7 @@ typedef struct Request {
     Value result;
 } Request;
 
-typedef void (*Body)(Runtime *, Request *);
+typedef void (*RequestHandler)(Runtime *, Request *);
 
 static inline Plugins *plugins_of(mir14_context *context) {
     return ((Plugin *)context)->plugins;
@@ -29,7 +30,7 @@ static inline void run_request(Runtime *runtime, void *data) {
     mir14_hold(request->plugins, request->result);
 }
 
-static inline mir14_status serve(mir14_context *context, Body body, Request *request,
+static inline mir14_status serve(mir14_context *context, RequestHandler body, Request *request,
                                  bool is_fault) {
     request->plugins = plugins_of(context);
     request->body = body;
@@ -39,13 +40,13 @@ static inline mir14_status serve(mir14_context *context, Body body, Request *req
     return status;
 }
 
-// For the functions that have no status.
-static inline mir14_value ask(mir14_context *context, Body body, Request request) {
+// For a host function that returns no status: its error is raised when the plugin's call returns.
+static inline mir14_value ask(mir14_context *context, RequestHandler body, Request request) {
     serve(context, body, &request, true);
     return value_to_c(request.result);
 }
 
-static inline mir14_status attempt(mir14_context *context, Body body, Request request,
+static inline mir14_status attempt(mir14_context *context, RequestHandler body, Request request,
                                    mir14_value *result) {
     mir14_status status = serve(context, body, &request, false);
     if (result)
@@ -53,7 +54,8 @@ static inline mir14_status attempt(mir14_context *context, Body body, Request re
     return status;
 }
 
-// Compiled code relies on a release changing nothing that it can see.
+// Compiled code assumes that releasing a value changes nothing that the program can see, so a
+// finaliser may not change values or run the program's code.
 static inline bool require_no_fini(Runtime *runtime, const Request *request, const char *action) {
     if (request->plugins->frame->is_fini)
         mir14_raise(runtime, "StateError", "a fini cannot %s", action);

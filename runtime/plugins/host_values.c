@@ -19,8 +19,9 @@ mir14_kind mir14_kind_of_value(const Runtime *runtime, Value value) {
     return value_is_closure(runtime, value) ? MIR14_FUNC : MIR14_BOX;
 }
 
-// Compiled code takes such a name to mean one class: a built-in, or the box of a plugin that the
-// program uses. A program's private box, or one of a plugin loaded by path, may be its namesake.
+// Compiled code takes a box type's name in an interface to mean one class: a built-in, or a box of
+// a plugin that the program uses. So comparing names is not enough: a program's own box, or one
+// from a plugin loaded by path, may have the same name.
 static bool is_box_named(const Runtime *runtime, Value box, const char *name) {
     uint64_t class_id = value_as_object(box)->class_id;
     if (strcmp(mir14_name_of_type(runtime, box), name) != 0)

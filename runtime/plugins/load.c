@@ -10,7 +10,7 @@ void *mir14_zeroed_block(Runtime *runtime, size_t count, size_t size) {
     return memset(mir14_block_resize(runtime, NULL, bytes), 0, bytes);
 }
 
-// The blocks go with the heap.
+// The plugins' memory is in blocks, which are freed with the heap.
 static void unload(Runtime *runtime) {
     Plugins *plugins = runtime->plugins;
     plugins->frame = &plugins->root;
@@ -144,7 +144,7 @@ static BoxType *find_box(const Plugin *plugin, StringView line) {
     return NULL;
 }
 
-// Starts at `guess`, which is right unless the plugin has grown.
+// The search starts at `guess`, which is right unless the plugin has gained members.
 static Callee *find_function(const Plugin *plugin, StringView line, size_t guess) {
     size_t count = plugin->descriptor->function_count;
     for (size_t i = 0; i < count; i++) {
@@ -155,7 +155,7 @@ static Callee *find_function(const Plugin *plugin, StringView line, size_t guess
     return NULL;
 }
 
-// What the plugin has under the name in `line`.
+// For a message: the plugin's own declaration of the name that `line` declares.
 static const char *namesake(const mir14_descriptor *descriptor, StringView line) {
     size_t length = strcspn(line.bytes, "(\n") + 1;
     for (size_t i = 0; i < descriptor->function_count; i++)

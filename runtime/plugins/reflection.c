@@ -74,11 +74,11 @@ static mir14_status signatures(mir14_context *context, const mir14_slot *in, mir
 }
 
 typedef struct Spread {
-    Value *values; // The first is free for a receiver.
+    Value *values; // The first slot is left empty, for a receiver.
     size_t count;
 } Spread;
 
-// A copy that lasts for the call, since a callback may change the array.
+// Copies the arguments out of their array, since a callback may change it during the call.
 static Spread spread(mir14_context *context, mir14_value arguments) {
     Plugins *plugins = ((Plugin *)context)->plugins;
     const Array *array = value_as_array(value_from_c(arguments));
@@ -131,7 +131,7 @@ static mir14_status fini(mir14_context *context, void *state) {
     return MIR14_OK;
 }
 
-// Each method's parameters are a run of these.
+// Each method's parameters are a slice of this array.
 static const mir14_parameter parameters[] = {
     {"box", {MIR14_TYPE_BOX, false, 0, "box"}},
     {"name", {MIR14_TYPE_STRING, false, 0, "string"}},

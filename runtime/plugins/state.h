@@ -46,8 +46,8 @@ typedef struct Frame {
     Value self;
     const Value *arguments; // Without the receiver.
     size_t count;
-    size_t scope;  // The first of its temporaries.
-    Object *error; // The latest, or the first fault.
+    size_t scope;  // The index of its first temporary.
+    Object *error; // The latest error, or the first that is a fault.
     bool is_fault; // The error is raised whatever status comes back.
     bool has_ended;
     bool is_fini;
@@ -72,7 +72,7 @@ typedef struct CachedMethod {
     Dispatch dispatch;
 } CachedMethod;
 
-// Two kinds of temporary that are no values.
+// Tags for the temporaries that are not values of the program.
 enum {
     TAG_PINNED_BOX = 64, // C has its state, so it cannot be finalised.
     TAG_SCRATCH,         // A block with the bytes of a short string.
@@ -85,7 +85,7 @@ enum {
 struct Plugins {
     Runtime *runtime;
     Frame *frame;
-    Frame root; // That of a library's host.
+    Frame root; // The frame in which a library's host runs.
     void (*before_host_call)(Runtime *runtime);
     Plugin *newest;
     Callee **numbered;
@@ -126,7 +126,7 @@ static inline bool is_passed_as_payload(const mir14_type *type) {
 
 // load.c
 
-// Makes the state at its first use.
+// Returns the instance's plugin state, which it creates at the first call.
 Plugins *mir14_plugins_of(Runtime *runtime);
 void *mir14_zeroed_block(Runtime *runtime, size_t count, size_t size);
 // The instance's one Plugin for a descriptor.

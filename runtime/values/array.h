@@ -1,33 +1,10 @@
 // Arrays: a plane of payloads and, with STORAGE_TAGGED, a plane of tags.
 #pragma once
 
-#include "runtime/memory/object.h"
-
-enum {
-    FIRST_CAPACITY = 4
-};
-
-struct Array {
-    Object header;
-    uint64_t length;
-    uint64_t capacity;
-    uint64_t *payloads; // A block, which holds the tags too, once the planes below are outgrown.
-    uint8_t *tags;      // NULL with another storage.
-    uint64_t first_payloads[FIRST_CAPACITY];
-    uint8_t first_tags[FIRST_CAPACITY];
-};
-
-// NULL while the elements are in the array's own cell.
-static inline uint64_t *array_block(const Array *array) {
-    return array->capacity > FIRST_CAPACITY ? array->payloads : NULL;
-}
+#include "runtime/memory/cells.h"
 
 static inline Array *value_as_array(Value value) {
     return (Array *)value_as_object(value);
-}
-
-static inline Storage array_storage(const Array *array) {
-    return (Storage)(array->header.flags >> OBJECT_STORAGE_SHIFT);
 }
 
 // Borrows the element at an index below the length.

@@ -6,13 +6,6 @@
 
 #include <stdarg.h>
 
-// A LongString's header, and the word that may be written at its end.
-static const uint64_t long_string_overhead = sizeof(LongString) + sizeof(uint64_t);
-
-static inline uint64_t long_string_size(const LongString *string) {
-    return long_string_overhead + string->length + string->spare;
-}
-
 // With room for at least `spare` more bytes. The caller writes the bytes and the NUL.
 static inline LongString *long_string_new(Runtime *runtime, uint64_t length, uint64_t spare) {
     uint64_t size = round_up_to_word(long_string_overhead + length + spare);

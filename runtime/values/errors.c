@@ -34,7 +34,7 @@ void mir14_error_throw(Runtime *runtime, Object *error) {
     }
 }
 
-// Consumes all three.
+// Takes over the references to `kind`, `message` and `value`.
 static void throw_new(Runtime *runtime, StringWord kind, StringWord message, Value value) {
     ErrorBox *error = (ErrorBox *)object_new(runtime, CLASS_ERROR, sizeof *error);
     *error = (ErrorBox){

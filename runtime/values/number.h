@@ -10,7 +10,7 @@ typedef enum Ordering {
     ORDERING_NONE, // One is NaN.
 } Ordering;
 
-// Whether truncating it gives an int. False for NaN.
+// Whether the float's whole part is in the range of an int. False for NaN.
 static inline bool float_fits_int(double number) {
     return number >= -0x1p63 && number < 0x1p63;
 }
@@ -48,5 +48,5 @@ static inline Ordering compare_numbers(Value left, Value right) {
     return reversed == ORDERING_NONE ? reversed : (Ordering)-reversed;
 }
 
-// Raises a ValueError unless there are digits and letters enough for the radix.
+// Raises a ValueError and returns false unless the radix is from 2 to 36.
 bool mir14_check_radix(Runtime *runtime, int64_t radix);

@@ -25,7 +25,7 @@ static bool is_container(Value value) {
     return value_has_class(value, CLASS_ARRAY) || value_has_class(value, CLASS_MAP);
 }
 
-// Consumes what the box's text method gave.
+// Returns the result of a box's toString method, or raises a TypeError if it is not a string.
 static StringWord checked_text(Runtime *runtime, const Object *box, Value text) {
     if (!runtime->error && text.tag == TAG_STRING) {
         return text.payload;
@@ -66,7 +66,7 @@ static StringWord box_text(Runtime *runtime, Object *box) {
     return mir14_string_format(runtime, "%s()", mir14_name_of_type(runtime, value_box(box)));
 }
 
-// For anything but a container. Empty after a failure.
+// Returns the text of anything but an array or a map, or the empty string after an error.
 static StringWord plain_text(Runtime *runtime, Value value) {
     switch (value.tag) {
     case TAG_NULL:

@@ -1,17 +1,7 @@
 // Strings, and the text of other values.
 #pragma once
 
-#include "runtime/memory/object.h"
-
-// A string of more than SHORT_STRING_LIMIT bytes. A NUL follows them, and a whole word may be read
-// or written at any position up to that NUL.
-typedef struct LongString {
-    Object header;
-    uint64_t length;
-    uint32_t hash;  // Zero until a map asks for it.
-    uint32_t spare; // The bytes that can be appended in place.
-    char bytes[];
-} LongString;
+#include "runtime/memory/cells.h"
 
 // Room for the bytes of a short string, and a NUL.
 typedef struct StringScratch {

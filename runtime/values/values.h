@@ -1,4 +1,4 @@
-// Everything that the VM and the plugin loader use of the runtime. Not a public header.
+// Strings, arrays, maps, errors and the built-ins in one include, for the later layers and the VM.
 #pragma once
 
 #include "runtime/contract/builtins.h"

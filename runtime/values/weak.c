@@ -1,8 +1,7 @@
 // Weak references. A box has at most one, found through a table, so a box without one pays nothing.
-#include "runtime/memory/heap.h"
 #include "runtime/values/values.h"
 
-// An int, so that the table holds neither the box nor its reference.
+// The table stores addresses as ints, so that it keeps neither the box nor its reference alive.
 static Value address_of(const void *object) {
     return value_int((intptr_t)object);
 }
@@ -10,6 +9,12 @@ static Value address_of(const void *object) {
 static WeakReference *reference_to(Runtime *runtime, const Object *target) {
     Value address = mir14_map_get(runtime, runtime->weak_references, address_of(target));
     return (WeakReference *)value_as_object(address);
+}
+
+static void detach(Runtime *runtime, Object *target) {
+    reference_to(runtime, target)->target = NULL;
+    target->flags &= (uint16_t)~OBJECT_HAS_WEAK;
+    mir14_map_delete(runtime, runtime->weak_references, address_of(target));
 }
 
 Object *mir14_weak(Runtime *runtime, Value box) {
@@ -23,6 +28,7 @@ Object *mir14_weak(Runtime *runtime, Value box) {
     }
     if (!runtime->weak_references) {
         runtime->weak_references = mir14_map_new(runtime);
+        runtime->detach_weak = detach;
     }
     WeakReference *reference = (WeakReference *)object_new(runtime, CLASS_WEAK, sizeof *reference);
     reference->target = target;
@@ -34,10 +40,4 @@ Object *mir14_weak(Runtime *runtime, Value box) {
 Value mir14_weak_upgrade(UNUSED Runtime *runtime, Object *reference) {
     const Object *target = ((const WeakReference *)reference)->target;
     return target ? value_retain(value_box(target)) : value_null();
-}
-
-void mir14_weak_detach(Runtime *runtime, Object *target) {
-    reference_to(runtime, target)->target = NULL;
-    target->flags &= (uint16_t)~OBJECT_HAS_WEAK;
-    mir14_map_delete(runtime, runtime->weak_references, address_of(target));
 }

@@ -11,3 +11,15 @@ foreach(topic IN ITEMS containers endings graphs heap lifetime text)
   target_link_libraries(runtime_${topic} PRIVATE runtime_fixture)
   add_test(NAME runtime/${topic} COMMAND runtime_${topic})
 endforeach()
+
+function(add_layers_test name)
+  add_test(NAME runtime/${name} COMMAND "${CMAKE_COMMAND}"
+    "-DRUNTIME=${Mir14_SOURCE_DIR}/runtime" "-DLAYERS=${ARGN}" "-DNM=${CMAKE_NM}"
+    "-DOBJECTS=$<TARGET_OBJECTS:mir14_runtime>" -P "${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake")
+endfunction()
+
+# Each folder of the runtime may use those before it.
+add_layers_test(layers contract memory values methods plugins system)
+add_layers_test(layers_out_of_order contract values memory methods plugins system)
+set_tests_properties(runtime/layers_out_of_order PROPERTIES
+  PASS_REGULAR_EXPRESSION "includes.*runtime/memory/.*uses[ \n]+mir14_allocate")
