@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lir/build.h"
-#include "opt/world.h"
+#include "infer/typed.h"
 #include "support/bitset.h"
 
 typedef struct Lowering {

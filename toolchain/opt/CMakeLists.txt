@@ -2,18 +2,13 @@ mir14_add_stage(opt
   SOURCES
     borrows.c
     calls.c
-    clones.c
-    dispatch.c
     explain.c
-    flow.c
-    frames.c
+    escapes.c
     heap.c
-    infer.c
     lifetimes.c
     loops.c
     optimise.c
     print.c
     strings.c
-    type.c
-  USES mir14_ssa
+  USES mir14_infer
 )

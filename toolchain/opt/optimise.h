@@ -2,7 +2,7 @@
 // call targets, and who holds each reference and until when. Lowering then follows that plan.
 #pragma once
 
-#include "opt/world.h"
+#include "infer/typed.h"
 
 // Takes a verified program, and prepares it.
 World *opt_optimise(MirProgram *program, OptOptions options);

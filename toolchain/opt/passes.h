@@ -1,7 +1,7 @@
 // The steps of opt_optimise(), private to this stage.
 #pragma once
 
-#include "opt/world.h"
+#include "infer/typed.h"
 
 // Finds the clones that can run, and the type of every node and variable.
 void opt_infer(World *world);

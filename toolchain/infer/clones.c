@@ -1,6 +1,6 @@
 // Chooses the clone that a call goes to. Any choice is correct, since a clone's parameters take
 // in all the arguments that are sent to it; a finer one only gives narrower types.
-#include "opt/flow.h"
+#include "infer/flow.h"
 #include "ssa/build.h"
 
 enum {

@@ -1,7 +1,6 @@
 // The type of each node, given those of its operands, by sparse propagation from the roots. Code
 // is reached only by edges that its types allow, so dead code widens nothing.
-#include "opt/flow.h"
-#include "opt/passes.h"
+#include "infer/flow.h"
 
 // A type may gain its shapes one at a time. Beyond so many, a node does not follow every step.
 enum {

@@ -2,7 +2,7 @@
 // an operand or a variable that it read has grown, so the result is the least that is consistent.
 #pragma once
 
-#include "opt/world.h"
+#include "infer/typed.h"
 
 static inline const Type *of_kinds(World *world, Kinds kinds) {
     return type_of_kinds(&world->types, kinds);

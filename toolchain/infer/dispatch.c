@@ -1,5 +1,5 @@
 // What each call and access may do: its targets, what flows into them, and what comes out.
-#include "opt/flow.h"
+#include "infer/flow.h"
 
 static Fact *current_fact(const World *world) {
     return fact_of(world->current.clone, world->current.node);

@@ -1,4 +1,4 @@
-#include "opt/flow.h"
+#include "infer/flow.h"
 
 void flow_queue(World *world, Clone *clone, const SsaNode *node) {
     Fact *fact = fact_of(clone, node);

@@ -2,7 +2,7 @@
 // it; opt_optimise() runs them in order.
 #pragma once
 
-#include "opt/type.h"
+#include "infer/type.h"
 #include "ssa/births.h"
 
 typedef struct Site {

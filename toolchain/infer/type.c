@@ -1,4 +1,4 @@
-#include "opt/type.h"
+#include "infer/type.h"
 
 static const Type *add_type(TypeTable *table, Kinds kinds, Shapes shapes) {
     Type *type = ARENA_NEW(table->arena, Type);

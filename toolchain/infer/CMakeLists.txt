@@ -1,0 +1,9 @@
+mir14_add_stage(infer
+  SOURCES
+    clones.c
+    dispatch.c
+    flow.c
+    infer.c
+    type.c
+  USES mir14_ssa
+)
