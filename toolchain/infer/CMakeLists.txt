@@ -5,5 +5,6 @@ mir14_add_stage(infer
     flow.c
     infer.c
     type.c
+    typed.c
   USES mir14_ssa
 )

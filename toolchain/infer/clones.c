@@ -20,92 +20,97 @@ typedef struct Family {
     Clone *entry;
 } Family;
 
-const SsaFunction *clones_function(World *world, const MirFunction *function) {
-    SsaFunction **built = &world->functions[function->index];
+const SsaFunction *clones_function(Inference *inference, const MirFunction *function) {
+    SsaFunction **built = &inference->functions[function->index];
     if (!*built) {
-        *built = ssa_build(world->arena, function, world->options.is_debugged);
-        if (world->options.specialises)
-            ssa_follow_births(&world->births, *built);
+        *built = ssa_build(inference->arena, function, inference->options.is_debugged);
+        if (inference->options.specialises)
+            ssa_follow_births(&inference->births, *built);
     }
     return *built;
 }
 
-static Family *family_of(World *world, const SsaFunction *function) {
-    Family *family = table_get(&world->families, TABLE_KEY(function));
+static Family *family_of(Inference *inference, const SsaFunction *function) {
+    Family *family = table_get(&inference->families, TABLE_KEY(function));
     if (!family) {
-        family = ARENA_NEW(world->arena, Family);
-        table_set(world->arena, &world->families, TABLE_KEY(function), family);
+        family = ARENA_NEW(inference->arena, Family);
+        table_set(inference->arena, &inference->families, TABLE_KEY(function), family);
     }
     return family;
 }
 
-static Clone *new_clone(World *world, const SsaFunction *function, Text outline) {
+static Clone *new_clone(Inference *inference, const SsaFunction *function, Text outline) {
     const SsaBlock *entry = function->blocks.items[0];
-    Clone *clone = ARENA_NEW(world->arena, Clone);
+    Clone *clone = ARENA_NEW(inference->arena, Clone);
     *clone = (Clone){.function = function,
-                     .creator = world->current.clone,
-                     .outline = outline,
-                     .parameters = flow_new_variables(world, entry->parameters.count),
-                     .facts = ARENA_ARRAY(world->arena, Fact, function->nodes.count)};
-    flow_start_variable(world, &clone->result);
+                     .index = (uint32_t)inference->clone_states.count,
+                     .parameters = flow_new_variables(inference, entry->parameters.count),
+                     .facts = ARENA_ARRAY(inference->arena, Fact, function->nodes.count)};
+    NodeState *nodes = ARENA_ARRAY(inference->arena, NodeState, function->nodes.count);
+    VECTOR_PUSH(inference->arena, &inference->clone_states,
+                (CloneState){inference->current.clone, outline, nodes});
+    flow_start_variable(inference, &clone->result);
     for (size_t i = 0; i < function->nodes.count; i++)
         clone->facts[i].type = clone->result.type;
     for (size_t i = 0; i <= entry->parameters.count; i++) {
         clone->facts[i].is_reached = true;
-        flow_queue(world, clone, function->nodes.items[i]);
+        flow_queue(inference, clone, function->nodes.items[i]);
     }
     return clone;
 }
 
-// True and false share a clone, and so do a reference and the same or null.
+// The kinds that select a clone. True and false count as one, and a reference as nullable.
 static uint8_t outline_of(const Type *type) {
     Kinds kinds = type->kinds & KIND_BOOL ? type->kinds | KIND_BOOL : type->kinds;
-    return (uint8_t)(type_representation(type) == REPRESENT_REFERENCE ? kinds | KIND_NULL : kinds);
+    return (uint8_t)(type_is_reference(type) ? kinds | KIND_NULL : kinds);
 }
 
-// A recursive call gets no new clone for new shapes: that clone would make yet others.
-static Clone *find_caller(const World *world, const SsaFunction *function, Text outline) {
-    const Clone *caller = world->current.clone;
+// A recursive call with the same kinds reuses the clone that it is nested in. A new clone would
+// allocate new shapes, which would ask for yet another clone.
+static Clone *find_caller(const Inference *inference, const SsaFunction *function, Text outline) {
+    const Clone *caller = inference->current.clone;
     for (size_t depth = 0; caller && depth < DEEPEST_RECURSION; depth++) {
-        if (caller->function == function && text_equal(caller->outline, outline))
+        const CloneState *state = &inference->clone_states.items[caller->index];
+        if (caller->function == function && text_equal(state->outline, outline))
             return (Clone *)caller;
-        caller = caller->creator;
+        caller = state->creator;
     }
     return NULL;
 }
 
-static size_t clone_limit(const World *world, const SsaFunction *function) {
+static size_t clone_limit(const Inference *inference, const SsaFunction *function) {
     size_t limit = NODE_BUDGET / function->nodes.count;
-    if (!world->options.specialises)
+    if (!inference->options.specialises)
         return 0;
     if (limit < FEWEST_CLONES)
         return FEWEST_CLONES;
     return limit < MOST_CLONES ? limit : MOST_CLONES;
 }
 
-static Clone *choose_clone(World *world, Family *family, const SsaFunction *function,
+static Clone *choose_clone(Inference *inference, Family *family, const SsaFunction *function,
                            Text outline) {
-    size_t limit = clone_limit(world, function);
-    Clone *clone = find_caller(world, function, outline);
+    size_t limit = clone_limit(inference, function);
+    Clone *clone = find_caller(inference, function, outline);
     if (!clone && family->clone_count >= limit)
         clone = table_get(&family->by_outline, outline);
     if (clone)
         return clone;
     if (family->clone_count >= 2 * limit) {
         if (!family->shared)
-            family->shared = new_clone(world, function, (Text){0});
+            family->shared = new_clone(inference, function, (Text){0});
         return family->shared;
     }
-    clone = new_clone(world, function, outline);
+    clone = new_clone(inference, function, outline);
     if (family->clone_count++ >= limit)
-        table_set(world->arena, &family->by_outline, outline, clone);
+        table_set(inference->arena, &family->by_outline, outline, clone);
     return clone;
 }
 
-Clone *clones_call(World *world, const SsaFunction *function, const Type *const *arguments) {
+Clone *clones_call(Inference *inference, const SsaFunction *function,
+                   const Type *const *arguments) {
     size_t count = function->mir->parameters.count;
-    uint8_t *outline = ARENA_ARRAY(world->arena, uint8_t, count);
-    uint64_t *exact = ARENA_ARRAY(world->arena, uint64_t, count);
+    uint8_t *outline = ARENA_ARRAY(inference->arena, uint8_t, count);
+    uint64_t *exact = ARENA_ARRAY(inference->arena, uint64_t, count);
     for (size_t i = 0; i < count; i++) {
         // A mix of shapes grows one by one, and each step would otherwise use up a clone.
         bool is_single = arguments[i]->shapes.count == 1;
@@ -113,22 +118,50 @@ Clone *clones_call(World *world, const SsaFunction *function, const Type *const 
         outline[i] = outline_of(arguments[i]);
         exact[i] = shape << KIND_COUNT | outline[i];
     }
-    Family *family = family_of(world, function);
+    Family *family = family_of(inference, function);
     Text key = {(const char *)exact, count * sizeof *exact};
     Clone *clone = table_get(&family->by_types, key);
     if (!clone) {
-        clone = choose_clone(world, family, function, (Text){(const char *)outline, count});
-        table_set(world->arena, &family->by_types, key, clone);
+        clone = choose_clone(inference, family, function, (Text){(const char *)outline, count});
+        table_set(inference->arena, &family->by_types, key, clone);
     }
     for (size_t i = 0; i < count; i++)
-        flow_write(world, &clone->parameters[i], arguments[i]);
+        flow_write(inference, &clone->parameters[i], arguments[i]);
     return clone;
 }
 
-Clone *clones_entry(World *world, const MirFunction *function) {
-    const SsaFunction *built = clones_function(world, function);
-    Family *family = family_of(world, built);
+Clone *clones_entry(Inference *inference, const MirFunction *function) {
+    const SsaFunction *built = clones_function(inference, function);
+    Family *family = family_of(inference, built);
     if (!family->entry)
-        family->entry = new_clone(world, built, (Text){0});
+        family->entry = new_clone(inference, built, (Text){0});
     return family->entry;
+}
+
+static void keep(Inference *inference, bool *is_kept, Clone *clone) {
+    if (!clone || is_kept[clone->index])
+        return;
+    is_kept[clone->index] = true;
+    VECTOR_PUSH(inference->arena, &inference->typed->clones, clone);
+}
+
+void clones_keep_live(Inference *inference) {
+    const TypedProgram *typed = inference->typed;
+    bool *is_kept = ARENA_ARRAY(inference->arena, bool, inference->clone_states.count);
+    keep(inference, is_kept, typed->main);
+    VECTOR_EACH (birth, &typed->static_births)
+        keep(inference, is_kept, birth->clone);
+    VECTOR_EACH (export, &typed->exports)
+        keep(inference, is_kept, *export);
+    VECTOR_EACH (callback, &typed->callbacks)
+        keep(inference, is_kept, *callback);
+    for (size_t next = 0; next < typed->clones.count; next++) {
+        const Clone *clone = typed->clones.items[next];
+        VECTOR_EACH (node, &clone->function->nodes)
+            VECTOR_EACH (target, &fact_of(clone, *node)->targets)
+                if (target->kind == TARGET_CLONE)
+                    keep(inference, is_kept, target->clone);
+    }
+    for (size_t i = 0; i < typed->clones.count; i++)
+        typed->clones.items[i]->index = (uint32_t)i;
 }

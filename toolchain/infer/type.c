@@ -174,18 +174,16 @@ bool types_may_be_equal(TypeTable *table, const Type *left, const Type *right) {
     return !type_is_empty(type_intersection(table, left, right));
 }
 
-Representation type_representation(const Type *type) {
-    if (type_is_within(type, KIND_NULL))
-        return REPRESENT_NOTHING;
-    if (type_is_within(type, KIND_BOOL))
-        return REPRESENT_BOOL;
-    if (type->kinds == KIND_INT)
-        return REPRESENT_INT;
-    if (type->kinds == KIND_FLOAT)
-        return REPRESENT_FLOAT;
-    bool is_reference =
-        type_is_within(type, KIND_NULL | KIND_STRING) || type_is_within(type, KIND_NULL | KIND_BOX);
-    return is_reference ? REPRESENT_REFERENCE : REPRESENT_TAGGED;
+bool type_is_reference(const Type *type) {
+    Kinds kinds = type->kinds & ~KIND_NULL;
+    return kinds == KIND_STRING || kinds == KIND_BOX;
+}
+
+bool type_is_foreign(const Type *type) {
+    VECTOR_EACH (shape, &type->shapes)
+        if ((*shape)->is_foreign)
+            return true;
+    return false;
 }
 
 Shape *type_only_shape(const Type *type) {

@@ -1,8 +1,8 @@
-// Types: sets of the values that something may hold. Boxes are told apart by shape. Types are
-// interned, so equal ones are the same pointer.
+// Types: sets of the values that something may hold. Boxes are told apart by shape, which stands
+// for all the boxes of one declaration or allocation site. Types are interned, so equal ones are
+// the same pointer.
 #pragma once
 
-#include "runtime/contract/layout.h"
 #include "ssa/function.h"
 
 typedef struct Clone Clone;
@@ -40,16 +40,6 @@ struct Shape {
     bool is_shown;   // The runtime may turn it into text.
     bool is_foreign; // Code that the compiler cannot see may hold it.
     Clone *entry;    // What the runtime calls: the closure's function, or toString.
-
-    // Found by opt_study_heap().
-    uint32_t class_id;
-    uint64_t size;
-    Shape *storage_leader; // Arrays that meet at one access share a leader, and its storage.
-    Storage storage;
-    bool has_identity; // Something compares it with a box of the same shape.
-    bool is_watched;   // A weak reference or a plugin could tell when it goes.
-    bool may_be_in_cycle;
-    bool is_copyable; // Nothing could tell a copy from the original.
 };
 
 typedef VECTOR(Shape *) Shapes;
@@ -72,16 +62,6 @@ typedef struct TypeTable {
     Indices scratch_members;
 } TypeTable;
 
-// How a value of a type is held in registers.
-typedef enum Representation {
-    REPRESENT_NOTHING, // It can only be null.
-    REPRESENT_BOOL,
-    REPRESENT_INT,
-    REPRESENT_FLOAT,
-    REPRESENT_REFERENCE, // Strings, or boxes, with zero for null.
-    REPRESENT_TAGGED,
-} Representation;
-
 // KIND_BOX is ignored.
 const Type *type_of_kinds(TypeTable *table, Kinds kinds);
 const Type *type_of_shape(TypeTable *table, Shape *shape);
@@ -98,7 +78,10 @@ const Types *type_cases(TypeTable *table, const Type *type);
 // Whether a value of one type can equal a value of the other.
 bool types_may_be_equal(TypeTable *table, const Type *left, const Type *right);
 
-Representation type_representation(const Type *type);
+// Whether the values are all strings or all boxes, apart from null.
+bool type_is_reference(const Type *type);
+// Whether code outside the program may hold one of the boxes.
+bool type_is_foreign(const Type *type);
 // The shape, if every value of the type has it.
 Shape *type_only_shape(const Type *type);
 const char *type_name(Arena *arena, const Type *type);
@@ -108,7 +91,12 @@ static inline bool shape_has_own_class(const Shape *shape) {
     return shape->kind <= SHAPE_CLOSURE;
 }
 
-// True and false have one tag.
+// Its slots are words of the box itself.
+static inline bool shape_has_fields(const Shape *shape) {
+    return shape->kind == SHAPE_USER || shape->kind == SHAPE_CLOSURE;
+}
+
+// The number of run-time tags that the kinds have. True and false share one.
 static inline int count_tags(Kinds kinds) {
     return __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);
 }

@@ -1,17 +1,12 @@
-// Operators that give numbers. Each has a way for ints and one for floats, if the types allow
+// Operators that give numbers. Each has a path for ints and one for floats, if the types allow
 // them. Everything else goes to the runtime, which also words every error.
 #include "lower/failure.h"
 #include "lower/nodes.h"
 #include "lower/strings.h"
 
 RuntimeCall operator_call(Body *body, Operator operation, Lowered left, Lowered right) {
-    RuntimeCall call = operator_orders(operation)
-                           ? runtime_call(body, "mir14_order", RETURNS_WORD)
-                           : runtime_call(body, "mir14_binary", RETURNS_VALUE);
-    pass(body, &call, lir_int(operation));
-    pass_value(body, &call, left);
-    pass_value(body, &call, right);
-    return call;
+    return operator_orders(operation) ? call_to_order(body, lir_int(operation), left, right)
+                                      : call_to_binary(body, lir_int(operation), left, right);
 }
 
 Lowered lower_unary(Body *body, Operator operation, Lowered operand) {
@@ -29,10 +24,8 @@ Lowered lower_unary(Body *body, Operator operation, Lowered operand) {
         real = lir_unary(builder, LIR_NEG, LIR_F64, real);
         merge_add(body, &merge, value_of(body, KIND_FLOAT, real), other);
     }
-    RuntimeCall call = runtime_call(body, "mir14_unary", RETURNS_VALUE);
-    pass(body, &call, lir_int(operation));
-    pass_value(body, &call, operand);
-    return merge_end(body, &merge, raise_by(body, &call));
+    RuntimeCall call = call_to_unary(body, lir_int(operation), operand);
+    return merge_end(body, &merge, raise_by(body, call));
 }
 
 static LirOpcode opcode_of(Operator operation) {
@@ -54,7 +47,7 @@ static Lowered divide(Body *body, Operator operation, Lowered left, Lowered righ
     merge_add(body, &merge, value_of(body, KIND_INT, result), special);
     LirBlock *minus_one = unless(body, emit(body, LIR_NE, right.payload, lir_int(0)));
     RuntimeCall call = operator_call(body, operation, left, right);
-    raise_by(body, &call);
+    raise_by(body, call);
     body->builder->block = minus_one;
     result = operation == OPERATOR_DIV ? emit(body, LIR_SUB, lir_int(0), left.payload) : lir_int(0);
     return merge_end(body, &merge, value_of(body, KIND_INT, result));
@@ -78,7 +71,7 @@ static Lowered on_floats(Body *body, Operator operation, Lowered left, Lowered r
     RuntimeCall call = {.name = "fmod", .returns = RETURNS_FLOAT};
     pass(body, &call, first);
     pass(body, &call, second);
-    return value_of(body, KIND_FLOAT, make_call(body, &call).items[0]);
+    return value_of(body, KIND_FLOAT, make_call(body, call).items[0]);
 }
 
 Lowered lower_binop(Body *body, Operator operation, Lowered left, Lowered right) {
@@ -93,7 +86,7 @@ Lowered lower_binop(Body *body, Operator operation, Lowered left, Lowered right)
     if (operation == OPERATOR_ADD && (either & KIND_STRING))
         return merge_end(body, &merge, concatenate(body, left, right));
     RuntimeCall call = operator_call(body, operation, left, right);
-    return merge_end(body, &merge, raise_by(body, &call));
+    return merge_end(body, &merge, raise_by(body, call));
 }
 
 Lowered truncate_float(Body *body, LirTerm number, LirBlock **out_of_range) {
@@ -104,10 +97,7 @@ Lowered truncate_float(Body *body, LirTerm number, LirBlock **out_of_range) {
 }
 
 static RuntimeCall cast_call(Body *body, Kinds kinds, Lowered operand) {
-    RuntimeCall call = runtime_call(body, "mir14_cast", RETURNS_VALUE);
-    pass(body, &call, value_tag(body, value_of(body, kinds, lir_int(0))));
-    pass_value(body, &call, operand);
-    return call;
+    return call_to_cast(body, value_tag(body, value_of(body, kinds, lir_int(0))), operand);
 }
 
 static Lowered cast_number(Body *body, Kinds kinds, Lowered number) {
@@ -119,7 +109,7 @@ static Lowered cast_number(Body *body, Kinds kinds, Lowered number) {
     Lowered whole = truncate_float(body, value_within(body, number, KIND_FLOAT).payload, &other);
     merge_add(body, &merge, whole, other);
     RuntimeCall call = cast_call(body, kinds, number);
-    return merge_end(body, &merge, raise_by(body, &call));
+    return merge_end(body, &merge, raise_by(body, call));
 }
 
 Lowered lower_cast(Body *body, Kinds kinds, Lowered operand) {
@@ -132,7 +122,7 @@ Lowered lower_cast(Body *body, Kinds kinds, Lowered operand) {
     if (kinds == KIND_BOOL && type_is_within(operand.type, KIND_BOOL | KIND_NUMBER))
         return value_of(body, KIND_BOOL, lower_truth(body, operand));
     RuntimeCall call = cast_call(body, kinds, operand);
-    Lowered result = call_for(body, &call, type_of_kinds(body->types, kinds));
+    Lowered result = call_for(body, call, type_of_kinds(body->types, kinds));
     check_error(body);
     return merge_end(body, &merge, result);
 }

@@ -4,31 +4,31 @@
 #include "lower/failure.h"
 #include "lower/nodes.h"
 
-static const Shape *leader_of(Lowered array) {
-    return opt_storage_leader(array.type->shapes.items[0]);
+static const ShapeLayout *array_layout(const Body *body, Lowered array) {
+    return layout_of(body->lowering, array.type->shapes.items[0]);
 }
 
 static const Type *element_type(Body *body, Lowered array) {
-    return opt_slot_type(body->lowering->world, array.type, SLOT_ELEMENT);
+    return slot_type(body->lowering->typed, array.type, SLOT_ELEMENT);
 }
 
-static LirPlace member(Lowered array, int64_t offset) {
+static LirPlace member(const Body *body, Lowered array, int64_t offset) {
     bool is_pointer = offset == ARRAY_PAYLOADS_OFFSET || offset == ARRAY_TAGS_OFFSET;
     RegionPart part = offset == ARRAY_LENGTH_OFFSET ? PART_LENGTH : PART_PLANES;
     return (LirPlace){array.payload, offset, is_pointer ? LIR_PTR : LIR_I64,
-                      region_of(leader_of(array)->slots, part)};
+                      region_of(array_layout(body, array)->leader->slots, part)};
 }
 
 static LirTerm load_member(Body *body, Lowered array, int64_t offset) {
-    return lir_load(body->builder, member(array, offset));
+    return lir_load(body->builder, member(body, array, offset));
 }
 
 static Cell element_cell(Body *body, Lowered array, LirTerm index) {
-    const Shape *leader = leader_of(array);
+    const Shape *leader = array_layout(body, array)->leader;
     LirTerm payloads = load_member(body, array, ARRAY_PAYLOADS_OFFSET);
     LirTerm payload = emit(body, LIR_OFFSET, payloads, emit(body, LIR_SHL, index, lir_int(3)));
     Cell cell = {.payload = {payload, 0, LIR_I64, region_of(leader->slots, PART_PAYLOAD)},
-                 .has_tag = leader->storage == STORAGE_TAGGED};
+                 .has_tag = array_layout(body, array)->storage == STORAGE_TAGGED};
     if (cell.has_tag) {
         LirTerm tag = emit(body, LIR_OFFSET, load_member(body, array, ARRAY_TAGS_OFFSET), index);
         cell.tag = (LirPlace){tag, 0, LIR_U8, region_of(leader->slots, PART_TAG)};
@@ -37,21 +37,19 @@ static Cell element_cell(Body *body, Lowered array, LirTerm index) {
 }
 
 Lowered new_array(Body *body, Shape *shape) {
-    RuntimeCall call = runtime_call(body, "mir14_array_new", RETURNS_POINTER);
-    pass(body, &call, lir_int(opt_storage_leader(shape)->storage));
-    return call_for(body, &call, shape->type);
+    RuntimeCall call = call_to_array_new(body, lir_int(layout_of(body->lowering, shape)->storage));
+    return call_for(body, call, shape->type);
 }
 
 void adopt_array(Body *body, Lowered array) {
-    RuntimeCall call = runtime_call(body, "mir14_array_convert", RETURNS_NOTHING);
-    pass(body, &call, array.payload);
-    pass(body, &call, lir_int(leader_of(array)->storage));
-    make_call(body, &call);
+    RuntimeCall call =
+        call_to_array_convert(body, array.payload, lir_int(array_layout(body, array)->storage));
+    make_call(body, call);
 }
 
 // Goes on where the index is in range, as lir_if() does.
 static LirBlock *if_within(Body *body, Lowered array, LirTerm index) {
-    if (body->is_unchecked && current_fact(body)->is_in_range)
+    if (body->is_unchecked && body->plan->loops.is_in_range[body->node->index])
         return NULL;
     LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
     return lir_if(body->builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
@@ -59,7 +57,8 @@ static LirBlock *if_within(Body *body, Lowered array, LirTerm index) {
 
 Lowered load_element(Body *body, Lowered array, LirTerm index) {
     Lowered element = cell_load(body, element_cell(body, array, index), element_type(body, array));
-    // Saying so lets the back end tell an element from the null of an index out of range for free.
+    // Declares a loaded box or string non-null, so that the back end can merge the caller's null
+    // test into the bounds check.
     if (element.type->kinds == KIND_BOX || element.type->kinds == KIND_STRING) {
         LirTerm is_null = emit(body, LIR_EQ, element.payload, lir_constant(LIR_PTR, 0));
         LirBlock *not_null = lir_if(body->builder, is_null, LIR_EITHER);
@@ -71,7 +70,7 @@ Lowered load_element(Body *body, Lowered array, LirTerm index) {
 
 static Lowered read_element(Body *body, Lowered array, LirTerm index) {
     Lowered element = load_element(body, array, index);
-    if (current_fact(body)->holding == HOLDS_OWNED)
+    if (current_holding(body) == HOLDS_OWNED)
         retain(body, element);
     return element;
 }
@@ -88,12 +87,10 @@ static void append_element(Body *body, Lowered array, Lowered element) {
     LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
     LirTerm is_full = emit(body, LIR_EQ, length, load_member(body, array, ARRAY_CAPACITY_OFFSET));
     LirBlock *has_room = lir_if(body->builder, is_full, LIR_UNLIKELY);
-    RuntimeCall grow = runtime_call(body, "mir14_array_grow", RETURNS_NOTHING);
-    pass(body, &grow, array.payload);
-    make_call(body, &grow);
+    make_call(body, call_to_array_grow(body, array.payload));
     lir_end_if(body->builder, has_room);
     cell_store(body, element_cell(body, array, length), take(body, element));
-    lir_store(body->builder, member(array, ARRAY_LENGTH_OFFSET),
+    lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET),
               emit(body, LIR_ADD, length, lir_int(1)));
 }
 
@@ -116,7 +113,7 @@ Lowered array_get(Body *body, const Builtin *builtin, const Lowered *operands) {
     return merge_end(body, &merge, value_null(body));
 }
 
-// Past the last element the runtime appends, or fails.
+// For an index out of range the runtime is called, which appends or fails.
 Lowered array_set(Body *body, const Builtin *builtin, const Lowered *operands) {
     Merge merge = {0};
     LirBlock *outside = if_within(body, operands[0], operands[1].payload);
@@ -140,7 +137,7 @@ Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirTerm length = array_length(body, builtin, operands).payload;
     LirBlock *empty = lir_if(body->builder, emit(body, LIR_NE, length, lir_int(0)), LIR_LIKELY);
     LirTerm last = emit(body, LIR_SUB, length, lir_int(1));
-    lir_store(body->builder, member(array, ARRAY_LENGTH_OFFSET), last);
+    lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), last);
     merge_add(body, &merge, load_element(body, array, last), empty);
     follow_null(body);
     return merge_end(body, &merge, value_null(body));
@@ -148,14 +145,9 @@ Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
 
 Lowered fail_to_index(Body *body, const Operands *operands) {
     if (body->node->opcode == SSA_INDEX_SET) {
-        RuntimeCall call = runtime_call(body, "mir14_index_set", RETURNS_NOTHING);
-        pass_values(body, &call, operands);
-        return raise_by(body, &call);
+        return raise_by(body, call_to_index_set(body, operands));
     }
-    RuntimeCall call = runtime_call(body, "mir14_index_get", RETURNS_VALUE);
-    pass_value(body, &call, operands->items[0]);
-    pass_value(body, &call, operands->items[1]);
-    return raise_by(body, &call);
+    return raise_by(body, call_to_index_get(body, operands->items[0], operands->items[1]));
 }
 
 Lowered lower_index(Body *body, const Operands *operands) {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "lir/build.h"
-#include "infer/typed.h"
+#include "opt/plan.h"
 #include "support/bitset.h"
 
 typedef struct Lowering {
     Arena *arena;
     Arena *scratch; // Emptied after each function.
-    World *world;
+    const Plan *plan;
+    const TypedProgram *typed;
     LirModule *module;
     LirSymbol *instance;   // The Runtime of an executable. A library's is passed to every function.
     LirSymbol **functions; // By the clone's index.
@@ -19,12 +20,13 @@ typedef struct Lowering {
     Table c_strings;
 } Lowering;
 
-// A MIR value in LIR terms. Its type may be narrower than the one that was inferred.
+// A MIR value as LIR terms, in the representation of its type. That type may be narrower than the
+// inferred one, since lowering knows which path it is writing.
 typedef struct Lowered {
     const Type *type;
     LirTerm tag;          // Only if it is tagged.
     LirTerm payload;      // A bool, an f64 or a ptr if the type allows; else an i64.
-    const SsaNode *owner; // If not NULL, this is its last use, and its count may be taken over.
+    const SsaNode *owner; // If not NULL, this is that node's last use, so its count may be moved.
 } Lowered;
 
 typedef VECTOR(Lowered) Operands;
@@ -46,7 +48,8 @@ typedef struct Body {
     LirBlock *failure_exit;
 
     // The rest is only for a clone.
-    Clone *clone;
+    const Clone *clone;
+    const ClonePlan *plan;
     Lowered *values;        // By node.
     size_t *variable_slots; // By register, for those that are described.
 
@@ -55,7 +58,7 @@ typedef struct Body {
     Bitset waiting;    // The blocks that have a start and no code yet.
     size_t first_waiting;
     const SsaNode *node;
-    bool is_doomed; // This is a second copy of some nodes, on the way to a certain failure.
+    bool is_doomed; // These nodes are being written again, for a path that is certain to fail.
 
     // Counts.
     Values held;     // The owned values that have not been released, in the order of their nodes.
@@ -71,7 +74,8 @@ typedef struct Body {
     size_t *result_slots;    // By node, for those that outlive a counted loop: the slot, plus one.
 } Body;
 
-// Memory that cannot overlap. Each field and each kind of array has regions of its own after these.
+// Regions are LIR's alias classes: accesses in different ones never overlap. After these, each
+// field and each group of arrays has regions of its own.
 enum {
     REGION_COUNT = 1,
     REGION_CLASS,
@@ -98,11 +102,23 @@ static inline bool is_reachable(const Body *body) {
 }
 
 static inline bool is_optimised(const Body *body) {
-    return body->lowering->world->options.specialises;
+    return body->lowering->plan->options.inference.specialises;
 }
 
 static inline const Fact *current_fact(const Body *body) {
     return fact_of(body->clone, body->node);
+}
+
+static inline Holding current_holding(const Body *body) {
+    return body->plan->ownership[body->node->index].holding;
+}
+
+static inline const ShapeLayout *layout_of(const Lowering *lowering, const Shape *shape) {
+    return shape_layout(&lowering->plan->layouts, shape);
+}
+
+static inline FieldLayout field_layout(const Lowering *lowering, const Variable *field) {
+    return lowering->plan->layouts.fields[field->index];
 }
 
 static inline LirTerm emit(Body *body, LirOpcode opcode, LirTerm left, LirTerm right) {
@@ -113,7 +129,12 @@ static inline LirTerm emit(Body *body, LirOpcode opcode, LirTerm left, LirTerm r
 LirSymbol *declare_function(Lowering *lowering, const char *name);
 // Starts the code of such a function, or of one that takes the Runtime first in any case.
 Body *begin_body(Lowering *lowering, LirSymbol *function);
-// The first arguments of a call of such a function: the Runtime, or none.
+// The leading arguments for a call of such a function: the Runtime in a library, else none.
 LirTerms begin_arguments(const Body *body);
-// The parameters of the function being written that follow those.
+// The parameters of the function being written, without a leading Runtime.
 LirTerms own_parameters(const Body *body);
+
+// Gives the symbol of this name, declared now if it is new.
+LirSymbol *import_function(Lowering *lowering, const char *name, const LirSignature *signature);
+LirSymbol *add_constant(Lowering *lowering, const char *purpose);
+LirSymbol *c_string(Lowering *lowering, Text text);

@@ -3,24 +3,25 @@
 #include "lower/counts.h"
 #include "lower/runtime_calls.h"
 
-static Cell field_cell(LirTerm box, const Variable *field) {
-    return (Cell){{box, field->offset, LIR_I64, region_of(field, PART_PAYLOAD)},
-                  {box, field->tag_offset, LIR_U8, region_of(field, PART_TAG)},
-                  field->tag_offset != 0};
+static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
+    FieldLayout layout = field_layout(body->lowering, field);
+    return (Cell){{box, layout.offset, LIR_I64, region_of(field, PART_PAYLOAD)},
+                  {box, layout.tag_offset, LIR_U8, region_of(field, PART_TAG)},
+                  layout.tag_offset != 0};
 }
 
 Lowered load_field(Body *body, LirTerm box, const Variable *field) {
-    return cell_load(body, field_cell(box, field), field->type);
+    return cell_load(body, field_cell(body, box, field), field->type);
 }
 
 Lowered load_field_or_null(Body *body, LirTerm box, const Variable *field) {
     const Type *type = type_union(body->types, field->type, value_null(body).type);
-    return cell_load(body, field_cell(box, field), type);
+    return cell_load(body, field_cell(body, box, field), type);
 }
 
 static void fill_field(Body *body, LirTerm box, const Variable *field, Lowered value) {
-    if (field->offset != 0)
-        cell_store(body, field_cell(box, field), value_as(body, value, field->type));
+    if (field_layout(body->lowering, field).offset != 0)
+        cell_store(body, field_cell(body, box, field), value_as(body, value, field->type));
 }
 
 void store_field(Body *body, LirTerm box, const Variable *field, Lowered value, bool is_first) {
@@ -30,34 +31,35 @@ void store_field(Body *body, LirTerm box, const Variable *field, Lowered value, 
     release(body, old);
 }
 
-// The link is read as any region, since the cell's first field is about to take its place.
+// Pops a cell off its free list. The link to the next cell is read as LIR_ANY_REGION, since it
+// shares its address with the new box's first field.
 static LirTerm allocate(Body *body, const Shape *shape) {
     LirBuilder *builder = body->builder;
-    LirPlace list = {body->runtime, RUNTIME_FREE_CELLS_OFFSET + (int64_t)shape->size, LIR_PTR,
+    uint64_t size = layout_of(body->lowering, shape)->size;
+    LirPlace list = {body->runtime, RUNTIME_FREE_CELLS_OFFSET + (int64_t)size, LIR_PTR,
                      REGION_FREE_CELLS};
     LirTerm none = lir_constant(LIR_PTR, 0);
-    LirTerm cell = shape->size <= LARGEST_CELL ? lir_load(builder, list) : none;
+    LirTerm cell = size <= LARGEST_CELL ? lir_load(builder, list) : none;
     Merge merge = {0};
     LirBlock *empty = lir_if(builder, emit(body, LIR_NE, cell, none), LIR_LIKELY);
     LirTerm next = lir_load(builder, (LirPlace){cell, CELL_NEXT_OFFSET, LIR_PTR, LIR_ANY_REGION});
     lir_store(builder, list, next);
     merge_add(body, &merge, (Lowered){.type = shape->type, .payload = cell}, empty);
-    RuntimeCall call = runtime_call(body, "mir14_allocate", RETURNS_POINTER);
-    call.attributes = LIR_COLD;
-    pass(body, &call, lir_int((int64_t)shape->size));
-    return merge_end(body, &merge, call_for(body, &call, shape->type)).payload;
+    RuntimeCall call = call_to_allocate(body, lir_int((int64_t)size));
+    return merge_end(body, &merge, call_for(body, call, shape->type)).payload;
 }
 
 Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields) {
     LirBuilder *builder = body->builder;
     if (!is_reachable(body))
         return value_never(body);
+    const ShapeLayout *layout = layout_of(body->lowering, shape);
     LirTerm box = is_in_frame
-                      ? lir_slot(builder, lir_add_slot(builder, (LirSlot){.size = shape->size}))
+                      ? lir_slot(builder, lir_add_slot(builder, (LirSlot){.size = layout->size}))
                       : allocate(body, shape);
     lir_store(builder, (LirPlace){box, OBJECT_COUNT_OFFSET, LIR_U32, REGION_COUNT}, lir_int(1));
     lir_store(builder, (LirPlace){box, OBJECT_CLASS_OFFSET, LIR_U16, REGION_CLASS},
-              lir_int(shape->class_id));
+              lir_int(layout->class_id));
     lir_store(builder, (LirPlace){box, OBJECT_FLAGS_OFFSET, LIR_U16, REGION_CLASS}, lir_int(0));
     for (size_t i = 0; i < shape->slot_count; i++)
         fill_field(body, box, &shape->slots[i], fields ? fields[i] : value_null(body));
@@ -75,7 +77,7 @@ void add_field_part_types(Arena *arena, LirTypes *types, const Shape *shape) {
 }
 
 void add_field_parts(Body *body, LirTerms *terms, Lowered box, const Shape *shape) {
-    bool gives_up_fields = box.owner && fact_of(body->clone, box.owner)->holding == HOLDS_IN_FRAME;
+    bool gives_up_fields = box.owner && plan_has_in_frame(body->plan, box.owner);
     if (gives_up_fields)
         take(body, box);
     for (size_t i = 0; i < shape->slot_count; i++) {

@@ -36,7 +36,8 @@ static Returns returns_of(BuiltinKind result) {
 }
 
 static RuntimeCall builtin_call(Body *body, const Builtin *builtin, const Lowered *operands) {
-    RuntimeCall call = runtime_call(body, builtin->symbol, returns_of(builtin->result));
+    RuntimeCall call = {.name = builtin->symbol, .returns = returns_of(builtin->result)};
+    pass(body, &call, body->runtime);
     // These may write a cache or errno, which compiled code never reads and nothing relies on.
     if (builtin->effect == EFFECT_PURE &&
         (call.returns == RETURNS_WORD || call.returns == RETURNS_FLOAT))
@@ -58,23 +59,22 @@ static bool makes_array(const Builtin *builtin) {
 }
 
 static const Type *result_type(Body *body, const Builtin *builtin, const Lowered *operands) {
-    World *world = body->lowering->world;
-    Kinds kinds = opt_builtin_kinds(builtin->result);
+    Kinds kinds = builtin_kinds(builtin->result);
     if (kinds != 0 || builtin->result == BUILTIN_NEVER)
         return type_of_kinds(body->types, kinds);
     if (builtin->result == BUILTIN_FOREIGN)
-        return world->foreign.type;
+        return body->lowering->typed->foreign.type;
     if (builtin->result == BUILTIN_WEAK)
         return current_fact(body)->type;
     if (makes_array(builtin))
         return current_fact(body)->made->type;
-    return type_union(body->types, opt_slot_type(world, operands[0].type, SLOT_ELEMENT),
+    return type_union(body->types, slot_type(body->lowering->typed, operands[0].type, SLOT_ELEMENT),
                       value_null(body).type);
 }
 
 Lowered fail_in_builtin(Body *body, const Builtin *builtin, const Lowered *operands) {
     RuntimeCall call = builtin_call(body, builtin, operands);
-    return raise_by(body, &call);
+    return raise_by(body, call);
 }
 
 Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands) {
@@ -84,7 +84,7 @@ Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands
     if (builtin->result == BUILTIN_NEVER && can_fail)
         return fail_in_builtin(body, builtin, operands);
     RuntimeCall call = builtin_call(body, builtin, operands);
-    Lowered result = call_for(body, &call, result_type(body, builtin, operands));
+    Lowered result = call_for(body, call, result_type(body, builtin, operands));
     if (can_fail)
         check_error(body);
     if (makes_array(builtin))
@@ -163,7 +163,7 @@ static Lowered check_parameter(Body *body, const Builtin *builtin, size_t positi
                                             [BUILTIN_FUNC] = MIR_TYPE_FUNC};
     BuiltinKind kind = builtin->parameters[position];
     const char *expected = builtin_expected(kind);
-    Kinds kinds = kind == BUILTIN_FLOAT ? KIND_NUMBER : opt_builtin_kinds(kind);
+    Kinds kinds = kind == BUILTIN_FLOAT ? KIND_NUMBER : builtin_kinds(kind);
     if (!expected)
         return argument;
     if (kinds == 0) {

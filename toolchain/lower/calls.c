@@ -13,20 +13,21 @@ enum {
 
 Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, bool into_frame) {
     LirSymbol *function = body->lowering->functions[callee->index];
+    const ClonePlan *plan = clone_plan(body->lowering->plan, callee);
     LirTerms terms = begin_arguments(body);
     for (size_t i = 0; i < arguments->count; i++) {
         Lowered argument = arguments->items[i];
-        if (parameter_fact(callee, i)->holding == HOLDS_OWNED)
+        if (plan->ownership[i].holding == HOLDS_OWNED)
             argument = take(body, argument);
         add_parts(body, &terms, argument, callee->parameters[i].type);
     }
     LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
-    if (callee->returns_failure) {
+    if (plan->calls->returns_failure) {
         LirBlock *succeeded = lir_if(body->builder, VECTOR_POP(&results), LIR_UNLIKELY);
         propagate(body, body->taken);
         body->builder->block = succeeded;
     }
-    if (callee->returns_fields)
+    if (plan_returns_fields(plan))
         return take_field_parts(body, &results, type_only_shape(callee->result.type), into_frame);
     return take_parts(&results, callee->result.type);
 }
@@ -46,18 +47,18 @@ static Lowered call_target_clone(Body *body, const CallTarget *target, const Ope
         for (size_t i = 1; i < operands->count; i++)
             VECTOR_PUSH(body->arena, &arguments, operands->items[i]);
     }
-    return call_clone(body, target->clone, &arguments,
-                      current_fact(body)->holding == HOLDS_IN_FRAME);
+    return call_clone(body, target->clone, &arguments, plan_has_in_frame(body->plan, body->node));
 }
 
-static Lowered access_field(Body *body, const Variable *field, const Operands *operands) {
+static Lowered access_field(Body *body, const CallTarget *target, const Operands *operands) {
+    const Variable *field = target->field;
     LirTerm box = operands->items[0].payload;
-    if (body->node->opcode == SSA_FIELD_SET) {
-        store_field(body, box, field, operands->items[1], body->node->initialises);
+    if (target->kind == TARGET_WRITE) {
+        store_field(body, box, field, VECTOR_LAST(operands), body->node->initialises);
         return value_null(body);
     }
     Lowered value = load_field(body, box, field);
-    if (current_fact(body)->holding == HOLDS_OWNED)
+    if (current_holding(body) == HOLDS_OWNED)
         retain(body, value);
     return value;
 }
@@ -78,8 +79,9 @@ static Lowered lower_target(Body *body, const CallTarget *target, const Operands
         return call_target_clone(body, target, operands);
     case TARGET_BUILTIN:
         return call_target_builtin(body, target->builtin, operands);
-    case TARGET_FIELD:
-        return access_field(body, target->field, operands);
+    case TARGET_READ:
+    case TARGET_WRITE:
+        return access_field(body, target, operands);
     case TARGET_EXTERN:
         return lower_extern(body, target->function, operands);
     case TARGET_PLUGIN:
@@ -132,8 +134,10 @@ static void switch_among(Body *body, Dispatch *dispatch, const Targets *targets)
             type_cases(body->types, receivers_for(body, dispatch, targets->items[i]));
         blocks[i] = lir_new_block(builder);
         VECTOR_EACH (each, cases)
-            VECTOR_PUSH(body->arena, &edges,
-                        (LirEdge){blocks[i], .match = (*each)->shapes.items[0]->class_id});
+            VECTOR_PUSH(
+                body->arena, &edges,
+                (LirEdge){blocks[i],
+                          .match = layout_of(body->lowering, (*each)->shapes.items[0])->class_id});
     }
     LirTerm class_id = value_class(body, value_within(body, receiver, KIND_BOX).payload);
     bool covers_boxes =
@@ -152,19 +156,19 @@ static void switch_among(Body *body, Dispatch *dispatch, const Targets *targets)
 
 static Lowered fail_to_dispatch(Body *body, const Operands *operands) {
     const SsaNode *node = body->node;
-    if (node->opcode == SSA_INDEX_GET || node->opcode == SSA_INDEX_SET)
+    Lowered receiver = operands->items[0];
+    LirTerm count = lir_int((int64_t)operands->count - 1);
+    switch (node->opcode) {
+    case SSA_METHOD:
+        return raise_by(body, call_to_raise_no_method(body, receiver, node->mir->name, count));
+    case SSA_CALL_CLOSURE:
+        return raise_by(body, call_to_raise_not_callable(body, receiver, count));
+    case SSA_FIELD_GET:
+    case SSA_FIELD_SET:
+        return raise_by(body, call_to_raise_no_field(body, receiver, node->mir->name));
+    default:
         return fail_to_index(body, operands);
-    bool is_field = node->opcode == SSA_FIELD_GET || node->opcode == SSA_FIELD_SET;
-    const char *name =
-        node->opcode == SSA_METHOD ? "mir14_raise_no_method" : "mir14_raise_not_callable";
-    RuntimeCall call =
-        runtime_call(body, is_field ? "mir14_raise_no_field" : name, RETURNS_NOTHING);
-    pass_value(body, &call, operands->items[0]);
-    if (node->opcode != SSA_CALL_CLOSURE)
-        pass_text(body, &call, node->mir->name);
-    if (!is_field)
-        pass(body, &call, lir_int((int64_t)operands->count - 1));
-    return raise_by(body, &call);
+    }
 }
 
 Lowered lower_dispatch(Body *body, const Operands *operands) {

@@ -41,13 +41,13 @@ static void compare_numbers(Body *body, Merge *merge, LirOpcode opcode, Lowered 
     merge_add(body, merge, truth_value(body, emit(body, opcode, first, second)), other);
 }
 
-// Against a constant this is one comparison, of a word that is the same for every constant of its
-// kind, so that a chain of them becomes a jump table.
+// A test against a constant is written as one comparison, whose other side is the same for every
+// constant of that kind, so that the back end turns a chain of such tests into a jump table.
 static LirTerm have_same_bits(Body *body, Lowered left, Lowered right) {
     const int64_t no_match = INT64_MIN;
-    if (type_representation(left.type) == type_representation(right.type) &&
-        (left.type->kinds & ~KIND_NULL & right.type->kinds) &&
-        type_representation(left.type) != REPRESENT_TAGGED)
+    if ((left.type->kinds & ~KIND_NULL & right.type->kinds) &&
+        representation_of(left.type).form != FORM_TAGGED &&
+        representation_of(right.type).form != FORM_TAGGED)
         return emit(body, LIR_EQ, left.payload, right.payload);
     if (right.type->kinds == KIND_NULL)
         return value_is(body, left, KIND_NULL);
@@ -69,11 +69,8 @@ static LirTerm are_equal(Body *body, Lowered left, Lowered right) {
         compare_numbers(body, &merge, LIR_EQ, left, right);
         LirBlock *other =
             lir_if(body->builder, both_are(body, left, right, KIND_NUMBER), LIR_UNLIKELY);
-        RuntimeCall call = {"mir14_equal", RETURNS_WORD, LIR_READS_ONLY, {0}};
-        pass_value(body, &call, left);
-        pass_value(body, &call, right);
-        merge_add(body, &merge, call_for(body, &call, type_of_kinds(body->types, KIND_BOOL)),
-                  other);
+        RuntimeCall call = call_to_equal(body, left, right);
+        merge_add(body, &merge, call_for(body, call, type_of_kinds(body->types, KIND_BOOL)), other);
     }
     compare_long_strings(body, &merge, left, right);
     return merge_end(body, &merge, truth_value(body, have_same_bits(body, left, right))).payload;
@@ -91,8 +88,8 @@ static Lowered lower_order(Body *body, Operator operation, Lowered left, Lowered
     RuntimeCall call = operator_call(body, operation, left, right);
     bool may_be_large_int = (left.type->kinds | right.type->kinds) & KIND_INT;
     if (!may_meet_float(left, right) || !may_be_large_int)
-        return merge_end(body, &merge, raise_by(body, &call));
-    Lowered result = call_for(body, &call, type_of_kinds(body->types, KIND_BOOL));
+        return merge_end(body, &merge, raise_by(body, call));
+    Lowered result = call_for(body, call, type_of_kinds(body->types, KIND_BOOL));
     check_error(body);
     return merge_end(body, &merge, result);
 }
@@ -118,8 +115,6 @@ LirTerm lower_truth(Body *body, Lowered condition) {
             holds = emit(body, LIR_NE, holds, falsehoods[i].payload);
         merge_add(body, &merge, truth_value(body, holds), other);
     }
-    RuntimeCall call = runtime_call(body, "mir14_truth", RETURNS_WORD);
-    pass_value(body, &call, condition);
-    raise_by(body, &call);
+    raise_by(body, call_to_truth(body, condition));
     return merge_end(body, &merge, truth_value(body, lir_bool(false))).payload;
 }

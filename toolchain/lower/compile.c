@@ -7,15 +7,15 @@
 #include "opt/optimise.h"
 
 static void lay_out_globals(Lowering *lowering) {
-    const World *world = lowering->world;
+    const TypedProgram *typed = lowering->typed;
     lowering->instance_size = RUNTIME_GLOBALS_OFFSET;
     collect_literals(lowering);
-    lowering->static_offsets = ARENA_ARRAY(lowering->arena, uint64_t, world->shapes.count);
-    VECTOR_EACH (shape, &world->shapes) {
+    lowering->static_offsets = ARENA_ARRAY(lowering->arena, uint64_t, typed->shapes.count);
+    VECTOR_EACH (shape, &typed->shapes) {
         if (!(*shape)->box || !(*shape)->box->is_static)
             continue;
         lowering->static_offsets[(*shape)->index] = lowering->instance_size;
-        lowering->instance_size += (*shape)->size;
+        lowering->instance_size += layout_of(lowering, *shape)->size;
     }
 }
 
@@ -29,18 +29,20 @@ static void declare_executable(Lowering *lowering) {
     VECTOR_PUSH(lowering->arena, &main->results, LIR_I32);
 }
 
-static LirModule *lower_world(World *world, const char *library) {
-    Lowering lowering = {.arena = world->arena,
-                         .scratch = session_scratch(world->program->session),
-                         .world = world,
-                         .module = lir_module_new(world->arena),
-                         .functions = ARENA_ARRAY(world->arena, LirSymbol *, world->live.count)};
+static LirModule *lower_plan(const Plan *plan, const char *library) {
+    const TypedProgram *typed = plan->typed;
+    Lowering lowering = {.arena = typed->arena,
+                         .scratch = session_scratch(typed->program->session),
+                         .plan = plan,
+                         .typed = typed,
+                         .module = lir_module_new(typed->arena),
+                         .functions = ARENA_ARRAY(typed->arena, LirSymbol *, typed->clones.count)};
     lay_out_globals(&lowering);
     if (!library)
         declare_executable(&lowering);
-    VECTOR_EACH (clone, &world->live)
+    VECTOR_EACH (clone, &plan->calls.order)
         declare_clone(&lowering, *clone);
-    VECTOR_EACH (clone, &world->live) {
+    VECTOR_EACH (clone, &plan->calls.order) {
         lower_clone(&lowering, *clone);
         arena_free(lowering.scratch);
     }
@@ -54,14 +56,15 @@ static LirModule *lower_world(World *world, const char *library) {
 LirModule *compile_to_lir(MirProgram *program, const CompileOptions *options) {
     if (!options->library)
         mir_require_main(program);
-    World *world =
-        opt_optimise(program, (OptOptions){.specialises = options->level > 0,
-                                           .unchecks_loops = options->level > 1,
-                                           .is_debugged = options->debug && options->level == 0,
-                                           .is_library = options->library != NULL});
+    InferOptions inference = {.specialises = options->level > 0,
+                              .is_debugged = options->debug && options->level == 0,
+                              .is_library = options->library != NULL};
+    const Plan *plan =
+        opt_optimise(program, (OptOptions){inference, .versions_loops = options->level > 1});
+    opt_verify_borrows(plan);
     if (options->ssa)
-        opt_print(world, options->ssa);
+        opt_print(plan, options->ssa);
     if (options->explain)
-        opt_explain(world, options->explain);
-    return lower_world(world, options->library);
+        opt_explain(plan, options->explain);
+    return lower_plan(plan, options->library);
 }

@@ -6,27 +6,28 @@
 #include "lower/loops.h"
 #include "lower/nodes.h"
 
-void declare_clone(Lowering *lowering, Clone *clone) {
+void declare_clone(Lowering *lowering, const Clone *clone) {
     const MirFunction *mir = clone->function->mir;
-    LirSymbol *function = declare_function(lowering, opt_clone_name(lowering->world, clone));
+    const ClonePlan *plan = clone_plan(lowering->plan, clone);
+    LirSymbol *function = declare_function(lowering, clone_name(lowering->arena, clone));
     LirSignature *signature = &function->signature;
     function->source_name = mir->name;
     function->location = mir->location;
     for (size_t i = 0; i < mir->parameters.count; i++)
         add_part_types(lowering->arena, &signature->parameters, clone->parameters[i].type);
-    if (clone->returns_fields)
+    if (plan_returns_fields(plan))
         add_field_part_types(lowering->arena, &signature->results,
                              type_only_shape(clone->result.type));
     else
         add_part_types(lowering->arena, &signature->results, clone->result.type);
-    if (clone->returns_failure)
+    if (plan->calls->returns_failure)
         VECTOR_PUSH(lowering->arena, &signature->results, LIR_BOOL);
     lowering->functions[clone->index] = function;
 }
 
 static const Shape *shape_in_frame(const Body *body, const SsaNode *node) {
     const Fact *fact = fact_of(body->clone, node);
-    return fact->holding == HOLDS_IN_FRAME ? type_only_shape(fact->type) : NULL;
+    return plan_has_in_frame(body->plan, node) ? type_only_shape(fact->type) : NULL;
 }
 
 static void add_join_parameter(Body *body, LirBlock *start, const SsaNode *parameter) {
@@ -67,7 +68,7 @@ static void continue_in(Body *body, const SsaBlock *block) {
     if (!block_is_reached(body->clone, block))
         lir_unreachable(body->builder);
     release_on_edge(body, block);
-    if (is_reachable(body) && body->clone->counted_loops[block->index] != body->loop) {
+    if (is_reachable(body) && body->plan->loops.of_block[block->index] != body->loop) {
         lir_jump(body->builder, start_of(body, block), (LirTerms){0});
     } else if (is_reachable(body)) {
         body->builder->block->label = block->label;
@@ -79,10 +80,10 @@ static void continue_in(Body *body, const SsaBlock *block) {
 static void add_join_argument(Body *body, LirTerms *terms, const SsaNode *parameter,
                               Lowered argument) {
     const Fact *fact = fact_of(body->clone, parameter);
-    if (fact->holding == HOLDS_IN_FRAME)
+    if (plan_has_in_frame(body->plan, parameter))
         add_field_parts(body, terms, argument, shape_in_frame(body, parameter));
     else
-        add_parts(body, terms, fact->holding == HOLDS_OWNED ? take(body, argument) : argument,
+        add_parts(body, terms, plan_owns(body->plan, parameter) ? take(body, argument) : argument,
                   fact->type);
 }
 
@@ -112,7 +113,7 @@ static void lower_jump(Body *body, const Operands *arguments) {
     LirTerms terms = {0};
     VECTOR_EACH (parameter, &target->parameters)
         add_join_argument(body, &terms, *parameter, arguments->items[(*parameter)->position]);
-    const CountedLoop *loop = body->clone->counted_loops[target->index];
+    const CountedLoop *loop = body->plan->loops.of_block[target->index];
     release_dying(body);
     if (loop && loop != body->loop)
         enter_unchecked(body, loop, arguments->items[loop->counter->position].payload, terms);
@@ -132,11 +133,11 @@ static void lower_branch(Body *body, Lowered condition) {
 static void lower_return(Body *body, Lowered value) {
     const Clone *clone = body->clone;
     LirTerms results = {0};
-    if (clone->returns_fields)
+    if (plan_returns_fields(body->plan))
         add_field_parts(body, &results, value, type_only_shape(clone->result.type));
     else
         add_parts(body, &results, take(body, value), clone->result.type);
-    if (clone->returns_failure)
+    if (body->plan->calls->returns_failure)
         VECTOR_PUSH(body->arena, &results, lir_bool(false));
     release_dying(body);
     lir_return(body->builder, results);
@@ -170,40 +171,35 @@ static void lower_block(Body *body, const SsaBlock *block) {
     for (size_t i = 0; block->predecessors.count > 1 && i < start->parameters.count; i++)
         VECTOR_PUSH(body->arena, &terms, lir_parameter(body->builder, start, i));
     bitset_remove(body->waiting, block->index);
-    body->loop = body->clone->counted_loops[block->index];
+    body->loop = body->plan->loops.of_block[block->index];
     body->builder->block = start;
     body->builder->location = mir_origin(block->nodes.items[0]->mir);
     body->held.count = 0;
-    VECTOR_EACH (value, &body->clone->live_in[block->index])
+    VECTOR_EACH (value, &body->plan->lifetimes.live_in[block->index])
         VECTOR_PUSH(body->arena, &body->held, *value);
     receive_parameters(body, block, terms);
     for (size_t i = 0; i < block->nodes.count && is_reachable(body); i++)
         lower_node(body, block->nodes.items[i]);
 }
 
-// A library has no guard page of its own to run into.
+// A library may install no signal handler for stack overflow, so its recursive functions test the
+// stack pointer.
 static void check_stack(Body *body) {
     LirPlace place = {body->runtime, RUNTIME_STACK_LIMIT_OFFSET, LIR_I64, REGION_CONSTANT};
     LirTerm limit = lir_load(body->builder, place);
     LirTerm depth = lir_unary(body->builder, LIR_BITS, LIR_I64, lir_stack(body->builder));
     LirBlock *has_room = unless(body, emit(body, LIR_BELOW, limit, depth));
-    RuntimeCall call = runtime_call(body, "mir14_stack_exhausted", RETURNS_NOTHING);
-    call.attributes = LIR_NO_RETURN | LIR_COLD;
-    make_call(body, &call);
+    make_call(body, call_to_stack_exhausted(body));
     body->builder->block = has_room;
 }
 
 static LirDisplay display_for(const Type *type) {
-    switch (type_representation(type)) {
-    case REPRESENT_BOOL:
-        return LIR_DISPLAY_BOOL;
-    case REPRESENT_INT:
-        return LIR_DISPLAY_INT;
-    case REPRESENT_FLOAT:
-        return LIR_DISPLAY_FLOAT;
-    default:
-        return LIR_DISPLAY_TAGGED;
-    }
+    static const LirDisplay raw[] = {[PAYLOAD_WORD] = LIR_DISPLAY_INT,
+                                     [PAYLOAD_BOOL] = LIR_DISPLAY_BOOL,
+                                     [PAYLOAD_FLOAT] = LIR_DISPLAY_FLOAT,
+                                     [PAYLOAD_ADDRESS] = LIR_DISPLAY_TAGGED};
+    Representation representation = representation_of(type);
+    return representation.form == FORM_RAW ? raw[representation.payload] : LIR_DISPLAY_TAGGED;
 }
 
 // Each source variable gets a slot that fits all its values.
@@ -214,7 +210,7 @@ static void add_variable_slots(Body *body) {
     VECTOR_EACH (node, &function->nodes) {
         if ((*node)->opcode != SSA_DESCRIBE || !fact_of(body->clone, *node)->is_reached)
             continue;
-        const Type *type = opt_operand_type(body->lowering->world, body->clone, *node, 0);
+        const Type *type = operand_type(body->lowering->typed, body->clone, *node, 0);
         const Type **all = &types[(*node)->reg];
         *all = *all ? type_union(body->types, *all, type) : type;
     }
@@ -228,18 +224,19 @@ static void add_variable_slots(Body *body) {
     }
 }
 
-void lower_clone(Lowering *lowering, Clone *clone) {
+void lower_clone(Lowering *lowering, const Clone *clone) {
     const SsaFunction *function = clone->function;
     Body *body = begin_body(lowering, lowering->functions[clone->index]);
     body->clone = clone;
-    body->returns_failure = clone->returns_failure;
+    body->plan = clone_plan(lowering->plan, clone);
+    body->returns_failure = body->plan->calls->returns_failure;
     body->values = ARENA_ARRAY(body->arena, Lowered, function->nodes.count);
     body->result_slots = ARENA_ARRAY(body->arena, size_t, function->nodes.count);
     body->starts = ARENA_ARRAY(body->arena, LirBlock *, function->blocks.count);
     body->waiting = bitset_new(body->arena, function->blocks.count);
-    if (lowering->world->options.is_debugged)
+    if (lowering->plan->options.inference.is_debugged)
         add_variable_slots(body);
-    if (!lowering->instance && clone->is_recursive)
+    if (!lowering->instance && body->plan->calls->is_recursive)
         check_stack(body);
     open_ledger(body);
     set_start(body, function->blocks.items[0], body->builder->block);

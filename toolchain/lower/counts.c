@@ -36,9 +36,7 @@ static void release_in_line(Body *body, Lowered value) {
     LirTerm object = lir_unary(body->builder, LIR_BITS, LIR_PTR, value.payload);
     LirTerm was_last = emit(body, LIR_EQ, add_to_count(body, object, -1), lir_int(1));
     LirBlock *shared = lir_if(body->builder, was_last, LIR_EITHER);
-    RuntimeCall destroy = runtime_call(body, "mir14_destroy", RETURNS_NOTHING);
-    pass(body, &destroy, object);
-    make_call(body, &destroy);
+    make_call(body, call_to_destroy(body, object));
     lir_end_if(body->builder, shared);
     lir_end_if(body->builder, uncounted);
 }
@@ -47,8 +45,8 @@ static LirSymbol *shared_release(Lowering *lowering) {
     LirSymbol *function = lir_find_symbol(lowering->module, "mir14.release");
     if (function)
         return function;
-    const Type *any = type_of_kinds(&lowering->world->types, KIND_ANY);
-    any = type_union(&lowering->world->types, any, lowering->world->error->type);
+    const Type *any = type_of_kinds(lowering->typed->types, KIND_ANY);
+    any = type_union(lowering->typed->types, any, lowering->typed->error->type);
     function = declare_function(lowering, "mir14.release");
     function->attributes = LIR_NO_INLINE;
     add_part_types(lowering->arena, &function->signature.parameters, any);
@@ -91,7 +89,7 @@ Lowered take(Body *body, Lowered value) {
 void release_node(Body *body, const SsaNode *node, bool is_cold) {
     Lowered value = node_value(body, node);
     const Shape *shape = type_only_shape(value.type);
-    if (fact_of(body->clone, node)->holding != HOLDS_IN_FRAME) {
+    if (!plan_has_in_frame(body->plan, node)) {
         strike_from_ledger(body, node);
         release_value(body, value, is_cold);
         return;
@@ -113,7 +111,7 @@ static bool remove_value(Values *values, const SsaNode *value) {
 }
 
 void release_dying(Body *body) {
-    VECTOR_EACH (value, &current_fact(body)->dying) {
+    VECTOR_EACH (value, &body->plan->lifetimes.dying[body->node->index]) {
         remove_value(&body->held, *value);
         if (!remove_value(&body->taken, *value))
             release_node(body, *value, false);
@@ -122,7 +120,7 @@ void release_dying(Body *body) {
 }
 
 Values needed_in(const Body *body, const SsaBlock *target) {
-    return target ? body->clone->live_in[target->index] : (Values){0};
+    return target ? body->plan->lifetimes.live_in[target->index] : (Values){0};
 }
 
 // Both lists are in the order of the nodes.

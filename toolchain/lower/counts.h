@@ -6,12 +6,13 @@
 void retain(Body *body, Lowered value);
 void release(Body *body, Lowered value);
 
-// Gives the value a count of its own: the one that it has, at its last use; else a new one. Every
-// way through the node that succeeds must take it. A way that may fail after taking it must pass
+// Gives the value with a reference count that the caller must hand on. At an owned value's last use
+// that is the value's own count, which is moved; otherwise it is retained. If one successful path
+// through a node takes an operand, all must. A path that may fail after taking must pass
 // `body->taken` to propagate().
 Lowered take(Body *body, Lowered value);
 
-// Lets go of an owned node's value, or of the fields of a box in the frame. For code that seldom
+// Releases an owned node's value, or of the fields of a box in the frame. For code that seldom
 // runs, `is_cold` calls a shared function instead of writing the release out.
 void release_node(Body *body, const SsaNode *node, bool is_cold);
 

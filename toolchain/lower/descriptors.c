@@ -27,8 +27,8 @@ static void add_counted_fields(Lowering *lowering, LirSymbol *classes, const Sha
         if (!(shape->slots[i].type->kinds & KIND_COUNTED))
             continue;
         fields = fields ? fields : add_constant(lowering, "fields");
-        add_word(lowering, fields, shape->slots[i].offset);
-        add_word(lowering, fields, shape->slots[i].tag_offset);
+        add_word(lowering, fields, field_layout(lowering, &shape->slots[i]).offset);
+        add_word(lowering, fields, field_layout(lowering, &shape->slots[i]).tag_offset);
     }
     add_address(lowering, classes, fields);
     add_word(lowering, classes, fields ? fields->data.count / 2 : 0);
@@ -41,9 +41,9 @@ static void add_class(Lowering *lowering, LirSymbol *classes, const Shape *shape
     const MirFunction *function = shape->function;
     add_text(lowering, classes, function ? function->name : shape->box->name);
     add_word(lowering, classes, kinds[shape->kind]);
-    add_word(lowering, classes, shape->size);
+    add_word(lowering, classes, layout_of(lowering, shape)->size);
     add_word(lowering, classes, lowering->static_offsets[shape->index]);
-    add_word(lowering, classes, shape->may_be_in_cycle);
+    add_word(lowering, classes, shape_traits(&lowering->plan->heap, shape)->may_be_in_cycle);
     add_counted_fields(lowering, classes, shape);
     add_address(lowering, classes, shape->entry ? entry_for_shape(lowering, shape) : NULL);
     add_word(lowering, classes, function ? function->parameters.count - shape->slot_count : 0);
@@ -60,7 +60,7 @@ static void add_table(Lowering *lowering, LirSymbol *program, LirSymbol *table, 
 static void add_classes(Lowering *lowering, LirSymbol *program) {
     LirSymbol *classes = add_constant(lowering, "classes");
     size_t count = 0;
-    VECTOR_EACH (shape, &lowering->world->shapes) {
+    VECTOR_EACH (shape, &lowering->typed->shapes) {
         if (!shape_has_own_class(*shape))
             continue;
         add_class(lowering, classes, *shape);
@@ -83,7 +83,7 @@ static void add_plugins(Lowering *lowering, LirSymbol *program) {
     LirSymbol *imports = add_constant(lowering, "plugins");
     uint64_t first_class = CLASS_FIRST_OF_PROGRAM;
     uint64_t first_function = 0;
-    VECTOR_EACH (each, &lowering->world->program->plugins) {
+    VECTOR_EACH (each, &lowering->typed->program->plugins) {
         const MirPlugin *plugin = *each;
         const char *entry = string_format(arena, "mir14_plugin_%s", plugin->name);
         add_text(lowering, imports, plugin->name);
@@ -97,17 +97,16 @@ static void add_plugins(Lowering *lowering, LirSymbol *program) {
         VECTOR_PUSH(arena, &lowering->module->notes,
                     string_format(arena, "plugin %s", plugin->name));
     }
-    add_table(lowering, program, imports, lowering->world->program->plugins.count);
+    add_table(lowering, program, imports, lowering->typed->program->plugins.count);
 }
 
 static LirSymbol *plugin_loader(Lowering *lowering) {
-    LirSignature *signature = ARENA_NEW(lowering->arena, LirSignature);
-    VECTOR_PUSH(lowering->arena, &signature->parameters, LIR_PTR);
-    return import_function(lowering, "mir14_load_plugins", signature);
+    Body caller = {.arena = lowering->scratch, .runtime = lir_constant(LIR_PTR, 0)};
+    return declare_callee(lowering, call_to_load_plugins(&caller));
 }
 
 static LirSymbol *describe_program(Lowering *lowering) {
-    const World *world = lowering->world;
+    const TypedProgram *typed = lowering->typed;
     LirSymbol *program = add_constant(lowering, "program");
     VECTOR_PUSH(lowering->arena, &lowering->module->notes,
                 string_format(lowering->arena, "runtime %d", MIR14_RUNTIME_VERSION));
@@ -116,30 +115,27 @@ static LirSymbol *describe_program(Lowering *lowering) {
     add_literals(lowering, program);
     add_plugins(lowering, program);
     add_word(lowering, program, lowering->instance_size);
-    add_word(lowering, program, world->may_make_cycles);
+    add_word(lowering, program, lowering->plan->heap.may_make_cycles);
     add_address(lowering, program, entry_for_start(lowering));
-    add_address(lowering, program, world->main ? entry_for_main(lowering) : NULL);
-    add_address(lowering, program, world->program->plugins.count ? plugin_loader(lowering) : NULL);
+    add_address(lowering, program, typed->main ? entry_for_main(lowering) : NULL);
+    add_address(lowering, program, typed->program->plugins.count ? plugin_loader(lowering) : NULL);
     return program;
 }
 
 void describe_executable(Lowering *lowering) {
     LirSymbol *program = describe_program(lowering);
     Body *body = begin_body(lowering, lir_find_symbol(lowering->module, "main"));
-    RuntimeCall run = runtime_call(body, "mir14_run", RETURNS_WORD);
-    pass(body, &run, lir_address(program));
-    LirTerms parameters = own_parameters(body);
-    VECTOR_EACH (parameter, &parameters)
-        pass(body, &run, *parameter);
-    lir_return(body->builder, make_call(body, &run));
+    const LirTerm *parameters = own_parameters(body).items;
+    RuntimeCall run = call_to_run(body, lir_address(program), parameters[0], parameters[1]);
+    lir_return(body->builder, make_call(body, run));
 }
 
 void describe_library(Lowering *lowering, const char *name) {
     LirSymbol *exports = add_constant(lowering, "exports");
-    VECTOR_EACH (clone, &lowering->world->exports)
+    VECTOR_EACH (clone, &lowering->typed->exports)
         add_address(lowering, exports, entry_for_export(lowering, *clone));
     add_address(lowering, exports, NULL);
-    const char *symbol = mir_library_symbol(lowering->world->program, name);
+    const char *symbol = mir_library_symbol(lowering->typed->program, name);
     LirSymbol *library = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_EXPORTED, symbol);
     add_address(lowering, library, describe_program(lowering));
     add_address(lowering, library, exports);

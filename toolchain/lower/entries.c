@@ -50,23 +50,23 @@ static void add_passed_arguments(Body *body, const Clone *clone, Operands *argum
 
 LirSymbol *entry_for_start(Lowering *lowering) {
     Body *body = begin_entry(lowering, NULL);
-    VECTOR_EACH (birth, &lowering->world->static_births) {
-        Lowered box = static_box(body, lowering->world->box_shapes[birth->box->index]);
+    VECTOR_EACH (birth, &lowering->typed->static_births) {
+        Lowered box = static_box(body, lowering->typed->box_shapes[birth->box->index]);
         release(body, call_clone(body, birth->clone, &(Operands){&box, 1, 1}, false));
     }
     return end_entry(body, value_null(body));
 }
 
 LirSymbol *entry_for_main(Lowering *lowering) {
-    Body *body = begin_entry(lowering, lowering->world->main);
+    Body *body = begin_entry(lowering, lowering->typed->main);
     Operands arguments = {0};
-    if (lowering->world->program->main->parameters.count > 0) {
+    if (lowering->typed->program->main->parameters.count > 0) {
         Cell cell = value_cell(entry_parameter(body, ENTRY_ARGUMENTS), 0);
         VECTOR_PUSH(body->arena, &arguments,
-                    cell_load(body, cell, lowering->world->arguments->type));
+                    cell_load(body, cell, lowering->typed->arguments->type));
         adopt_array(body, arguments.items[0]);
     }
-    return end_entry(body, call_clone(body, lowering->world->main, &arguments, false));
+    return end_entry(body, call_clone(body, lowering->typed->main, &arguments, false));
 }
 
 LirSymbol *entry_for_export(Lowering *lowering, const Clone *clone) {

@@ -17,9 +17,7 @@ static const char *file_of(Location location) {
 }
 
 static void exit_uncaught(Body *body) {
-    RuntimeCall call = runtime_call(body, "mir14_exit_uncaught", RETURNS_NOTHING);
-    call.attributes = LIR_NO_RETURN | LIR_COLD;
-    make_call(body, &call);
+    make_call(body, call_to_exit_uncaught(body));
 }
 
 // Returns zeros, and true if the function has a status.
@@ -57,11 +55,10 @@ static LirBlock *cleanup(Body *body, const SsaNode *value, LirBlock *next) {
 }
 
 static void add_to_call_stack(Body *body) {
-    RuntimeCall call = runtime_call(body, "mir14_error_trace", RETURNS_NOTHING);
-    pass_text(body, &call, body->clone->function->mir->name);
-    pass_text(body, &call, file_of(body->builder->location));
-    pass(body, &call, lir_int(body->builder->location.line));
-    make_call(body, &call);
+    RuntimeCall call = call_to_error_trace(body, body->clone->function->mir->name,
+                                           file_of(body->builder->location),
+                                           lir_int(body->builder->location.line));
+    make_call(body, call);
 }
 
 void propagate(Body *body, Values gone) {
@@ -70,7 +67,7 @@ void propagate(Body *body, Values gone) {
     if (!is_reachable(body))
         return;
     const SsaBlock *landing = landing_of(body);
-    if (!landing && body->clone && body->lowering->world->options.is_debugged)
+    if (!landing && body->clone && body->lowering->plan->options.inference.is_debugged)
         add_to_call_stack(body);
     Values unneeded = held_but_not_needed(body, landing, gone);
     release_by_ledger(body, &unneeded, needed_in(body, landing));
@@ -82,7 +79,8 @@ void propagate(Body *body, Values gone) {
     lir_jump(body->builder, next, (LirTerms){0});
 }
 
-// The function takes the call's arguments after the Runtime, and then the line.
+// A raiser makes a failing call and records where it failed. It takes the call's arguments after
+// the Runtime, and then the line.
 static void define_raiser(Lowering *lowering, LirSymbol *raiser, const RuntimeCall *model,
                           const char *file) {
     LirTypes *types = &raiser->signature.parameters;
@@ -92,21 +90,20 @@ static void define_raiser(Lowering *lowering, LirSymbol *raiser, const RuntimeCa
     Body *body = begin_body(lowering, raiser);
     LirTerms parameters = own_parameters(body);
     LirTerm line = VECTOR_POP(&parameters);
-    RuntimeCall call = runtime_call(body, model->name, model->returns);
+    RuntimeCall call = {.name = model->name, .returns = model->returns};
+    pass(body, &call, body->runtime);
     VECTOR_EACH (parameter, &parameters)
         pass(body, &call, *parameter);
     if (call.name)
-        make_call(body, &call);
-    RuntimeCall locate = runtime_call(body, "mir14_error_locate", RETURNS_NOTHING);
-    pass_text(body, &locate, file);
-    pass(body, &locate, line);
-    make_call(body, &locate);
+        make_call(body, call);
+    make_call(body, call_to_error_locate(body, file, line));
     if (raiser->attributes & LIR_NO_RETURN)
         exit_uncaught(body);
     lir_return(body->builder, (LirTerms){0});
 }
 
-// There is one for each runtime function and file, so that a place that can fail stays small.
+// There is one raiser for each runtime function and source file, which keeps each failing path
+// short.
 static LirSymbol *find_raiser(Body *body, const RuntimeCall *call) {
     Lowering *lowering = body->lowering;
     const char *file = file_of(body->builder->location);
@@ -123,13 +120,13 @@ static LirSymbol *find_raiser(Body *body, const RuntimeCall *call) {
     return raiser;
 }
 
-Lowered raise_by(Body *body, const RuntimeCall *call) {
+Lowered raise_by(Body *body, RuntimeCall call) {
     if (!is_reachable(body))
         return value_never(body);
-    LirSymbol *raiser = find_raiser(body, call);
+    LirSymbol *raiser = find_raiser(body, &call);
     LirTerms arguments = begin_arguments(body);
-    for (size_t i = 1; i < call->arguments.count; i++)
-        VECTOR_PUSH(body->arena, &arguments, call->arguments.items[i]);
+    for (size_t i = 1; i < call.arguments.count; i++)
+        VECTOR_PUSH(body->arena, &arguments, call.arguments.items[i]);
     VECTOR_PUSH(body->arena, &arguments, lir_int(body->builder->location.line));
     lir_call(body->builder, lir_address(raiser), &raiser->signature, arguments);
     if (can_be_caught(body))
@@ -147,19 +144,16 @@ LirBlock *unless(Body *body, LirTerm condition) {
 void check_error(Body *body) {
     LirPlace place = {body->runtime, RUNTIME_ERROR_OFFSET, LIR_I64, LIR_ANY_REGION};
     LirBlock *fine = unless(body, emit(body, LIR_EQ, lir_load(body->builder, place), lir_int(0)));
-    raise_by(body, &(RuntimeCall){0});
+    raise_by(body, (RuntimeCall){0});
     body->builder->block = fine;
 }
 
 Lowered check_argument_type(Body *body, const char *callee, size_t position, const char *expected,
                             const Type *fitting, Lowered argument) {
     LirBlock *fits = unless(body, value_has_type(body, argument, fitting));
-    RuntimeCall call = runtime_call(body, "mir14_raise_argument", RETURNS_NOTHING);
-    pass_text(body, &call, callee);
-    pass(body, &call, lir_int((int64_t)position));
-    pass_text(body, &call, expected);
-    pass_value(body, &call, argument);
-    raise_by(body, &call);
+    RuntimeCall call =
+        call_to_raise_argument(body, callee, lir_int((int64_t)position), expected, argument);
+    raise_by(body, call);
     body->builder->block = fits;
     return value_as(body, argument, fitting);
 }

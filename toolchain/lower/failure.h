@@ -6,7 +6,7 @@
 #include "lower/runtime_calls.h"
 
 // Makes a call that is certain to leave an error pending, and fails with it.
-Lowered raise_by(Body *body, const RuntimeCall *call);
+Lowered raise_by(Body *body, RuntimeCall call);
 // Fails if the call before has left an error pending.
 void check_error(Body *body);
 // Fails with a pending error that already has its origin. What is `gone` is not released.

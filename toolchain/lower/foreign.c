@@ -52,10 +52,8 @@ static LirTerm to_c(Body *body, const MirType *type, Lowered argument) {
         return value_to_float(body, argument);
     if (type->kind != MIR_TYPE_CSTRING)
         return value_word(body, argument);
-    RuntimeCall call = runtime_call(body, "mir14_to_cstring", RETURNS_POINTER);
-    pass_value(body, &call, argument);
-    pass(body, &call, new_slot(body, 8));
-    LirTerm string = make_call(body, &call).items[0];
+    RuntimeCall call = call_to_to_cstring(body, argument, new_slot(body, 8));
+    LirTerm string = make_call(body, call).items[0];
     check_error(body);
     return string;
 }
@@ -68,9 +66,7 @@ static Lowered call_c(Body *body, LirTerm address, const LirSignature *signature
         return value_null(body);
     if (result->kind != MIR_TYPE_CSTRING)
         return value_from_words(body, type, lir_int(0), results.items[0]);
-    RuntimeCall call = runtime_call(body, "mir14_from_cstring", RETURNS_VALUE);
-    pass(body, &call, results.items[0]);
-    return call_for(body, &call, type);
+    return call_for(body, call_to_from_cstring(body, results.items[0]), type);
 }
 
 static const char *name_of_kinds(Kinds kinds) {
@@ -93,19 +89,18 @@ Lowered lower_extern(Body *body, const MirFunction *function, const Operands *op
     const LirSignature *signature = c_signature(body->lowering->arena, function);
     LirSymbol *symbol = import_function(body->lowering, function->name, signature);
     if (symbol->linkage != LIR_IMPORTED)
-        fail_at(body->lowering->world->program->session, function->location,
+        fail_at(body->lowering->typed->program->session, function->location,
                 "'%s' cannot be an extern: the compiled program defines that symbol",
                 function->name);
     symbol->location = function->location;
     return call_c(body, lir_address(symbol), signature, &function->result, arguments);
 }
 
-static void pass_operands(Body *body, RuntimeCall *call, const Operands *operands) {
-    pass_values(body, call, operands);
-    pass(body, call, lir_int((int64_t)operands->count));
+static LirTerm count_of(const Operands *operands) {
+    return lir_int((int64_t)operands->count);
 }
 
-static Lowered call_through_runtime(Body *body, const RuntimeCall *call) {
+static Lowered call_through_runtime(Body *body, RuntimeCall call) {
     Lowered result = call_for(body, call, current_fact(body)->type);
     check_error(body);
     return result;
@@ -166,12 +161,12 @@ static void add_receiver(Body *body, DirectCall *call, Lowered receiver) {
     add_argument(body, call, LIR_PTR, state);
 }
 
-static void add_string(Body *body, DirectCall *call, const char *conversion, Lowered value) {
+static void add_string(Body *body, DirectCall *call, const MirType *type, Lowered value) {
     LirTerm string = new_slot(body, PLUGIN_STRING_SIZE);
-    RuntimeCall convert = runtime_call(body, conversion, RETURNS_WORD);
-    pass_value(body, &convert, value);
-    pass(body, &convert, string);
-    require(body, call, emit(body, LIR_NE, make_call(body, &convert).items[0], lir_int(0)));
+    RuntimeCall convert = type->kind == MIR_TYPE_STRING
+                              ? call_to_to_plugin_string(body, value, string)
+                              : call_to_to_plugin_bytes(body, value, string);
+    require(body, call, emit(body, LIR_NE, make_call(body, convert).items[0], lir_int(0)));
     for (int64_t offset = 0; offset < 16; offset += 8) {
         LirPlace word = {string, offset, LIR_I64, LIR_ANY_REGION};
         add_argument(body, call, LIR_I64, lir_load(body->builder, word));
@@ -179,10 +174,8 @@ static void add_string(Body *body, DirectCall *call, const char *conversion, Low
 }
 
 static void add_operand(Body *body, DirectCall *call, const MirType *type, Lowered operand) {
-    if (type->kind == MIR_TYPE_STRING) {
-        add_string(body, call, "mir14_to_plugin_string", operand);
-    } else if (type->kind == MIR_TYPE_BYTES) {
-        add_string(body, call, "mir14_to_plugin_bytes", operand);
+    if (type->kind == MIR_TYPE_STRING || type->kind == MIR_TYPE_BYTES) {
+        add_string(body, call, type, operand);
     } else if (type->kind == MIR_TYPE_ANY) {
         add_argument(body, call, LIR_I64, value_tag(body, operand));
         add_argument(body, call, LIR_I64, value_word(body, operand));
@@ -232,15 +225,11 @@ static LirTerm call_into(Body *body, DirectCall *call, LirTerm record) {
 
 static Lowered call_with_context(Body *body, DirectCall *call, const Operands *operands) {
     LirTerm record = new_slot(body, PLUGIN_CALL_SIZE);
-    RuntimeCall begin = runtime_call(body, "mir14_begin_plugin_call", RETURNS_POINTER);
-    pass(body, &begin, lir_int(call->function->plugin_number));
-    pass_operands(body, &begin, operands);
-    pass(body, &begin, record);
-    call->arguments.items[0] = make_call(body, &begin).items[0];
-    RuntimeCall end = runtime_call(body, "mir14_end_plugin_call", RETURNS_VALUE);
-    pass(body, &end, record);
-    pass(body, &end, call_into(body, call, record));
-    Lowered result = call_for(body, &end, current_fact(body)->type);
+    RuntimeCall begin = call_to_begin_plugin_call(body, lir_int(call->function->plugin_number),
+                                                  operands, count_of(operands), record);
+    call->arguments.items[0] = make_call(body, begin).items[0];
+    RuntimeCall end = call_to_end_plugin_call(body, record, call_into(body, call, record));
+    Lowered result = call_for(body, end, current_fact(body)->type);
     check_error(body);
     return result;
 }
@@ -272,16 +261,14 @@ Lowered lower_plugin_call(Body *body, const MirFunction *function, const Operand
         operands->count == function->parameters.count && can_call_directly(body, function);
     if (is_direct)
         call_directly(body, &merge, function, operands);
-    RuntimeCall call = runtime_call(body, "mir14_call_plugin", RETURNS_VALUE);
-    pass(body, &call, lir_int(function->plugin_number));
-    pass_operands(body, &call, operands);
-    return is_direct ? merge_end(body, &merge, raise_by(body, &call))
-                     : call_through_runtime(body, &call);
+    RuntimeCall call =
+        call_to_call_plugin(body, lir_int(function->plugin_number), operands, count_of(operands));
+    return is_direct ? merge_end(body, &merge, raise_by(body, call))
+                     : call_through_runtime(body, call);
 }
 
 Lowered lower_send(Body *body, const Operands *operands) {
-    RuntimeCall call = runtime_call(body, "mir14_send_to_plugin", RETURNS_VALUE);
-    pass_text(body, &call, body->node->mir->name);
-    pass_operands(body, &call, operands);
-    return call_through_runtime(body, &call);
+    RuntimeCall call =
+        call_to_send_to_plugin(body, body->node->mir->name, operands, count_of(operands));
+    return call_through_runtime(body, call);
 }

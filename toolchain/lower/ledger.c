@@ -20,11 +20,12 @@ static void choose_places(Body *body) {
     Ledger *ledger = &body->ledger;
     ledger->places = ARENA_ARRAY(body->arena, size_t, clone->function->nodes.count);
     VECTOR_EACH (block, &clone->function->blocks) {
-        const Values *held = &clone->live_in[(*block)->index];
+        const Values *held = &body->plan->lifetimes.live_in[(*block)->index];
         if (held->count <= MOST_NAMED_VALUES)
             continue;
         VECTOR_EACH (value, held)
-            if (fact_of(clone, *value)->holding == HOLDS_OWNED && !has_place(body, *value))
+            if (plan_owns(body->plan, *value) && !plan_has_in_frame(body->plan, *value) &&
+                !has_place(body, *value))
                 ledger->places[(*value)->index] = ++ledger->size;
     }
 }
@@ -62,11 +63,9 @@ void release_by_ledger(Body *body, Values *unneeded, Values needed) {
         return;
     VECTOR_EACH (value, &needed)
         strike_from_ledger(body, *value);
-    RuntimeCall call = runtime_call(body, "mir14_release_all", RETURNS_NOTHING);
-    call.attributes = LIR_COLD;
-    pass(body, &call, ledger_address(body));
-    pass(body, &call, lir_int((int64_t)body->ledger.size));
-    make_call(body, &call);
+    RuntimeCall call =
+        call_to_release_all(body, ledger_address(body), lir_int((int64_t)body->ledger.size));
+    make_call(body, call);
     VECTOR_EACH (value, &needed)
         enter_in_ledger(body, *value);
     size_t kept = 0;

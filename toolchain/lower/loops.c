@@ -78,7 +78,7 @@ static Lowered evaluate(Test *test, const SsaNode *node) {
         test->has_read_counter = true;
         return value_of(body, KIND_INT, test->counter);
     }
-    if (!node->block || body->clone->counted_loops[node->block->index] != test->loop)
+    if (!node->block || body->plan->loops.of_block[node->block->index] != test->loop)
         return read_use(body, &(SsaUse){.node = (SsaNode *)node});
     if (node->opcode != SSA_BINOP)
         return evaluate_read(test, node);

@@ -30,7 +30,7 @@ static Lowered read_literal(Body *body, const MirOperand *literal, const Type *t
     }
 }
 
-// Keeps what lowering knows of the value, and adds what inference does.
+// Intersects the type that the value has on this path with the type that was inferred for it.
 static Lowered narrow_to(Body *body, Lowered value, const Type *inferred) {
     const Type *type = type_intersection(body->types, value.type, inferred);
     if (type_is_empty(type) || !is_reachable(body))
@@ -48,8 +48,8 @@ static Cell result_cell(Body *body, const SsaNode *node) {
 }
 
 bool is_read_from_slot(const Body *body, const SsaNode *node) {
-    return fact_of(body->clone, node)->outlives_loop &&
-           body->clone->counted_loops[node->block->index] != body->loop;
+    return body->plan->loops.outlives_loop[node->index] &&
+           body->plan->loops.of_block[node->block->index] != body->loop;
 }
 
 Lowered node_value(Body *body, const SsaNode *node) {
@@ -59,14 +59,14 @@ Lowered node_value(Body *body, const SsaNode *node) {
 }
 
 Lowered read_use(Body *body, const SsaUse *use) {
-    const Type *type = opt_use_type(body->lowering->world, body->clone, use);
+    const Type *type = use_type(body->lowering->typed, body->clone, use);
     if (use->node->literal)
         return read_literal(body, use->node->literal, type);
     const Lowered *hoisted = hoisted_value(body, use->node);
     return narrow_to(body, hoisted ? *hoisted : node_value(body, use->node), type);
 }
 
-// An operand can be taken if it dies here, and no other operand depends on it.
+// Lets an operand's count be moved, if it dies here and no other operand is, or borrows from, it.
 static void offer(Body *body, Operands *operands, const SsaNode *dying) {
     const SsaNode *node = body->node;
     Lowered *only = NULL;
@@ -74,7 +74,7 @@ static void offer(Body *body, Operands *operands, const SsaNode *dying) {
         const SsaNode *operand = node->operands.items[i].node;
         if (!operand->block)
             continue;
-        if (fact_of(body->clone, operand)->lender == dying || (operand == dying && only))
+        if (body->plan->ownership[operand->index].lender == dying || (operand == dying && only))
             return;
         if (operand == dying)
             only = &operands->items[i];
@@ -88,7 +88,7 @@ static Operands read_operands(Body *body) {
     for (size_t i = 0; i < body->node->operands.count && is_reachable(body); i++)
         VECTOR_PUSH(body->arena, &operands, read_use(body, &body->node->operands.items[i]));
     if (current_fact(body)->targets.count <= 1)
-        VECTOR_EACH (dying, &current_fact(body)->dying)
+        VECTOR_EACH (dying, &body->plan->lifetimes.dying[body->node->index])
             offer(body, &operands, *dying);
     return operands;
 }
@@ -99,10 +99,7 @@ static Lowered lower_typeop(Body *body, Lowered operand) {
     if (body->node->opcode == SSA_IS)
         return value_of(body, KIND_BOOL, passes);
     LirBlock *passed = unless(body, passes);
-    RuntimeCall call = runtime_call(body, "mir14_raise_type", RETURNS_NOTHING);
-    pass_text(body, &call, mir_type_name(*test));
-    pass_value(body, &call, operand);
-    raise_by(body, &call);
+    raise_by(body, call_to_raise_type(body, mir_type_name(*test), operand));
     body->builder->block = passed;
     return value_null(body);
 }
@@ -113,18 +110,15 @@ static Lowered lower_new(Body *body, Operands *bound) {
     if (shape->kind == SHAPE_ARRAY)
         return new_array(body, shape);
     if (shape->kind == SHAPE_MAP) {
-        RuntimeCall call = runtime_call(body, "mir14_map_new", RETURNS_POINTER);
-        return call_for(body, &call, shape->type);
+        return call_for(body, call_to_map_new(body), shape->type);
     }
     VECTOR_EACH (argument, bound)
         *argument = take(body, *argument);
-    return new_box(body, shape, fact->holding == HOLDS_IN_FRAME, bound->items);
+    return new_box(body, shape, plan_has_in_frame(body->plan, body->node), bound->items);
 }
 
 static Lowered lower_catch(Body *body) {
-    RuntimeCall call = runtime_call(body, "mir14_error_catch", RETURNS_POINTER);
-    call.attributes = LIR_COLD;
-    return call_for(body, &call, current_fact(body)->type);
+    return call_for(body, call_to_error_catch(body), current_fact(body)->type);
 }
 
 static void describe(Body *body, Lowered value) {
@@ -140,7 +134,7 @@ static Lowered lower_operation(Body *body, Operands *operands) {
     const Lowered *values = operands->items;
     const Lowered *hoisted = hoisted_value(body, body->node);
     if (hoisted)
-        return current_fact(body)->holding == HOLDS_OWNED ? take(body, *hoisted) : *hoisted;
+        return current_holding(body) == HOLDS_OWNED ? take(body, *hoisted) : *hoisted;
     switch (body->node->opcode) {
     case SSA_UNARY:
         return lower_unary(body, mir->operation, values[0]);
@@ -177,9 +171,9 @@ void finish_node(Body *body, Lowered value) {
     }
     value.owner = NULL;
     body->values[body->node->index] = value;
-    if (fact->outlives_loop)
+    if (body->plan->loops.outlives_loop[body->node->index])
         cell_store(body, result_cell(body, body->node), value_as(body, value, fact->type));
-    if (needs_release(fact))
+    if (current_holding(body) == HOLDS_OWNED)
         VECTOR_PUSH(body->arena, &body->held, body->node);
     enter_in_ledger(body, body->node);
     release_dying(body);

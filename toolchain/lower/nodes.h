@@ -4,8 +4,8 @@
 #include "lower/runtime_calls.h"
 
 // control.c
-void declare_clone(Lowering *lowering, Clone *clone);
-void lower_clone(Lowering *lowering, Clone *clone);
+void declare_clone(Lowering *lowering, const Clone *clone);
+void lower_clone(Lowering *lowering, const Clone *clone);
 // Where a block's code starts. From now on the block will be lowered.
 LirBlock *start_of(Body *body, const SsaBlock *block);
 void lower_terminator(Body *body, const Operands *operands);
@@ -19,8 +19,8 @@ Lowered read_use(Body *body, const SsaUse *use);
 Lowered node_value(Body *body, const SsaNode *node);
 // Whether the node is in a counted loop that has been left, by either of its copies.
 bool is_read_from_slot(const Body *body, const SsaNode *node);
-// For a way on which the current node gives null. If a node soon after is certain to refuse that,
-// writes the nodes up to that failure here, so that the other ways need not meet this one.
+// For a path on which the current node gives null. If a node soon after is certain to fail on that,
+// duplicates the nodes up to it here, so that the other paths never merge with a null.
 void follow_null(Body *body);
 
 // arithmetic.c
@@ -38,7 +38,7 @@ LirTerm lower_truth(Body *body, Lowered condition);
 
 // calls.c: any node that has targets.
 Lowered lower_dispatch(Body *body, const Operands *operands);
-// Lends the arguments, or takes those that the callee consumes. The result is owned.
+// Passes each argument borrowed, or with a count if the callee consumes it. The result is owned.
 Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, bool into_frame);
 // The closure's bound arguments, borrowed from it.
 Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape);

@@ -32,7 +32,7 @@ static void collect_from(Lowering *lowering, const SsaNode *node, const Fact *fa
 }
 
 void collect_literals(Lowering *lowering) {
-    VECTOR_EACH (clone, &lowering->world->live)
+    VECTOR_EACH (clone, &lowering->plan->calls.order)
         VECTOR_EACH (node, &(*clone)->function->nodes)
             if (fact_of(*clone, *node)->is_reached)
                 collect_from(lowering, *node, fact_of(*clone, *node));
@@ -50,7 +50,7 @@ Lowered string_literal(Body *body, Text text) {
     return value_of(body, KIND_STRING, lir_constant(LIR_PTR, (int64_t)word));
 }
 
-static Lowered call_for_string(Body *body, const RuntimeCall *call) {
+static Lowered call_for_string(Body *body, RuntimeCall call) {
     return call_for(body, call, type_of_kinds(body->types, KIND_STRING));
 }
 
@@ -60,28 +60,26 @@ Lowered value_to_string(Body *body, const Builtin *builtin, const Lowered *opera
         return take(body, value);
     if (value.type->kinds != KIND_INT)
         return call_builtin(body, builtin, operands);
-    RuntimeCall call = runtime_call(body, "mir14_string_from_int", RETURNS_POINTER);
-    pass(body, &call, value.payload);
-    return call_for_string(body, &call);
+    return call_for_string(body, call_to_string_from_int(body, value.payload));
 }
 
 // The field that the next node stores this one in, if that cannot fail and holds only strings.
 static const CallTarget *destination_field(Body *body) {
-    const SsaNode *next = opt_next_node(body->clone, body->node);
+    const SsaNode *next = next_real_use(&body->lowering->plan->heap, body->clone, body->node);
     const Fact *fact = fact_of(body->clone, next);
     if (next->opcode != SSA_FIELD_SET || next->operands.items[1].node != body->node ||
         next->initialises || fact->targets.count != 1 || !is_optimised(body))
         return NULL;
     const CallTarget *target = fact->targets.items;
-    const Type *receiver = opt_operand_type(body->lowering->world, body->clone, next, 0);
-    bool fits = target->kind == TARGET_FIELD && target->receiver == receiver &&
+    const Type *receiver = operand_type(body->lowering->typed, body->clone, next, 0);
+    bool fits = target->kind == TARGET_WRITE && target->receiver == receiver &&
                 type_is_within(target->field->type, KIND_STRING | KIND_NULL);
     return fits ? target : NULL;
 }
 
 // In `me.text = me.text + x` the field lets go early, so that the string can grow in place.
 static void vacate(Body *body, const CallTarget *destination) {
-    const SsaNode *store = opt_next_node(body->clone, body->node);
+    const SsaNode *store = next_real_use(&body->lowering->plan->heap, body->clone, body->node);
     LirTerm box = read_use(body, &store->operands.items[0]).payload;
     store_field(body, box, destination->field, string_literal(body, text_of("")), false);
 }
@@ -93,11 +91,10 @@ static Lowered text_of_value(Body *body, Lowered value) {
 
 // An append consumes `left`.
 static Lowered join(Body *body, bool appends, Lowered left, Lowered right) {
-    RuntimeCall call =
-        runtime_call(body, appends ? "mir14_string_append" : "mir14_string_join", RETURNS_POINTER);
-    pass(body, &call, value_within(body, left, KIND_STRING).payload);
-    pass(body, &call, value_within(body, right, KIND_STRING).payload);
-    return call_for_string(body, &call);
+    LirTerm head = value_within(body, left, KIND_STRING).payload;
+    LirTerm tail = value_within(body, right, KIND_STRING).payload;
+    return call_for_string(body, appends ? call_to_string_append(body, head, tail)
+                                         : call_to_string_join(body, head, tail));
 }
 
 // Consumes `tail`, which must have a count of its own in case it is the field's string too.
@@ -112,9 +109,9 @@ static Lowered extend_field(Body *body, Lowered head, Lowered tail) {
 }
 
 static Lowered deferred_head(Body *body) {
-    const SsaNode *node = current_fact(body)->deferred_head;
+    const SsaNode *node = body->plan->deferrals[body->node->index].deferred_head;
     Lowered head = node_value(body, node);
-    VECTOR_EACH (dying, &current_fact(body)->dying)
+    VECTOR_EACH (dying, &body->plan->lifetimes.dying[body->node->index])
         if (*dying == node)
             head.owner = node;
     return head;
@@ -122,8 +119,8 @@ static Lowered deferred_head(Body *body) {
 
 // `left` is a string, and `right` is not null. This is the node's only way, so it may take `left`.
 static Lowered extend(Body *body, Lowered left, Lowered right) {
-    const Fact *fact = current_fact(body);
-    if (fact->defers_head)
+    const Deferral *deferral = &body->plan->deferrals[body->node->index];
+    if (deferral->defers_head)
         return text_of_value(body, right);
     if (body->node->operands.items[0].node->opcode == SSA_FIELD_GET && destination_field(body))
         return extend_field(body, left, text_of_value(body, right));
@@ -132,7 +129,7 @@ static Lowered extend(Body *body, Lowered left, Lowered right) {
     Lowered result = join(body, left.owner, left.owner ? take(body, left) : left, tail);
     if (!is_text)
         release(body, tail);
-    return fact->deferred_head ? extend_field(body, deferred_head(body), result) : result;
+    return deferral->deferred_head ? extend_field(body, deferred_head(body), result) : result;
 }
 
 Lowered concatenate(Body *body, Lowered left, Lowered right) {
@@ -149,8 +146,8 @@ Lowered concatenate(Body *body, Lowered left, Lowered right) {
     merge_add(body, &merge, text, other);
     RuntimeCall call = operator_call(body, OPERATOR_ADD, left, right);
     if (is_only_way)
-        return merge_end(body, &merge, raise_by(body, &call));
-    Lowered result = call_for_string(body, &call);
+        return merge_end(body, &merge, raise_by(body, call));
+    Lowered result = call_for_string(body, call);
     check_error(body);
     return merge_end(body, &merge, result);
 }
@@ -160,11 +157,11 @@ static LirTerm is_long(Body *body, Lowered string) {
                 lir_int(0));
 }
 
-static LirTerm call_on_strings(Body *body, const char *name, Lowered left, Lowered right) {
-    RuntimeCall call = {name, RETURNS_WORD, LIR_READS_ONLY, {0}};
-    pass(body, &call, value_within(body, left, KIND_STRING).payload);
-    pass(body, &call, value_within(body, right, KIND_STRING).payload);
-    return make_call(body, &call).items[0];
+static LirTerm call_on_strings(Body *body, RuntimeCall (*call_to)(Body *, LirTerm, LirTerm),
+                               Lowered left, Lowered right) {
+    LirTerm first = value_within(body, left, KIND_STRING).payload;
+    LirTerm second = value_within(body, right, KIND_STRING).payload;
+    return make_call(body, call_to(body, first, second)).items[0];
 }
 
 void compare_long_strings(Body *body, Merge *merge, Lowered left, Lowered right) {
@@ -174,7 +171,7 @@ void compare_long_strings(Body *body, Merge *merge, Lowered left, Lowered right)
     are_long = emit(body, LIR_AND, are_long, is_long(body, left));
     are_long = emit(body, LIR_AND, are_long, is_long(body, right));
     LirBlock *other = lir_if(body->builder, are_long, LIR_EITHER);
-    LirTerm equal = call_on_strings(body, "mir14_string_equal", left, right);
+    LirTerm equal = call_on_strings(body, call_to_string_equal, left, right);
     merge_add(body, merge, value_of(body, KIND_BOOL, emit(body, LIR_NE, equal, lir_int(0))), other);
 }
 
@@ -217,7 +214,7 @@ Lowered order_strings(Body *body, LirOpcode opcode, Lowered left, Lowered right)
     Merge merge = {0};
     LirBlock *other = lir_if(body->builder, are_bytes, LIR_EITHER);
     merge_add(body, &merge, value_of(body, KIND_BOOL, emit(body, opcode, first, second)), other);
-    LirTerm order = call_on_strings(body, "mir14_string_compare", left, right);
+    LirTerm order = call_on_strings(body, call_to_string_compare, left, right);
     return merge_end(body, &merge,
                      value_of(body, KIND_BOOL, emit(body, opcode, order, lir_int(0))));
 }

@@ -18,29 +18,27 @@ Lowered value_never(Body *body) {
 }
 
 static LirType payload_type(const Type *type) {
-    static const LirType types[] = {[REPRESENT_NOTHING] = LIR_I64,   [REPRESENT_BOOL] = LIR_BOOL,
-                                    [REPRESENT_INT] = LIR_I64,       [REPRESENT_FLOAT] = LIR_F64,
-                                    [REPRESENT_REFERENCE] = LIR_PTR, [REPRESENT_TAGGED] = LIR_I64};
-    // A sum that starts as 0 and then takes in floats should stay in a float register.
-    if ((type->kinds & KIND_FLOAT) && type_is_within(type, KIND_NUMBER | KIND_NULL))
-        return LIR_F64;
-    return types[type_representation(type)];
+    static const LirType types[] = {[PAYLOAD_WORD] = LIR_I64,
+                                    [PAYLOAD_BOOL] = LIR_BOOL,
+                                    [PAYLOAD_FLOAT] = LIR_F64,
+                                    [PAYLOAD_ADDRESS] = LIR_PTR};
+    return types[representation_of(type).payload];
 }
 
 static bool is_tagged(const Type *type) {
-    return type_representation(type) == REPRESENT_TAGGED;
+    return representation_of(type).form == FORM_TAGGED;
 }
 
 Lowered value_from_words(Body *body, const Type *type, LirTerm tag, LirTerm word) {
     Lowered value = {.type = type, .tag = tag, .payload = lir_int(0)};
     if (payload_type(type) == LIR_BOOL)
         value.payload = emit(body, LIR_NE, word, lir_int(0));
-    else if (type_representation(type) != REPRESENT_NOTHING)
+    else if (representation_of(type).form != FORM_NOTHING)
         value.payload = lir_unary(body->builder, LIR_BITS, payload_type(type), word);
     return value;
 }
 
-// The highest of them.
+// Returns the highest tag that a value of these kinds can have.
 static Tag tag_among(Kinds kinds) {
     Tag tag = TAG_BOX;
     while (tag > TAG_NULL && !(kinds & kinds_of_tags[tag]))
@@ -60,7 +58,8 @@ LirTerm value_word(Body *body, Lowered value) {
     return lir_unary(body->builder, opcode, LIR_I64, value.payload);
 }
 
-// What may be either is mostly an int only until its first sum with a float.
+// An `int | float` is usually an accumulator that started as 0, so the float branch is marked
+// likely.
 LirTerm value_to_float(Body *body, Lowered number) {
     Merge merge = {0};
     LirTerm is_float =
@@ -71,9 +70,14 @@ LirTerm value_to_float(Body *body, Lowered number) {
     return merge_end(body, &merge, value_of(body, KIND_FLOAT, promoted)).payload;
 }
 
+static bool have_same_parts(const Type *left, const Type *right) {
+    Representation first = representation_of(left);
+    Representation second = representation_of(right);
+    return first.form == second.form || (type_is_reference(left) && type_is_reference(right));
+}
+
 Lowered value_as(Body *body, Lowered value, const Type *type) {
-    if (type_representation(type) == type_representation(value.type) &&
-        payload_type(type) == value.payload.type) {
+    if (have_same_parts(type, value.type) && payload_type(type) == value.payload.type) {
         value.type = type;
         return value;
     }
@@ -85,7 +89,7 @@ Lowered value_as(Body *body, Lowered value, const Type *type) {
 
 Lowered value_within(Body *body, Lowered value, Kinds kinds) {
     const Type *type = type_within(body->types, value.type, kinds);
-    // Where no control arrives, the caller still expects the representation that it asked for.
+    // In unreachable code the caller still expects the representation that it asked for.
     if (type_is_empty(type))
         return value_from_words(body, type_of_kinds(body->types, kinds), lir_int(0), lir_int(0));
     return value_as(body, value, type);
@@ -127,7 +131,7 @@ static LirTerm class_is(Body *body, LirTerm class_id, const Type *boxes) {
     LirTerm holds = lir_bool(false);
     const Types *cases = type_cases(body->types, boxes);
     VECTOR_EACH (each, cases) {
-        LirTerm wanted = lir_int((*each)->shapes.items[0]->class_id);
+        LirTerm wanted = lir_int(layout_of(body->lowering, (*each)->shapes.items[0])->class_id);
         holds = emit(body, LIR_OR, holds, emit(body, LIR_EQ, class_id, wanted));
     }
     return holds;
@@ -153,7 +157,7 @@ LirTerm value_has_type(Body *body, Lowered value, const Type *type) {
 void add_part_types(Arena *arena, LirTypes *types, const Type *type) {
     if (is_tagged(type))
         VECTOR_PUSH(arena, types, LIR_I64);
-    if (type_representation(type) != REPRESENT_NOTHING)
+    if (representation_of(type).form != FORM_NOTHING)
         VECTOR_PUSH(arena, types, payload_type(type));
 }
 
@@ -161,7 +165,7 @@ void add_parts(Body *body, LirTerms *terms, Lowered value, const Type *type) {
     value = value_as(body, value, type);
     if (is_tagged(type))
         VECTOR_PUSH(body->arena, terms, value.tag);
-    if (type_representation(type) != REPRESENT_NOTHING)
+    if (representation_of(type).form != FORM_NOTHING)
         VECTOR_PUSH(body->arena, terms, value.payload);
 }
 
@@ -174,13 +178,13 @@ Lowered take_parts(LirTerms *terms, const Type *type) {
     Lowered value = {.type = type, .payload = lir_int(0)};
     if (is_tagged(type))
         value.tag = take_first(terms);
-    if (type_representation(type) != REPRESENT_NOTHING)
+    if (representation_of(type).form != FORM_NOTHING)
         value.payload = take_first(terms);
     return value;
 }
 
 Lowered cell_load(Body *body, Cell cell, const Type *type) {
-    if (type_representation(type) == REPRESENT_NOTHING)
+    if (representation_of(type).form == FORM_NOTHING)
         return (Lowered){.type = type, .payload = lir_int(0)};
     LirTerm tag = is_tagged(type) ? lir_load(body->builder, cell.tag) : lir_int(0);
     cell.payload.access = payload_type(type) == LIR_BOOL ? LIR_I64 : payload_type(type);

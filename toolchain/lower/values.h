@@ -1,4 +1,5 @@
-// Values in registers: testing them, and changing their representation. Nothing here counts.
+// Values in registers: testing them, and changing their representation. Nothing here changes a
+// reference count.
 #pragma once
 
 #include "lower/body.h"
@@ -24,7 +25,8 @@ LirTerm both_are(Body *body, Lowered left, Lowered right, Kinds kinds);
 LirTerm value_has_type(Body *body, Lowered value, const Type *type);
 LirTerm value_class(Body *body, LirTerm box);
 
-// A value crosses a call or an edge as no, one or two parts.
+// A value crosses a call or an edge as its parts: a tag if it is tagged, and a payload if it has
+// one.
 void add_part_types(Arena *arena, LirTypes *types, const Type *type);
 void add_parts(Body *body, LirTerms *terms, Lowered value, const Type *type);
 // Consumes the first of `terms`.
@@ -42,7 +44,7 @@ void cell_store(Body *body, Cell cell, Lowered value);
 // The runtime's Value, as the item of an array of them.
 Cell value_cell(LirTerm values, size_t position);
 
-// Several ways that each end with a value.
+// Joins several paths of generated code, each of which ends with a value.
 typedef struct MergeWay {
     LirBlock *block;
     Lowered value;
@@ -50,7 +52,7 @@ typedef struct MergeWay {
 
 typedef VECTOR(MergeWay) Merge;
 
-// Ends the present way, and goes on in `next`.
+// Ends the current path with a value, and goes on in `next`.
 void merge_add(Body *body, Merge *merge, Lowered value, LirBlock *next);
-// Goes on where the ways meet, the present one with `last` among them.
+// Ends the current path with `last`, and goes on where all the paths meet.
 Lowered merge_end(Body *body, Merge *merge, Lowered last);

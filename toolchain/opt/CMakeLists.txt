@@ -5,10 +5,14 @@ mir14_add_stage(opt
     explain.c
     escapes.c
     heap.c
+    layout.c
     lifetimes.c
     loops.c
     optimise.c
+    places.c
     print.c
+    representation.c
     strings.c
+    verify_borrows.c
   USES mir14_infer
 )

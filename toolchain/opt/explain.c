@@ -4,7 +4,8 @@
 #include "opt/optimise.h"
 
 typedef struct Explainer {
-    World *world;
+    const Plan *plan;
+    Arena *arena;
     const Clone *clone;
     FILE *stream;
     Table said;
@@ -44,7 +45,7 @@ static void blame_variable(const Explainer *explainer, Kinds *open, const Variab
 static void blame_join(const Explainer *explainer, Kinds *open, const SsaNode *join) {
     VECTOR_EACH (predecessor, &join->block->predecessors) {
         const SsaUse *argument = ssa_argument(join, *predecessor);
-        const Type *type = opt_use_type(explainer->world, explainer->clone, argument);
+        const Type *type = use_type(explainer->plan->typed, explainer->clone, argument);
         const MirInstruction *giver =
             argument->node->mir ? argument->node->mir : ssa_terminator(*predecessor)->mir;
         blame(explainer, open, type->kinds, giver, "is assigned here");
@@ -55,9 +56,9 @@ static void blame_target(const Explainer *explainer, Kinds *open, const SsaNode 
                          const CallTarget *target) {
     if (target->kind == TARGET_CLONE) {
         blame_variable(explainer, open, &target->clone->result, "is returned here");
-    } else if (target->kind == TARGET_FIELD) {
+    } else if (target_is_field(target)) {
         const char *how =
-            string_format(explainer->world->arena, "is stored in %s.%s here",
+            string_format(explainer->arena, "is stored in %s.%s here",
                           target->receiver->shapes.items[0]->box->name, node->mir->name);
         blame_variable(explainer, open, target->field, how);
     } else if (target->kind == TARGET_BUILTIN && target->builtin->result == BUILTIN_ELEMENT) {
@@ -81,7 +82,7 @@ static void explain_causes(const Explainer *explainer, const SsaNode *node) {
 }
 
 static const char *subject_of(const Explainer *explainer, const SsaNode *node) {
-    Arena *arena = explainer->world->arena;
+    Arena *arena = explainer->arena;
     const MirRegisterInfo *registers = explainer->clone->function->mir->registers.items;
     const MirRegisterInfo *reg = node->reg == MIR_NO_REGISTER ? NULL : &registers[node->reg];
     if (reg && (reg->variable || node->opcode == SSA_PARAMETER))
@@ -95,14 +96,15 @@ static const char *subject_of(const Explainer *explainer, const SsaNode *node) {
 
 static bool is_used(const Explainer *explainer, const SsaNode *node) {
     VECTOR_EACH (user, &node->users)
-        if (((*user)->block->in_loop || explainer->clone->runs_in_loop) &&
-            opt_is_real_use(explainer->clone, *user))
+        if (((*user)->block->in_loop ||
+             clone_plan(explainer->plan, explainer->clone)->calls->runs_in_loop) &&
+            is_real_use(&explainer->plan->heap, explainer->clone, *user))
             return true;
     return false;
 }
 
 static void explain_node(Explainer *explainer, const SsaNode *node) {
-    Arena *arena = explainer->world->arena;
+    Arena *arena = explainer->arena;
     const Fact *fact = fact_of(explainer->clone, node);
     bool gathers = node->opcode == SSA_PARAMETER || fact->targets.count > 0;
     if (!gathers || !is_dynamic(fact->type) || !is_used(explainer, node))
@@ -120,9 +122,9 @@ static void explain_node(Explainer *explainer, const SsaNode *node) {
     explain_causes(explainer, node);
 }
 
-void opt_explain(World *world, FILE *stream) {
-    Explainer explainer = {.world = world, .stream = stream};
-    VECTOR_EACH (clone, &world->live) {
+void opt_explain(const Plan *plan, FILE *stream) {
+    Explainer explainer = {.plan = plan, .arena = plan->typed->arena, .stream = stream};
+    VECTOR_EACH (clone, &plan->calls.order) {
         explainer.clone = *clone;
         VECTOR_EACH (node, &(*clone)->function->nodes)
             explain_node(&explainer, *node);

@@ -1,7 +1,4 @@
-// Finds the innermost counted loops that are worth a second, unchecked copy. One test before such
-// a loop shows that its indices will all be in range, and that the values which it does not change
-// are not null. If the test fails, the ordinary copy runs, and fails or appends where it should.
-#include "opt/passes.h"
+#include "opt/loops.h"
 
 #include <stdlib.h>
 
@@ -12,8 +9,9 @@ enum {
 };
 
 typedef struct Finder {
-    World *world;
-    Clone *clone;
+    const LoopInputs *inputs;
+    const Clone *clone;
+    CountedLoops found;
     const SsaBlock **header_of; // By block: the header of the last loop that it was found in.
     CountedLoop *loop;
     const SsaBlock *latch;
@@ -35,10 +33,10 @@ static int by_index(const void *left, const void *right) {
            (int)(*(const SsaBlock *const *)right)->index;
 }
 
-// Fails if the loop is large, or holds another.
+// Gives false if the loop is large, or contains another.
 static bool find_blocks(Finder *finder) {
     CountedLoop *loop = finder->loop;
-    Arena *arena = finder->world->arena;
+    Arena *arena = finder->inputs->arena;
     size_t node_count = 0;
     finder->header_of[loop->header->index] = loop->header;
     VECTOR_PUSH(arena, &loop->blocks, loop->header);
@@ -59,13 +57,8 @@ static bool find_blocks(Finder *finder) {
     return true;
 }
 
-static const CallTarget *only_target(const Finder *finder, const SsaNode *node) {
-    const Fact *fact = fact_of(finder->clone, node);
-    return fact->targets.count == 1 ? fact->targets.items : NULL;
-}
-
 static bool calls(const Finder *finder, const SsaNode *node, const char *symbol) {
-    const CallTarget *target = only_target(finder, node);
+    const CallTarget *target = only_target(finder->clone, node);
     return target && target_is_builtin(target, symbol);
 }
 
@@ -74,21 +67,23 @@ static void find_changes(Finder *finder) {
     finder->changes = (Places){0};
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
-            places_unite(&finder->changes, opt_callee_changes(finder->world, finder->clone, *node));
+            places_unite(&finder->changes,
+                         places_changed_by_callees(finder->inputs->calls, finder->clone, *node));
             if (calls(finder, *node, "mir14_array_set"))
-                places_add_arrays(&finder->changes, only_target(finder, *node)->receiver, CONTENT);
+                places_add_arrays(&finder->changes, only_target(finder->clone, *node)->receiver,
+                                  CONTENT);
             else
-                places_unite(&finder->changes, opt_own_changes(finder->clone, *node));
+                places_unite(&finder->changes, places_changed_by(finder->clone, *node));
         }
     }
 }
 
 static bool arrays_keep(const Finder *finder, const SsaNode *access, Aspect aspect) {
-    const Type *arrays = only_target(finder, access)->receiver;
+    const Type *arrays = only_target(finder->clone, access)->receiver;
     Places places = {0};
     places_add_arrays(&places, arrays, aspect);
     places_add_arrays(&places, arrays, LENGTH);
-    return !opt_type_is_foreign(arrays) && !places_meet(places, finder->changes);
+    return !type_is_foreign(arrays) && !places_meet(places, finder->changes);
 }
 
 static bool is_int_arithmetic(const Finder *finder, const SsaNode *node) {
@@ -96,10 +91,10 @@ static bool is_int_arithmetic(const Finder *finder, const SsaNode *node) {
            fact_of(finder->clone, node)->type->kinds == KIND_INT;
 }
 
-// Whether the node gives the same value each time round, if its operands do.
+// Whether the node is loop-invariant, provided that its operands are.
 static bool repeats_itself(const Finder *finder, const SsaNode *node) {
-    const CallTarget *target = only_target(finder, node);
-    if (node->opcode == SSA_FIELD_GET && target && target->kind == TARGET_FIELD) {
+    const CallTarget *target = only_target(finder->clone, node);
+    if (target && target->kind == TARGET_READ) {
         Places field = {0};
         places_add(&field, target->field, CONTENT);
         return !places_meet(field, finder->changes);
@@ -138,7 +133,7 @@ static int slope_of(Finder *finder, const SsaNode *node, int depth) {
     return is_invariant(finder, left, depth + 1) ? sign * slope_of(finder, right, depth + 1) : 0;
 }
 
-// The counter goes by `+ step` or `- step` on the way back.
+// Matches `counter + step` or `counter - step` on the back edge.
 static bool find_step(Finder *finder) {
     CountedLoop *loop = finder->loop;
     const SsaNode *next = ssa_argument(loop->counter, finder->latch)->node;
@@ -149,7 +144,7 @@ static bool find_step(Finder *finder) {
     return next->operands.items[0].node == loop->counter && is_invariant(finder, loop->step, 0);
 }
 
-// The header stays in the loop if its counter has not passed an invariant bound.
+// Matches a header that compares the counter with an invariant bound, and leaves if that is false.
 static bool find_counter(Finder *finder) {
     CountedLoop *loop = finder->loop;
     const SsaNode *branch = ssa_terminator(loop->header);
@@ -181,7 +176,7 @@ static bool add_access(Finder *finder, const SsaNode *node) {
     int slope = slope_of(finder, index, 0);
     if (slope == 0 && !is_invariant(finder, index, 0))
         return false;
-    VECTOR_PUSH(finder->world->arena, &finder->loop->accesses, (LoopAccess){node, slope});
+    VECTOR_PUSH(finder->inputs->arena, &finder->loop->accesses, (LoopAccess){node, slope});
     return true;
 }
 
@@ -191,11 +186,11 @@ static void add_never_null(Finder *finder, const SsaNode *node) {
         if (operand->block && !(ssa_accepted_kinds(node, i) & KIND_NULL) &&
             (fact_of(finder->clone, operand)->type->kinds & KIND_NULL) &&
             is_invariant(finder, operand, 0))
-            VECTOR_PUSH(finder->world->arena, &finder->loop->never_null, operand);
+            VECTOR_PUSH(finder->inputs->arena, &finder->loop->never_null, operand);
     }
 }
 
-// Fails if a length that the test relies on may grow in the loop.
+// Gives false if a length that the test relies on may grow in the loop.
 static bool find_accesses(Finder *finder) {
     bool may_append = false;
     VECTOR_EACH (block, &finder->loop->blocks) {
@@ -218,7 +213,7 @@ static bool is_straight(const Finder *finder) {
             return false;
         VECTOR_EACH (node, &(*block)->nodes)
             VECTOR_EACH (target, &fact_of(finder->clone, *node)->targets)
-                if (target->kind != TARGET_FIELD && target->kind != TARGET_BUILTIN)
+                if (!target_is_field(target) && target->kind != TARGET_BUILTIN)
                     return false;
     }
     return true;
@@ -235,17 +230,17 @@ static bool is_worth_copying(const Finder *finder) {
 
 static void add_result(const Finder *finder, Values *results, const SsaNode *value) {
     if (is_inside(finder, value->block))
-        VECTOR_PUSH(finder->world->arena, results, value);
+        VECTOR_PUSH(finder->inputs->arena, results, value);
 }
 
-// The values that are made in the loop, and used or released after it. Fails if one is a box in
-// the frame, which each copy of the loop would keep in a place of its own.
+// Marks the values that are made in the loop, and used or released after it. Gives false if one is
+// a box in the frame, which each copy of the loop would keep in a place of its own.
 static bool mark_results(const Finder *finder) {
     Values results = {0};
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (successor, &(*block)->successors)
             if (!is_inside(finder, *successor))
-                VECTOR_EACH (value, &finder->clone->live_in[(*successor)->index])
+                VECTOR_EACH (value, &finder->inputs->lifetimes->live_in[(*successor)->index])
                     add_result(finder, &results, *value);
         for (uint32_t i = ssa_first_index(*block); i < ssa_terminator(*block)->index; i++) {
             const SsaNode *node = finder->clone->function->nodes.items[i];
@@ -255,10 +250,10 @@ static bool mark_results(const Finder *finder) {
         }
     }
     VECTOR_EACH (result, &results)
-        if (fact_of(finder->clone, *result)->holding == HOLDS_IN_FRAME)
+        if (finder->inputs->representations->values[(*result)->index].form == FORM_FIELDS)
             return false;
     VECTOR_EACH (result, &results)
-        fact_of(finder->clone, *result)->outlives_loop = true;
+        finder->found.outlives_loop[(*result)->index] = true;
     return true;
 }
 
@@ -277,7 +272,7 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
     if (!always_precedes(finder, header, finder->latch) ||
         !fact_of(finder->clone, ssa_terminator(finder->latch))->is_reached)
         return false;
-    finder->loop = ARENA_NEW(finder->world->arena, CountedLoop);
+    finder->loop = ARENA_NEW(finder->inputs->arena, CountedLoop);
     finder->loop->header = header;
     finder->reads_length = false;
     if (!find_blocks(finder) || has_handler(finder->loop))
@@ -287,18 +282,21 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
            mark_results(finder);
 }
 
-void opt_find_counted_loops(World *world, Clone *clone) {
-    size_t block_count = clone->function->blocks.count;
-    Finder finder = {.world = world,
-                     .clone = clone,
-                     .header_of = ARENA_ARRAY(world->arena, const SsaBlock *, block_count)};
-    clone->counted_loops = ARENA_ARRAY(world->arena, const CountedLoop *, block_count);
-    VECTOR_EACH (header, &clone->function->blocks) {
-        if (!world->options.unchecks_loops || !study_loop(&finder, *header))
+CountedLoops find_counted_loops(const LoopInputs *inputs) {
+    const SsaFunction *function = inputs->clone->function;
+    Arena *arena = inputs->arena;
+    CountedLoops found = {ARENA_ARRAY(arena, const CountedLoop *, function->blocks.count),
+                          ARENA_ARRAY(arena, bool, function->nodes.count),
+                          ARENA_ARRAY(arena, bool, function->nodes.count)};
+    Finder finder = {inputs, inputs->clone, found,
+                     .header_of = ARENA_ARRAY(arena, const SsaBlock *, function->blocks.count)};
+    VECTOR_EACH (header, &function->blocks) {
+        if (!inputs->is_enabled || !study_loop(&finder, *header))
             continue;
         VECTOR_EACH (block, &finder.loop->blocks)
-            clone->counted_loops[(*block)->index] = finder.loop;
+            found.of_block[(*block)->index] = finder.loop;
         VECTOR_EACH (access, &finder.loop->accesses)
-            fact_of(clone, access->node)->is_in_range = true;
+            found.is_in_range[access->node->index] = true;
     }
+    return found;
 }

@@ -1,7 +1,6 @@
 #include "opt/optimise.h"
 
 #include "mir/prepare.h"
-#include "opt/passes.h"
 
 static bool makes_watchers(const MirFunction *function) {
     VECTOR_EACH (block, &function->blocks)
@@ -12,7 +11,7 @@ static bool makes_watchers(const MirFunction *function) {
     return false;
 }
 
-// Whether anything in the program could tell the moment at which a box goes.
+// Whether the program has weak references or plugins, which can tell when a box is freed.
 static bool has_watchers(const MirProgram *program) {
     VECTOR_EACH (function, &program->functions)
         if (makes_watchers(*function))
@@ -20,34 +19,48 @@ static bool has_watchers(const MirProgram *program) {
     return program->plugins.count > 0;
 }
 
-// Each drop becomes a keep, so a watched box goes exactly where the VM lets it go.
+// Each of the VM's drops becomes an SSA `keep`, so that both engines free a watched box at one
+// point.
 static void mark_last_uses(MirProgram *program) {
     VECTOR_EACH (function, &program->functions)
         if ((*function)->kind == MIR_FUNCTION_DEFINED)
             mir_end_lifetimes(program, *function);
 }
 
-World *opt_optimise(MirProgram *program, OptOptions options) {
-    Arena *arena = program->session->arena;
+static const ClonePlan *plan_clones(const Plan *plan) {
+    const TypedProgram *typed = plan->typed;
+    bool is_optimised = plan->options.inference.specialises;
+    const Representations *representations =
+        find_representations(typed, &plan->calls, &plan->heap, &plan->layouts, is_optimised);
+    Deferral **deferrals = find_deferrals(typed, &plan->heap, is_optimised);
+    Ownership **ownership = find_borrows(&(BorrowInputs){typed, &plan->calls, &plan->heap,
+                                                         representations, deferrals, is_optimised});
+    ClonePlan *clones = ARENA_ARRAY(typed->arena, ClonePlan, typed->clones.count);
+    for (size_t i = 0; i < typed->clones.count; i++) {
+        const Clone *clone = typed->clones.items[i];
+        Lifetimes lifetimes =
+            find_lifetimes(typed->arena, &plan->heap, clone, ownership[i], deferrals[i]);
+        CountedLoops loops =
+            find_counted_loops(&(LoopInputs){typed->arena, &plan->calls, clone, &representations[i],
+                                             &lifetimes, plan->options.versions_loops});
+        clones[i] = (ClonePlan){clone,        &plan->calls.traits[i], &representations[i],
+                                deferrals[i], ownership[i],           lifetimes,
+                                loops};
+    }
+    return clones;
+}
+
+const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     mir_prepare(program);
     if (has_watchers(program))
         mark_last_uses(program);
-    World *world = ARENA_NEW(arena, World);
-    *world = (World){.arena = arena,
-                     .program = program,
-                     .options = options,
-                     .types.arena = arena,
-                     .births = {arena, options.is_debugged, {0}}};
-    opt_infer(world);
-    opt_study_calls(world);
-    opt_study_heap(world);
-    opt_place_in_frames(world);
-    VECTOR_EACH (clone, &world->live) {
-        if (options.specialises)
-            opt_defer_heads(world, *clone);
-        opt_find_borrows(world, *clone);
-        opt_find_lifetimes(world, *clone);
-        opt_find_counted_loops(world, *clone);
-    }
-    return world;
+    Plan *plan = ARENA_NEW(program->session->arena, Plan);
+    plan->options = options;
+    plan->typed = infer_types(program, options.inference);
+    plan->calls =
+        study_calls(plan->typed, options.inference.is_debugged || options.inference.is_library);
+    plan->heap = study_heap(plan->typed);
+    plan->layouts = choose_layouts(plan->typed);
+    plan->clones = plan_clones(plan);
+    return plan;
 }

@@ -1,14 +1,17 @@
 // The optimiser. It rewrites nothing: it decides, for each clone of each function, the types, the
-// call targets, and who holds each reference and until when. Lowering then follows that plan.
+// call targets, the representations, and who holds each reference and until when.
 #pragma once
 
-#include "infer/typed.h"
+#include "opt/plan.h"
 
-// Takes a verified program, and prepares it.
-World *opt_optimise(MirProgram *program, OptOptions options);
+// Takes a verified program, and prepares it in place.
+const Plan *opt_optimise(MirProgram *program, OptOptions options);
 
-// Prints each live clone with its types.
-void opt_print(World *world, FILE *stream);
+// Aborts if a borrowed value could be freed while it is in use.
+void opt_verify_borrows(const Plan *plan);
+
+// Prints each clone with its types and ownership.
+void opt_print(const Plan *plan, FILE *stream);
 
 // Tells, by source line, which values in loops stayed dynamic, and what made them so.
-void opt_explain(World *world, FILE *stream);
+void opt_explain(const Plan *plan, FILE *stream);

@@ -4,7 +4,7 @@
 #include "mir/spelling.h"
 
 typedef struct Printer {
-    World *world;
+    const Plan *plan;
     const Clone *clone;
     FILE *stream;
 } Printer;
@@ -21,11 +21,14 @@ static void print_value(const Printer *printer, const SsaNode *node) {
 }
 
 static void print_definition(const Printer *printer, const SsaNode *node) {
-    static const char *const holdings[] = {"", "borrowed ", "owned ", "in-frame "};
+    static const char *const holdings[] = {"", "borrowed ", "owned "};
+    const ClonePlan *plan = clone_plan(printer->plan, printer->clone);
     const Fact *fact = fact_of(printer->clone, node);
     print_value(printer, node);
-    fprintf(printer->stream, ": %s%s", holdings[fact->holding],
-            type_name(printer->world->arena, fact->type));
+    fprintf(printer->stream, ": %s%s",
+            plan_has_in_frame(plan, node) ? "in-frame "
+                                          : holdings[plan->ownership[node->index].holding],
+            type_name(printer->plan->typed->arena, fact->type));
 }
 
 static const char *detail_of(const SsaNode *node) {
@@ -54,7 +57,7 @@ static void print_node(const Printer *printer, const SsaNode *node) {
     const Fact *fact = fact_of(printer->clone, node);
     FILE *stream = printer->stream;
     fputs("  ", stream);
-    if (node->users.count > 0 || fact->holding != HOLDS_NO_COUNT) {
+    if (node->users.count > 0 || (fact->type->kinds & KIND_COUNTED)) {
         print_definition(printer, node);
         fputs(" = ", stream);
     }
@@ -67,12 +70,13 @@ static void print_node(const Printer *printer, const SsaNode *node) {
     }
     VECTOR_EACH (target, &fact->targets)
         if (target->kind == TARGET_CLONE)
-            fprintf(stream, " -> %s", opt_clone_name(printer->world, target->clone));
+            fprintf(stream, " -> %s", clone_name(printer->plan->typed->arena, target->clone));
     if (node == ssa_terminator(node->block))
         VECTOR_EACH (successor, &node->block->successors)
             fprintf(stream, " -> b%u", (*successor)->index);
-    VECTOR_EACH (value, &fact->dying) {
-        fputs(value == fact->dying.items ? "  // last use of " : ", ", stream);
+    const Values *dying = &clone_plan(printer->plan, printer->clone)->lifetimes.dying[node->index];
+    VECTOR_EACH (value, dying) {
+        fputs(value == dying->items ? "  // last use of " : ", ", stream);
         print_value(printer, *value);
     }
     fputc('\n', stream);
@@ -86,34 +90,33 @@ static void print_block(const Printer *printer, const SsaBlock *block) {
     }
     fputs(block->parameters.count > 0 ? "):\n" : ":\n", printer->stream);
     VECTOR_EACH (node, &block->nodes)
-        if (fact_of(printer->clone, *node)->is_reached && opt_is_real_use(printer->clone, *node))
+        if (fact_of(printer->clone, *node)->is_reached &&
+            is_real_use(&printer->plan->heap, printer->clone, *node))
             print_node(printer, *node);
 }
 
-const char *opt_clone_name(const World *world, const Clone *clone) {
-    return string_format(world->arena, "%s#%u", clone->function->mir->name, clone->index);
-}
-
-static void print_box(const World *world, const Shape *shape, FILE *stream) {
-    fprintf(stream, "box %s {  // %u bytes%s%s\n", shape->box->name, (unsigned)shape->size,
-            shape->is_copyable ? ", may be copied" : "",
-            shape->may_be_in_cycle ? ", may be in a cycle" : "");
+static void print_box(const Plan *plan, const Shape *shape, FILE *stream) {
+    const ShapeTraits *traits = shape_traits(&plan->heap, shape);
+    fprintf(stream, "box %s {  // %u bytes%s%s\n", shape->box->name,
+            (unsigned)shape_layout(&plan->layouts, shape)->size,
+            traits->is_copyable ? ", may be copied" : "",
+            traits->may_be_in_cycle ? ", may be in a cycle" : "");
     for (size_t i = 0; i < shape->slot_count; i++)
         fprintf(stream, "  %s: %s\n", shape->box->fields.items[i],
-                type_name(world->arena, shape->slots[i].type));
+                type_name(plan->typed->arena, shape->slots[i].type));
     fputs("}\n\n", stream);
 }
 
-void opt_print(World *world, FILE *stream) {
-    VECTOR_EACH (shape, &world->shapes)
+void opt_print(const Plan *plan, FILE *stream) {
+    VECTOR_EACH (shape, &plan->typed->shapes)
         if ((*shape)->kind == SHAPE_USER)
-            print_box(world, *shape, stream);
-    VECTOR_EACH (clone, &world->live) {
-        Printer printer = {world, *clone, stream};
-        fprintf(stream, "func %s: %s%s%s {\n", opt_clone_name(world, *clone),
-                (*clone)->returns_fields ? "fields of " : "",
-                type_name(world->arena, (*clone)->result.type),
-                (*clone)->returns_failure ? " or failure" : "");
+            print_box(plan, *shape, stream);
+    VECTOR_EACH (clone, &plan->calls.order) {
+        Printer printer = {plan, *clone, stream};
+        fprintf(stream, "func %s: %s%s%s {\n", clone_name(plan->typed->arena, *clone),
+                plan_returns_fields(clone_plan(plan, *clone)) ? "fields of " : "",
+                type_name(plan->typed->arena, (*clone)->result.type),
+                call_traits(&plan->calls, *clone)->returns_failure ? " or failure" : "");
         VECTOR_EACH (block, &(*clone)->function->blocks)
             if (block_is_reached(*clone, *block))
                 print_block(&printer, *block);

@@ -8,6 +8,7 @@ mir14_add_stage(support
     installation.c
     libraries.c
     output.c
+    partition.c
     plugin_files.c
     process.c
     session.c

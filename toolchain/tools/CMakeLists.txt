@@ -14,16 +14,6 @@ mir14_add_tool(mirc
   USES mir14_interface mir14_link_flags mir14_llvm mir14_tmd mir14_load mir14_lower mir14_runtime
 )
 
-# --run finds the runtime's functions by name. The list is made from their declarations.
-set(engine_header "${Mir14_SOURCE_DIR}/runtime/contract/engine.h")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${engine_header}")
-file(STRINGS "${engine_header}" functions REGEX "^[^/ ].*mir14_[a-z0-9_]+\\(")
-string(REGEX MATCHALL "mir14_[a-z0-9_]+\\(" functions "${functions}")
-list(TRANSFORM functions REPLACE "mir14_(.*)\\(" "ENGINE(\\1)\n")
-string(JOIN "" functions ${functions})
-file(CONFIGURE OUTPUT engine_functions.def CONTENT "${functions}")
-target_include_directories(mirc PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-
 mir14_add_stage(run_flags SOURCES run_flags.c USES mir14_link_flags mir14_load)
 mir14_add_tool(mirvm SOURCES mirvm.c USES mir14_run_flags mir14_vm)
 mir14_add_tool(mirparity SOURCES mirparity.c USES mir14_run_flags)

@@ -10,10 +10,10 @@ static const struct {
     const char *name;
     void *address;
 } runtime_functions[] = {
-#define ENGINE(function) {"mir14_" #function, (void *)mir14_##function},
+#define CALL(function, ...) {"mir14_" #function, (void *)mir14_##function},
 #define BUILTIN(receiver, name, function, ...) {"mir14_" #function, (void *)mir14_##function},
-#include "engine_functions.def"
 #include "runtime/contract/builtins.def"
+#include "runtime/contract/calls.def"
 };
 
 static void **find_imports(Session *session, const LirModule *module, const Libraries *libraries) {

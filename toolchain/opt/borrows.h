@@ -1,0 +1,36 @@
+// Ownership: decides which values have a reference count of their own, and which borrow another's.
+//
+// A function's parameters are borrowed from its caller, which holds them until the call returns. A
+// value read from a field or an array is borrowed from that place, provided that nothing writes the
+// place, or any place on the way to it, between the read and the value's last use. A join of
+// borrowed values is borrowed. Every other string or box is owned, and must be released.
+#pragma once
+
+#include "opt/escapes.h"
+#include "opt/strings.h"
+
+typedef enum Holding {
+    HOLDS_NO_COUNT, // The value is never a string or a box.
+    HOLDS_BORROWED,
+    HOLDS_OWNED, // For a box in the frame, this means that it owns its fields.
+} Holding;
+
+typedef struct Ownership {
+    Holding holding;
+    // The rest is for a borrowed value. Its lender is the owned value through which it was reached,
+    // and which must outlive it; NULL if it was reached from a parameter or a static box.
+    const SsaNode *lender;
+    Places sources; // The places that must not be written while it is in use.
+} Ownership;
+
+typedef struct BorrowInputs {
+    const TypedProgram *typed;
+    const CallGraph *calls;
+    const Heap *heap;
+    const Representations *representations; // By clone.
+    Deferral *const *deferrals;             // Likewise.
+    bool borrows_reads;                     // Without it only parameters are borrowed.
+} BorrowInputs;
+
+// Gives the ownership of every value, by clone and node.
+Ownership **find_borrows(const BorrowInputs *inputs);

@@ -1,0 +1,29 @@
+// How boxes are laid out in memory: their classes, the offsets of their fields, and the storage of
+// arrays. runtime/contract/layout.h has the parts that are the same in every program.
+#pragma once
+
+#include "opt/representation.h"
+
+typedef struct FieldLayout {
+    uint32_t offset;     // 0 if it can only be null.
+    uint32_t tag_offset; // 0 unless it is tagged.
+} FieldLayout;
+
+typedef struct ShapeLayout {
+    uint32_t class_id;
+    uint64_t size;
+    // Arrays that meet at one access have the same storage, and the same one of them as leader.
+    const Shape *leader;
+    Storage storage;
+} ShapeLayout;
+
+typedef struct Layouts {
+    ShapeLayout *shapes;
+    FieldLayout *fields; // By variable.
+} Layouts;
+
+Layouts choose_layouts(const TypedProgram *typed);
+
+static inline const ShapeLayout *shape_layout(const Layouts *layouts, const Shape *shape) {
+    return &layouts->shapes[shape->index];
+}

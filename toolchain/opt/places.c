@@ -1,0 +1,52 @@
+#include "opt/places.h"
+
+#include "support/bitset.h"
+
+void places_add(Places *places, const Variable *variable, Aspect aspect) {
+    // The top nine bits of a multiplicative hash choose among the 512.
+    uint32_t bit = (2 * variable->index + aspect) * 2654435761U >> 23;
+    places->bits[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+void places_add_arrays(Places *places, const Type *arrays, Aspect aspect) {
+    VECTOR_EACH (shape, &arrays->shapes)
+        places_add(places, &(*shape)->slots[SLOT_ELEMENT], aspect);
+}
+
+bool places_unite(Places *places, Places other) {
+    return bitset_unite((Bitset){places->bits, COUNT_OF(other.bits)},
+                        (Bitset){other.bits, COUNT_OF(other.bits)});
+}
+
+bool places_meet(Places left, Places right) {
+    uint64_t common = 0;
+    for (size_t i = 0; i < COUNT_OF(left.bits); i++)
+        common |= left.bits[i] & right.bits[i];
+    return common != 0;
+}
+
+Places places_changed_by(const Clone *clone, const SsaNode *node) {
+    Places places = {0};
+    VECTOR_EACH (target, &fact_of(clone, node)->targets) {
+        if (target->kind == TARGET_WRITE && !node->initialises)
+            places_add(&places, target->field, CONTENT);
+        if (target->kind != TARGET_BUILTIN || target->builtin->receiver != BUILTIN_ARRAY)
+            continue;
+        if (target->builtin->effect != EFFECT_PURE)
+            places_add_arrays(&places, target->receiver, LENGTH);
+        if (target->builtin->effect == EFFECT_CHANGES)
+            places_add_arrays(&places, target->receiver, CONTENT);
+    }
+    return places;
+}
+
+bool places_add_read(Places *places, const CallTarget *target) {
+    if (target->kind == TARGET_READ) {
+        places_add(places, target->field, CONTENT);
+        return true;
+    }
+    if (!target_is_builtin(target, "mir14_array_get"))
+        return false;
+    places_add_arrays(places, target->receiver, CONTENT);
+    return !type_is_foreign(target->receiver);
+}

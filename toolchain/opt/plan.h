@@ -1,0 +1,46 @@
+// The plan: everything that the analyses have decided about a program, for lowering to write out.
+// Each member is the result of one analysis, whose header says what it means. It is read-only.
+#pragma once
+
+#include "infer/infer.h"
+#include "opt/loops.h"
+
+typedef struct OptOptions {
+    InferOptions inference; // Unless it specialises, every box is allocated and every load counted.
+    bool versions_loops;
+} OptOptions;
+
+typedef struct ClonePlan {
+    const Clone *clone;
+    const CallTraits *calls;
+    const Representations *representations;
+    const Deferral *deferrals;  // By node.
+    const Ownership *ownership; // By node. A function's parameters are its first nodes.
+    Lifetimes lifetimes;
+    CountedLoops loops;
+} ClonePlan;
+
+typedef struct Plan {
+    OptOptions options;
+    const TypedProgram *typed;
+    CallGraph calls;
+    Heap heap;
+    Layouts layouts;
+    const ClonePlan *clones;
+} Plan;
+
+static inline const ClonePlan *clone_plan(const Plan *plan, const Clone *clone) {
+    return &plan->clones[clone->index];
+}
+
+static inline bool plan_owns(const ClonePlan *plan, const SsaNode *node) {
+    return plan->ownership[node->index].holding == HOLDS_OWNED;
+}
+
+static inline bool plan_has_in_frame(const ClonePlan *plan, const SsaNode *node) {
+    return plan->representations->values[node->index].form == FORM_FIELDS;
+}
+
+static inline bool plan_returns_fields(const ClonePlan *plan) {
+    return plan->representations->result.form == FORM_FIELDS;
+}
