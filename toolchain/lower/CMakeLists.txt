@@ -2,6 +2,7 @@ mir14_add_stage(lower
   SOURCES
     arithmetic.c
     arrays.c
+    audit.c
     body.c
     boxes.c
     builtins.c

@@ -122,7 +122,6 @@ Lowered lower_cast(Body *body, Kinds kinds, Lowered operand) {
     if (kinds == KIND_BOOL && type_is_within(operand.type, KIND_BOOL | KIND_NUMBER))
         return value_of(body, KIND_BOOL, lower_truth(body, operand));
     RuntimeCall call = cast_call(body, kinds, operand);
-    Lowered result = call_for(body, call, type_of_kinds(body->types, kinds));
-    check_error(body);
+    Lowered result = call_checked(body, call, type_of_kinds(body->types, kinds));
     return merge_end(body, &merge, result);
 }

@@ -70,17 +70,15 @@ Lowered load_element(Body *body, Lowered array, LirTerm index) {
 
 static Lowered read_element(Body *body, Lowered array, LirTerm index) {
     Lowered element = load_element(body, array, index);
-    if (current_holding(body) == HOLDS_OWNED)
-        retain(body, element);
-    return element;
+    return current_holding(body) == HOLDS_OWNED ? retain(body, element) : element;
 }
 
 static void replace_element(Body *body, Lowered array, LirTerm index, Lowered element) {
     const Type *type = element_type(body, array);
     Cell cell = element_cell(body, array, index);
     Lowered old = type->kinds & KIND_COUNTED ? cell_load(body, cell, type) : value_null(body);
-    cell_store(body, cell, take(body, element));
-    release(body, old);
+    cell_store(body, cell, give(body, element));
+    release(body, owned(body, old));
 }
 
 static void append_element(Body *body, Lowered array, Lowered element) {
@@ -89,7 +87,7 @@ static void append_element(Body *body, Lowered array, Lowered element) {
     LirBlock *has_room = lir_if(body->builder, is_full, LIR_UNLIKELY);
     make_call(body, call_to_array_grow(body, array.payload));
     lir_end_if(body->builder, has_room);
-    cell_store(body, element_cell(body, array, length), take(body, element));
+    cell_store(body, element_cell(body, array, length), give(body, element));
     lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET),
               emit(body, LIR_ADD, length, lir_int(1)));
 }
@@ -138,7 +136,7 @@ Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirBlock *empty = lir_if(body->builder, emit(body, LIR_NE, length, lir_int(0)), LIR_LIKELY);
     LirTerm last = emit(body, LIR_SUB, length, lir_int(1));
     lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), last);
-    merge_add(body, &merge, load_element(body, array, last), empty);
+    merge_add(body, &merge, owned(body, load_element(body, array, last)), empty);
     follow_null(body);
     return merge_end(body, &merge, value_null(body));
 }

@@ -20,6 +20,16 @@ typedef struct Lowering {
     Table c_strings;
 } Lowering;
 
+// See audit.h.
+typedef uint32_t Claim;
+typedef struct AuditStep AuditStep;
+typedef VECTOR(AuditStep) AuditSteps;
+
+typedef struct Audit {
+    VECTOR(AuditSteps) blocks; // By LIR block.
+    uint32_t temporary_count;
+} Audit;
+
 // A MIR value as LIR terms, in the representation of its type. That type may be narrower than the
 // inferred one, since lowering knows which path it is writing.
 typedef struct Lowered {
@@ -27,6 +37,7 @@ typedef struct Lowered {
     LirTerm tag;          // Only if it is tagged.
     LirTerm payload;      // A bool, an f64 or a ptr if the type allows; else an i64.
     const SsaNode *owner; // If not NULL, this is that node's last use, so its count may be moved.
+    Claim claim;          // If not 0, it comes with a count, which must be released or handed on.
 } Lowered;
 
 typedef VECTOR(Lowered) Operands;
@@ -65,6 +76,7 @@ typedef struct Body {
     Values taken;    // Those whose counts this node has taken over.
     Values unneeded; // Room for held_but_not_needed().
     Ledger ledger;
+    Audit audit;
     Table cleanups;
 
     // Counted loops.

@@ -27,8 +27,8 @@ static void fill_field(Body *body, LirTerm box, const Variable *field, Lowered v
 void store_field(Body *body, LirTerm box, const Variable *field, Lowered value, bool is_first) {
     bool holds_count = !is_first && (field->type->kinds & KIND_COUNTED);
     Lowered old = holds_count ? load_field_or_null(body, box, field) : value_null(body);
-    fill_field(body, box, field, take(body, value));
-    release(body, old);
+    fill_field(body, box, field, give(body, value));
+    release(body, owned(body, old));
 }
 
 // Pops a cell off its free list. The link to the next cell is read as LIR_ANY_REGION, since it
@@ -44,9 +44,9 @@ static LirTerm allocate(Body *body, const Shape *shape) {
     LirBlock *empty = lir_if(builder, emit(body, LIR_NE, cell, none), LIR_LIKELY);
     LirTerm next = lir_load(builder, (LirPlace){cell, CELL_NEXT_OFFSET, LIR_PTR, LIR_ANY_REGION});
     lir_store(builder, list, next);
-    merge_add(body, &merge, (Lowered){.type = shape->type, .payload = cell}, empty);
+    merge_add(body, &merge, owned(body, (Lowered){.type = shape->type, .payload = cell}), empty);
     RuntimeCall call = call_to_allocate(body, lir_int((int64_t)size));
-    return merge_end(body, &merge, call_for(body, call, shape->type)).payload;
+    return handed_on(body, merge_end(body, &merge, call_for(body, call, shape->type))).payload;
 }
 
 Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields) {
@@ -62,8 +62,9 @@ Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered 
               lir_int(layout->class_id));
     lir_store(builder, (LirPlace){box, OBJECT_FLAGS_OFFSET, LIR_U16, REGION_CLASS}, lir_int(0));
     for (size_t i = 0; i < shape->slot_count; i++)
-        fill_field(body, box, &shape->slots[i], fields ? fields[i] : value_null(body));
-    return (Lowered){.type = shape->type, .payload = box};
+        fill_field(body, box, &shape->slots[i],
+                   fields ? handed_on(body, fields[i]) : value_null(body));
+    return owned(body, (Lowered){.type = shape->type, .payload = box});
 }
 
 Lowered static_box(Body *body, const Shape *shape) {
@@ -79,18 +80,16 @@ void add_field_part_types(Arena *arena, LirTypes *types, const Shape *shape) {
 void add_field_parts(Body *body, LirTerms *terms, Lowered box, const Shape *shape) {
     bool gives_up_fields = box.owner && plan_has_in_frame(body->plan, box.owner);
     if (gives_up_fields)
-        take(body, box);
+        give(body, box);
     for (size_t i = 0; i < shape->slot_count; i++) {
         Lowered field = load_field(body, box.payload, &shape->slots[i]);
-        if (!gives_up_fields)
-            retain(body, field);
-        add_parts(body, terms, field, field.type);
+        add_parts(body, terms, gives_up_fields ? field : give(body, field), field.type);
     }
 }
 
 Lowered take_field_parts(Body *body, LirTerms *terms, const Shape *shape, bool is_in_frame) {
     Lowered *fields = ARENA_ARRAY(body->arena, Lowered, shape->slot_count);
     for (size_t i = 0; i < shape->slot_count; i++)
-        fields[i] = take_parts(terms, shape->slots[i].type);
+        fields[i] = owned(body, take_parts(terms, shape->slots[i].type));
     return new_box(body, shape, is_in_frame, fields);
 }

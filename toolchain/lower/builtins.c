@@ -84,9 +84,8 @@ Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands
     if (builtin->result == BUILTIN_NEVER && can_fail)
         return fail_in_builtin(body, builtin, operands);
     RuntimeCall call = builtin_call(body, builtin, operands);
-    Lowered result = call_for(body, call, result_type(body, builtin, operands));
-    if (can_fail)
-        check_error(body);
+    const Type *type = result_type(body, builtin, operands);
+    Lowered result = can_fail ? call_checked(body, call, type) : call_for(body, call, type);
     if (makes_array(builtin))
         adopt_array(body, result);
     return result;

@@ -18,7 +18,7 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
     for (size_t i = 0; i < arguments->count; i++) {
         Lowered argument = arguments->items[i];
         if (plan->ownership[i].holding == HOLDS_OWNED)
-            argument = take(body, argument);
+            argument = give(body, argument);
         add_parts(body, &terms, argument, callee->parameters[i].type);
     }
     LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
@@ -29,7 +29,7 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
     }
     if (plan_returns_fields(plan))
         return take_field_parts(body, &results, type_only_shape(callee->result.type), into_frame);
-    return take_parts(&results, callee->result.type);
+    return owned(body, take_parts(&results, callee->result.type));
 }
 
 Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape) {
@@ -58,9 +58,7 @@ static Lowered access_field(Body *body, const CallTarget *target, const Operands
         return value_null(body);
     }
     Lowered value = load_field(body, box, field);
-    if (current_holding(body) == HOLDS_OWNED)
-        retain(body, value);
-    return value;
+    return current_holding(body) == HOLDS_OWNED ? retain(body, value) : value;
 }
 
 static Lowered call_target_builtin(Body *body, const Builtin *builtin, const Operands *operands) {

@@ -89,8 +89,7 @@ static Lowered lower_order(Body *body, Operator operation, Lowered left, Lowered
     bool may_be_large_int = (left.type->kinds | right.type->kinds) & KIND_INT;
     if (!may_meet_float(left, right) || !may_be_large_int)
         return merge_end(body, &merge, raise_by(body, call));
-    Lowered result = call_for(body, call, type_of_kinds(body->types, KIND_BOOL));
-    check_error(body);
+    Lowered result = call_checked(body, call, type_of_kinds(body->types, KIND_BOOL));
     return merge_end(body, &merge, result);
 }
 

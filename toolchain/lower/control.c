@@ -83,7 +83,7 @@ static void add_join_argument(Body *body, LirTerms *terms, const SsaNode *parame
     if (plan_has_in_frame(body->plan, parameter))
         add_field_parts(body, terms, argument, shape_in_frame(body, parameter));
     else
-        add_parts(body, terms, plan_owns(body->plan, parameter) ? take(body, argument) : argument,
+        add_parts(body, terms, plan_owns(body->plan, parameter) ? give(body, argument) : argument,
                   fact->type);
 }
 
@@ -136,7 +136,7 @@ static void lower_return(Body *body, Lowered value) {
     if (plan_returns_fields(body->plan))
         add_field_parts(body, &results, value, type_only_shape(clone->result.type));
     else
-        add_parts(body, &results, take(body, value), clone->result.type);
+        add_parts(body, &results, give(body, value), clone->result.type);
     if (body->plan->calls->returns_failure)
         VECTOR_PUSH(body->arena, &results, lir_bool(false));
     release_dying(body);
@@ -160,8 +160,9 @@ static void receive_parameters(Body *body, const SsaBlock *block, LirTerms terms
     VECTOR_EACH (parameter, &block->parameters) {
         const Shape *shape = shape_in_frame(body, *parameter);
         body->node = *parameter;
-        finish_node(body, shape ? take_field_parts(body, &terms, shape, true)
-                                : take_parts(&terms, current_fact(body)->type));
+        Lowered value = shape ? take_field_parts(body, &terms, shape, true)
+                              : take_parts(&terms, current_fact(body)->type);
+        finish_node(body, !shape && plan_owns(body->plan, *parameter) ? owned(body, value) : value);
     }
 }
 
@@ -242,4 +243,5 @@ void lower_clone(Lowering *lowering, const Clone *clone) {
     set_start(body, function->blocks.items[0], body->builder->block);
     while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX)
         lower_block(body, function->blocks.items[body->first_waiting]);
+    audit_function(body);
 }

@@ -23,12 +23,13 @@ static LirTerm add_to_count(Body *body, LirTerm object, int64_t change) {
     return old;
 }
 
-void retain(Body *body, Lowered value) {
+Lowered retain(Body *body, Lowered value) {
     if (!(value.type->kinds & KIND_COUNTED))
-        return;
+        return value;
     LirBlock *uncounted = if_counted(body, value);
     add_to_count(body, lir_unary(body->builder, LIR_BITS, LIR_PTR, value.payload), 1);
     lir_end_if(body->builder, uncounted);
+    return owned(body, value);
 }
 
 static void release_in_line(Body *body, Lowered value) {
@@ -72,23 +73,30 @@ static void release_value(Body *body, Lowered value, bool is_cold) {
 }
 
 void release(Body *body, Lowered value) {
-    release_value(body, value, false);
+    release_value(body, handed_on(body, value), false);
 }
 
 Lowered take(Body *body, Lowered value) {
-    if (value.owner) {
-        VECTOR_PUSH(body->arena, &body->taken, value.owner);
-        strike_from_ledger(body, value.owner);
-    } else {
-        retain(body, value);
-    }
+    const SsaNode *owner = value.owner;
     value.owner = NULL;
-    return value;
+    if (value.claim)
+        return value;
+    if (!owner)
+        return retain(body, value);
+    VECTOR_PUSH(body->arena, &body->taken, owner);
+    strike_from_ledger(body, owner);
+    audit_let_go(body, owner);
+    return owned(body, value);
+}
+
+Lowered give(Body *body, Lowered value) {
+    return handed_on(body, take(body, value));
 }
 
 void release_node(Body *body, const SsaNode *node, bool is_cold) {
     Lowered value = node_value(body, node);
     const Shape *shape = type_only_shape(value.type);
+    audit_let_go(body, node);
     if (!plan_has_in_frame(body->plan, node)) {
         strike_from_ledger(body, node);
         release_value(body, value, is_cold);

@@ -1,9 +1,12 @@
 // Reference counts, and the values that a body holds.
 #pragma once
 
+#include "lower/audit.h"
 #include "lower/values.h"
 
-void retain(Body *body, Lowered value);
+// Gives the value with a new count, which the caller must release or hand on.
+Lowered retain(Body *body, Lowered value) __attribute__((warn_unused_result));
+// For a value that comes with a count.
 void release(Body *body, Lowered value);
 
 // Gives the value with a reference count that the caller must hand on. At an owned value's last use
@@ -11,6 +14,8 @@ void release(Body *body, Lowered value);
 // through a node takes an operand, all must. A path that may fail after taking must pass
 // `body->taken` to propagate().
 Lowered take(Body *body, Lowered value);
+// Takes a value that is about to be stored, passed or returned.
+Lowered give(Body *body, Lowered value);
 
 // Releases an owned node's value, or of the fields of a box in the frame. For code that seldom
 // runs, `is_cold` calls a shared function instead of writing the release out.

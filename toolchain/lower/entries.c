@@ -33,9 +33,11 @@ static LirTerm entry_parameter(const Body *body, size_t position) {
 
 static LirSymbol *end_entry(Body *body, Lowered result) {
     LirTerms words = {0};
+    handed_on(body, result);
     VECTOR_PUSH(body->arena, &words, value_tag(body, result));
     VECTOR_PUSH(body->arena, &words, value_word(body, result));
     lir_return(body->builder, words);
+    audit_function(body);
     return body->builder->function;
 }
 

@@ -40,8 +40,6 @@ static LirBlock *failure_exit(Body *body) {
 static LirBlock *cleanup(Body *body, const SsaNode *value, LirBlock *next) {
     LirTerm payload = body->values[value->index].payload;
     bool is_in_slot = is_read_from_slot(body, value);
-    if (payload.is_constant && !is_in_slot)
-        return next;
     uint32_t key[] = {next->index, value->index, is_in_slot ? UINT32_MAX : payload.value};
     LirBlock *block = table_get(&body->cleanups, TABLE_KEY(key));
     if (block)
@@ -73,8 +71,13 @@ void propagate(Body *body, Values gone) {
     release_by_ledger(body, &unneeded, needed_in(body, landing));
     LirBlock *from = body->builder->block;
     LirBlock *next = landing ? start_of(body, landing) : failure_exit(body);
-    VECTOR_EACH (value, &unneeded)
-        next = cleanup(body, *value, next);
+    VECTOR_EACH (value, &unneeded) {
+        body->builder->block = from;
+        if (body->values[(*value)->index].payload.is_constant && !is_read_from_slot(body, *value))
+            audit_let_go(body, *value);
+        else
+            next = cleanup(body, *value, next);
+    }
     body->builder->block = from;
     lir_jump(body->builder, next, (LirTerms){0});
 }
@@ -163,4 +166,11 @@ Lowered check_argument(Body *body, const char *callee, size_t position, const ch
     const Type *fitting = type_within(body->types, argument.type, kinds);
     argument = check_argument_type(body, callee, position, expected, fitting, argument);
     return value_within(body, argument, kinds);
+}
+
+Lowered call_checked(Body *body, RuntimeCall call, const Type *type) {
+    // A call that fails gives null, so only the path that succeeds has a count to answer for.
+    Lowered result = handed_on(body, call_for(body, call, type));
+    check_error(body);
+    return owned(body, result);
 }

@@ -101,9 +101,7 @@ static LirTerm count_of(const Operands *operands) {
 }
 
 static Lowered call_through_runtime(Body *body, RuntimeCall call) {
-    Lowered result = call_for(body, call, current_fact(body)->type);
-    check_error(body);
-    return result;
+    return call_checked(body, call, current_fact(body)->type);
 }
 
 // The arguments of a plugin's C function, which may be called only where `fits` holds.
@@ -229,9 +227,7 @@ static Lowered call_with_context(Body *body, DirectCall *call, const Operands *o
                                                   operands, count_of(operands), record);
     call->arguments.items[0] = make_call(body, begin).items[0];
     RuntimeCall end = call_to_end_plugin_call(body, record, call_into(body, call, record));
-    Lowered result = call_for(body, end, current_fact(body)->type);
-    check_error(body);
-    return result;
+    return call_checked(body, end, current_fact(body)->type);
 }
 
 // Adds the way on which the arguments fit, and the receiver has not been finished.

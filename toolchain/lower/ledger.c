@@ -1,5 +1,6 @@
 #include "lower/ledger.h"
 
+#include "lower/audit.h"
 #include "lower/nodes.h"
 
 // Where a block starts with more values than this, they all get places in the table.
@@ -69,8 +70,11 @@ void release_by_ledger(Body *body, Values *unneeded, Values needed) {
     VECTOR_EACH (value, &needed)
         enter_in_ledger(body, *value);
     size_t kept = 0;
-    VECTOR_EACH (value, unneeded)
-        if (!has_place(body, *value))
+    VECTOR_EACH (value, unneeded) {
+        if (has_place(body, *value))
+            audit_let_go(body, *value);
+        else
             unneeded->items[kept++] = *value;
+    }
     unneeded->count = kept;
 }

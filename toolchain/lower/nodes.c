@@ -35,9 +35,10 @@ static Lowered narrow_to(Body *body, Lowered value, const Type *inferred) {
     const Type *type = type_intersection(body->types, value.type, inferred);
     if (type_is_empty(type) || !is_reachable(body))
         return value_never(body);
+    value = value_as(body, value, type);
     if (type->kinds == KIND_TRUE || type->kinds == KIND_FALSE)
-        return value_of(body, type->kinds, lir_bool(type->kinds == KIND_TRUE));
-    return value_as(body, value, type);
+        value.payload = lir_bool(type->kinds == KIND_TRUE);
+    return value;
 }
 
 static Cell result_cell(Body *body, const SsaNode *node) {
@@ -87,6 +88,10 @@ static Operands read_operands(Body *body) {
     Operands operands = {0};
     for (size_t i = 0; i < body->node->operands.count && is_reachable(body); i++)
         VECTOR_PUSH(body->arena, &operands, read_use(body, &body->node->operands.items[i]));
+    if (is_real_use(&body->lowering->plan->heap, body->clone, body->node))
+        VECTOR_EACH (use, &body->node->operands)
+            if (use->node->block)
+                audit_use(body, use->node);
     if (current_fact(body)->targets.count <= 1)
         VECTOR_EACH (dying, &body->plan->lifetimes.dying[body->node->index])
             offer(body, &operands, *dying);
@@ -170,11 +175,15 @@ void finish_node(Body *body, Lowered value) {
         return;
     }
     value.owner = NULL;
+    if (current_holding(body) != HOLDS_BORROWED)
+        value = handed_on(body, value);
     body->values[body->node->index] = value;
     if (body->plan->loops.outlives_loop[body->node->index])
         cell_store(body, result_cell(body, body->node), value_as(body, value, fact->type));
-    if (current_holding(body) == HOLDS_OWNED)
+    if (current_holding(body) == HOLDS_OWNED) {
         VECTOR_PUSH(body->arena, &body->held, body->node);
+        audit_hold(body, body->node);
+    }
     enter_in_ledger(body, body->node);
     release_dying(body);
 }

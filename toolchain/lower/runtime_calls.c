@@ -1,5 +1,7 @@
 #include "lower/runtime_calls.h"
 
+#include "lower/audit.h"
+
 void pass(Body *body, RuntimeCall *call, LirTerm argument) {
     VECTOR_PUSH(body->arena, &call->arguments, argument);
 }
@@ -61,7 +63,7 @@ Lowered call_for(Body *body, RuntimeCall call, const Type *type) {
     LirTerms results = make_call(body, call);
     if (results.count == 0)
         return value_from_words(body, type, lir_int(TAG_NULL), lir_int(0));
-    return value_from_words(body, type, results.items[0], VECTOR_LAST(&results));
+    return owned(body, value_from_words(body, type, results.items[0], VECTOR_LAST(&results)));
 }
 
 static void pass_as(Body *body, RuntimeCall *call, LirType type, LirTerm argument) {

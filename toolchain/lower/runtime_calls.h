@@ -47,7 +47,7 @@ void pass(Body *body, RuntimeCall *call, LirTerm argument);
 void pass_value(Body *body, RuntimeCall *call, Lowered argument);
 
 LirTerms make_call(Body *body, RuntimeCall call);
-// Makes the call, whose result is known to have this type.
+// Makes the call, whose result is known to have this type, and comes with a count.
 Lowered call_for(Body *body, RuntimeCall call, const Type *type);
 
 // The declaration of the function that a call names.

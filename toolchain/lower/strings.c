@@ -91,7 +91,7 @@ static Lowered text_of_value(Body *body, Lowered value) {
 
 // An append consumes `left`.
 static Lowered join(Body *body, bool appends, Lowered left, Lowered right) {
-    LirTerm head = value_within(body, left, KIND_STRING).payload;
+    LirTerm head = value_within(body, appends ? handed_on(body, left) : left, KIND_STRING).payload;
     LirTerm tail = value_within(body, right, KIND_STRING).payload;
     return call_for_string(body, appends ? call_to_string_append(body, head, tail)
                                          : call_to_string_join(body, head, tail));
@@ -147,9 +147,8 @@ Lowered concatenate(Body *body, Lowered left, Lowered right) {
     RuntimeCall call = operator_call(body, OPERATOR_ADD, left, right);
     if (is_only_way)
         return merge_end(body, &merge, raise_by(body, call));
-    Lowered result = call_for_string(body, call);
-    check_error(body);
-    return merge_end(body, &merge, result);
+    return merge_end(body, &merge,
+                     call_checked(body, call, type_of_kinds(body->types, KIND_STRING)));
 }
 
 static LirTerm is_long(Body *body, Lowered string) {
@@ -289,6 +288,7 @@ Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands
     LirTerm empty = value_word(body, string_literal(body, text_of("")));
     word = merge_end(body, &words, value_of(body, KIND_INT, empty)).payload;
     Merge merge = {0};
-    merge_add(body, &merge, value_from_words(body, operands[0].type, word, word), longer);
+    merge_add(body, &merge, owned(body, value_from_words(body, operands[0].type, word, word)),
+              longer);
     return merge_end(body, &merge, call_builtin(body, builtin, operands));
 }

@@ -1,5 +1,7 @@
 #include "lower/values.h"
 
+#include "lower/audit.h"
+
 static const Kinds kinds_of_tags[] = {
     [TAG_NULL] = KIND_NULL,   [TAG_BOOL] = KIND_BOOL,     [TAG_INT] = KIND_INT,
     [TAG_FLOAT] = KIND_FLOAT, [TAG_STRING] = KIND_STRING, [TAG_BOX] = KIND_BOX};
@@ -84,6 +86,7 @@ Lowered value_as(Body *body, Lowered value, const Type *type) {
     LirTerm tag = is_tagged(type) ? value_tag(body, value) : lir_int(0);
     Lowered converted = value_from_words(body, type, tag, value_word(body, value));
     converted.owner = value.owner;
+    converted.claim = value.claim;
     return converted;
 }
 
@@ -224,14 +227,17 @@ Lowered merge_end(Body *body, Merge *merge, Lowered last) {
         return merge->items[0].value;
     }
     const Type *type = merge->items[0].value.type;
-    VECTOR_EACH (way, merge)
+    bool is_owned = false;
+    VECTOR_EACH (way, merge) {
         type = type_union(body->types, type, way->value.type);
+        is_owned |= way->value.claim != 0;
+    }
     LirBlock *join = lir_new_block(builder);
     LirTerms parts = {0};
     VECTOR_EACH (way, merge) {
         builder->block = way->block;
         parts.count = 0;
-        add_parts(body, &parts, way->value, type);
+        add_parts(body, &parts, is_owned ? handed_on(body, way->value) : way->value, type);
         lir_jump(builder, join, parts);
     }
     for (size_t i = 0; i < parts.count; i++) {
@@ -239,5 +245,6 @@ Lowered merge_end(Body *body, Merge *merge, Lowered last) {
         parts.items[i] = lir_parameter(builder, join, i);
     }
     builder->block = join;
-    return take_parts(&parts, type);
+    Lowered merged = take_parts(&parts, type);
+    return is_owned ? owned(body, merged) : merged;
 }
