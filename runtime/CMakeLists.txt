@@ -6,12 +6,14 @@ add_library(mir14_runtime STATIC
   memory/heap.c
   values/array.c
   values/errors.c
+  values/hash.c
   values/map.c
   values/number_format.c
   values/show.c
   values/text.c
   values/weak.c
   methods/array_methods.c
+  methods/array_sort.c
   methods/closure.c
   methods/math.c
   methods/number_methods.c

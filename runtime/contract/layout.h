@@ -62,6 +62,7 @@ enum {
     ARRAY_CAPACITY_OFFSET = 16,
     ARRAY_PAYLOADS_OFFSET = 24,
     ARRAY_TAGS_OFFSET = 32,
+    ARRAY_SHRINK_LENGTH_OFFSET = 76, // 32 bits. A pop at this length calls mir14_array_shrink().
 
     PLUGIN_BOX_STATE_OFFSET = 8,
     PLUGIN_CALL_SIZE = 88,   // It starts with the C function's result.

@@ -25,23 +25,47 @@ enum {
     FIRST_CAPACITY = 4
 };
 
+// Up to FIRST_CAPACITY elements lie in the array's own cell. More go in a block, which holds the
+// payloads and then the tags. Both planes may have free slots before the first element too.
 struct Array {
     Object header;
     uint64_t length;
-    uint64_t capacity;
-    uint64_t *payloads; // A block, which holds the tags too, once the planes below are outgrown.
-    uint8_t *tags;      // NULL with another storage.
-    uint64_t first_payloads[FIRST_CAPACITY];
+    uint64_t capacity;  // The slots from the first element on.
+    uint64_t *payloads; // The first element's.
+    uint8_t *tags;      // Likewise, or NULL unless the storage is STORAGE_TAGGED.
+    union {
+        uint64_t first_payloads[FIRST_CAPACITY];
+        uint64_t front; // With a block: the free slots before the first element.
+    };
     uint8_t first_tags[FIRST_CAPACITY];
+    uint32_t shrink_length; // At this length the block is too large. Zero for a small block.
 };
 
-// NULL while the elements are in the array's own cell.
+// Returns NULL while the elements are in the array's own cell.
 static inline uint64_t *array_block(const Array *array) {
-    return array->capacity > FIRST_CAPACITY ? array->payloads : NULL;
+    return array->payloads == array->first_payloads ? NULL : array->payloads - array->front;
 }
 
 static inline Storage array_storage(const Array *array) {
     return (Storage)(array->header.flags >> OBJECT_STORAGE_SHIFT);
+}
+
+// Returns false if none of the elements from `start` to `end` is a string or a box. The loop tests
+// eight tags at a time, since an array of numbers has tags if it might have held a null.
+static inline bool array_may_hold_references(const Array *array, uint64_t start, uint64_t end) {
+    _Static_assert(TAG_STRING == 4 && TAG_BOX == 5, "one bit marks the counted tags");
+    if (!array->tags) {
+        return array_storage(array) == STORAGE_REFERENCE;
+    }
+    const uint64_t counted_bits = TAG_STRING * UINT64_C(0x0101010101010101);
+    uint64_t seen = 0;
+    for (; start + sizeof seen <= end && !(seen & counted_bits); start += sizeof seen) {
+        memcpy(&seen, array->tags + start, sizeof seen);
+    }
+    for (; start < end && !(seen & counted_bits); start++) {
+        seen = array->tags[start];
+    }
+    return seen & counted_bits;
 }
 
 // A float key with a whole value is kept as the int that it equals.
@@ -72,7 +96,8 @@ struct Map {
     uint32_t size;
     uint32_t used; // Entries, with the deleted ones.
     uint32_t capacity;
-    uint32_t shift; // A hash shifted right by this is its first slot.
+    uint8_t shift;     // A hash shifted right by this is its first slot.
+    bool is_scrambled; // Whether every key is hashed with the instance's random seed.
 };
 
 typedef struct TraceFrame {

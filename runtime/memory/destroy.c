@@ -10,7 +10,7 @@ enum {
 
 static inline void array_free(Runtime *runtime, Array *array) {
     if (array_block(array)) {
-        mir14_block_free(runtime, array->payloads);
+        mir14_block_free(runtime, array_block(array));
     }
     cell_free(runtime, &array->header, sizeof *array);
 }
@@ -171,17 +171,8 @@ static ALWAYS_INLINE void release(Runtime *runtime, Object *held, unsigned depth
     }
 }
 
-// An array of numbers has tags if it might have held a null. This pass over them is vectorised.
-static bool has_only_scalar_tags(const Array *array) {
-    uint8_t highest = TAG_NULL;
-    for (uint64_t index = 0; index < array->length; index++) {
-        highest = array->tags[index] > highest ? array->tags[index] : highest;
-    }
-    return highest < TAG_STRING;
-}
-
 static void release_elements(Runtime *runtime, Array *array, unsigned depth) {
-    if (array->tags && has_only_scalar_tags(array)) {
+    if (!array_may_hold_references(array, 0, array->length)) {
         return;
     }
     uint64_t count = holding_count(runtime, &array->header);

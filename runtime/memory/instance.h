@@ -50,6 +50,7 @@ struct Runtime {
     const Program *program;
     const Class *classes;
     Heap heap;
+    uint64_t hash_seed;   // Random, so that no input can be chosen to make keys collide.
     Map *weak_references; // From the address of a box to that of its weak reference.
     // Clears the weak reference to an object that has one. Set when the first one is made.
     void (*detach_weak)(Runtime *runtime, Object *target);

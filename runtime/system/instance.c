@@ -1,4 +1,5 @@
 #include "runtime/memory/holdings.h"
+#include "runtime/values/hash.h"
 #include "runtime/values/values.h"
 
 #include <assert.h>
@@ -20,6 +21,7 @@ static_assert(offsetof(Array, length) == ARRAY_LENGTH_OFFSET, "layout.h");
 static_assert(offsetof(Array, capacity) == ARRAY_CAPACITY_OFFSET, "layout.h");
 static_assert(offsetof(Array, payloads) == ARRAY_PAYLOADS_OFFSET, "layout.h");
 static_assert(offsetof(Array, tags) == ARRAY_TAGS_OFFSET, "layout.h");
+static_assert(offsetof(Array, shrink_length) == ARRAY_SHRINK_LENGTH_OFFSET, "layout.h");
 static_assert(offsetof(PluginBox, state) == PLUGIN_BOX_STATE_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, error) == RUNTIME_ERROR_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, stack_limit) == RUNTIME_STACK_LIMIT_OFFSET, "layout.h");
@@ -61,6 +63,7 @@ void mir14_start(Runtime *runtime, const Program *program) {
     }
     runtime->program = program;
     runtime->classes = program->classes;
+    mir14_seed_hashes(runtime);
     make_globals(runtime, program);
     if (program->load_plugins) {
         program->load_plugins(runtime);

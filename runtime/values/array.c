@@ -1,10 +1,16 @@
-// An array's storage, and the operations on one element.
+// An array's storage, and the operations that change its length or replace its elements. Adding or
+// removing at either end takes amortised constant time, and a large block is at least a quarter
+// full, however long the array once was.
 #include "runtime/memory/heap.h"
 #include "runtime/values/values.h"
 
 #include <inttypes.h>
 
-// Destruction counts an array's elements in its header.
+enum {
+    LARGEST_KEPT_BLOCK = 256 // In slots. A block up to this size is never shrunk.
+};
+
+// Destruction keeps its position in an array in the 32-bit reference count.
 static const uint64_t largest_capacity = UINT32_MAX;
 
 static void set_storage(Array *array, uint64_t storage) {
@@ -12,61 +18,109 @@ static void set_storage(Array *array, uint64_t storage) {
     array->header.flags = (uint16_t)(other_flags | storage << OBJECT_STORAGE_SHIFT);
 }
 
+static void use_own_cell(Array *array, bool has_tags) {
+    array->capacity = FIRST_CAPACITY;
+    array->payloads = array->first_payloads;
+    array->tags = has_tags ? array->first_tags : NULL;
+    array->shrink_length = 0;
+}
+
 Array *mir14_array_new(Runtime *runtime, uint64_t storage) {
-    // Garbage in a few large arrays uses up the budget long before it does a page of cells.
+    // A few large arrays can use up the budget without emptying a free list, so it is checked here.
     heap_check_budget(runtime);
     Array *array = (Array *)object_new(runtime, CLASS_ARRAY, sizeof *array);
     array->length = 0;
-    array->capacity = FIRST_CAPACITY;
-    array->payloads = array->first_payloads;
-    array->tags = storage == STORAGE_TAGGED ? array->first_tags : NULL;
+    use_own_cell(array, storage == STORAGE_TAGGED);
     set_storage(array, storage);
     return array;
 }
 
-void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity) {
-    if (capacity <= array->capacity) {
-        return;
-    }
+static uint64_t smaller(uint64_t left, uint64_t right) {
+    return left < right ? left : right;
+}
+
+static uint64_t free_front(const Array *array) {
+    return array_block(array) ? array->front : 0;
+}
+
+static uint64_t block_size(uint64_t slots, bool has_tags) {
+    return slots * (sizeof(uint64_t) + has_tags);
+}
+
+// Moves the elements to a block with `front` free slots before them and `capacity` from there on.
+static OUT_OF_LINE void relocate(Runtime *runtime, Array *array, uint64_t front,
+                                 uint64_t capacity) {
     if (capacity > largest_capacity) {
         mir14_leave(runtime, ENDING_MEMORY);
     }
-    bool is_tagged = array_storage(array) == STORAGE_TAGGED;
-    uint64_t size = capacity * (sizeof(uint64_t) + is_tagged);
-    uint64_t *block = array_block(array);
-    array->payloads = mir14_block_resize(runtime, block, size);
-    if (!block) {
-        memcpy(array->payloads, array->first_payloads, sizeof array->first_payloads);
+    uint64_t slots = front + capacity;
+    uint64_t *old = array_block(array);
+    // Growing at the back is a realloc(), which for a large block neither copies nor needs more.
+    bool extends = old && front == array->front && capacity > array->capacity;
+    uint64_t *block =
+        mir14_block_resize(runtime, extends ? old : NULL, block_size(slots, array->tags));
+    if (array->tags) {
+        const uint8_t *old_tags =
+            extends ? (uint8_t *)(block + front + array->capacity) + front : array->tags;
+        array->tags = memmove((uint8_t *)(block + slots) + front, old_tags, array->length);
     }
-    if (is_tagged) {
-        array->tags = (uint8_t *)(array->payloads + capacity);
-        const void *old = block ? (void *)(array->payloads + array->capacity) : array->first_tags;
-        memmove(array->tags, old, array->length);
+    if (!extends) {
+        memcpy(block + front, array->payloads, array->length * sizeof *block);
+        mir14_block_free(runtime, old);
     }
+    array->payloads = block + front;
+    array->front = front;
     array->capacity = capacity;
+    array->shrink_length = slots > LARGEST_KEPT_BLOCK ? (uint32_t)(slots / 4) : 0;
 }
 
-// As reserving, but at least doubles the capacity, so that repeated growth is linear.
-static void make_room(Runtime *runtime, Array *array, uint64_t needed) {
-    if (needed <= array->capacity) {
-        return;
+// Gives the array `capacity` slots, and keeps a share of the room that it has at the front.
+static void set_capacity(Runtime *runtime, Array *array, uint64_t capacity) {
+    relocate(runtime, array, smaller(free_front(array), array->length / 4), capacity);
+}
+
+void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity) {
+    if (capacity > array->capacity) {
+        set_capacity(runtime, array, capacity);
     }
-    uint64_t doubled = 2 * array->capacity;
-    doubled = doubled < largest_capacity ? doubled : largest_capacity;
-    mir14_array_reserve(runtime, array, needed > doubled ? needed : doubled);
+}
+
+// As reserving, but leaves room to double the length, so that repeated growth is linear.
+static void make_room(Runtime *runtime, Array *array, uint64_t needed) {
+    if (needed > array->capacity) {
+        uint64_t doubled = smaller(2 * array->length, largest_capacity);
+        doubled = doubled < 2 * FIRST_CAPACITY ? 2 * FIRST_CAPACITY : doubled;
+        set_capacity(runtime, array, needed > doubled ? needed : doubled);
+    }
 }
 
 void mir14_array_grow(Runtime *runtime, Array *array) {
     make_room(runtime, array, array->length + 1);
 }
 
+void mir14_array_shrink(Runtime *runtime, Array *array) {
+    if (array->length) {
+        set_capacity(runtime, array, 2 * array->length);
+    } else {
+        mir14_block_free(runtime, array_block(array));
+        use_own_cell(array, array->tags);
+    }
+}
+
+static void shrink_if_sparse(Runtime *runtime, Array *array) {
+    if (UNLIKELY(array->length < array->shrink_length)) {
+        mir14_array_shrink(runtime, array);
+    }
+}
+
 static uint8_t *make_room_for_tags(Runtime *runtime, Array *array) {
     if (!array_block(array)) {
         return array->first_tags;
     }
-    uint64_t size = array->capacity * (sizeof(uint64_t) + 1);
-    array->payloads = mir14_block_resize(runtime, array->payloads, size);
-    return (uint8_t *)(array->payloads + array->capacity);
+    uint64_t slots = array->front + array->capacity;
+    uint64_t *block = mir14_block_resize(runtime, array_block(array), block_size(slots, true));
+    array->payloads = block + array->front;
+    return (uint8_t *)(block + slots) + array->front;
 }
 
 void mir14_array_convert(Runtime *runtime, Array *array, uint64_t storage) {
@@ -98,8 +152,13 @@ void mir14_array_push(Runtime *runtime, Array *array, Value element) {
     mir14_array_adopt(runtime, array, value_retain(element));
 }
 
-Value mir14_array_pop(UNUSED Runtime *runtime, Array *array) {
-    return array->length ? array_at(array, --array->length) : value_null();
+Value mir14_array_pop(Runtime *runtime, Array *array) {
+    if (array->length == 0) {
+        return value_null();
+    }
+    Value element = array_at(array, --array->length);
+    shrink_if_sparse(runtime, array);
+    return element;
 }
 
 Value mir14_array_get(UNUSED Runtime *runtime, Array *array, int64_t index) {
@@ -153,56 +212,117 @@ void mir14_index_set(Runtime *runtime, const Value *array_index_and_element) {
     }
 }
 
-// Moves the elements from `from` to the end, so that they start at `to`.
-static void move_tail(Array *array, uint64_t from, uint64_t to) {
-    uint64_t count = array->length - from;
+static void move_elements(Array *array, uint64_t from, uint64_t to, uint64_t count) {
+    if (count == 0) {
+        return;
+    }
     memmove(array->payloads + to, array->payloads + from, count * sizeof(uint64_t));
     if (array->tags) {
         memmove(array->tags + to, array->tags + from, count);
     }
-    array->length = to + count;
+}
+
+// Makes the array start one slot later, or for -1 earlier. It must have a block.
+static void move_start(Array *array, int64_t step) {
+    array->payloads += step;
+    array->tags = array->tags ? array->tags + step : NULL;
+    array->front += (uint64_t)step;
+    array->capacity -= (uint64_t)step;
+}
+
+// Whether an insertion or removal should move the elements before the index, not those after it.
+static bool is_near_front(const Array *array, uint64_t index) {
+    return index < array->length / 2 && array_block(array);
 }
 
 void mir14_array_insert(Runtime *runtime, Array *array, int64_t index, Value element) {
-    if (check_index(runtime, array, index, array->length + 1)) {
-        mir14_array_grow(runtime, array);
-        move_tail(array, (uint64_t)index, (uint64_t)index + 1);
-        array_store(array, (uint64_t)index, value_retain(element));
+    if (!check_index(runtime, array, index, array->length + 1)) {
+        return;
     }
+    uint64_t position = (uint64_t)index;
+    if (is_near_front(array, position) && array->capacity < largest_capacity) {
+        if (array->front == 0) {
+            uint64_t room = array->length / 2 + FIRST_CAPACITY;
+            relocate(runtime, array, room, smaller(array->capacity, array->length + room));
+        }
+        move_start(array, -1);
+        move_elements(array, 1, 0, position);
+    } else {
+        mir14_array_grow(runtime, array);
+        move_elements(array, position, position + 1, array->length - position);
+    }
+    array->length++;
+    array_store(array, position, value_retain(element));
 }
 
 Value mir14_array_remove(Runtime *runtime, Array *array, int64_t index) {
     if (!check_index(runtime, array, index, array->length)) {
         return value_null();
     }
-    Value element = array_at(array, (uint64_t)index);
-    move_tail(array, (uint64_t)index + 1, (uint64_t)index);
+    uint64_t position = (uint64_t)index;
+    Value element = array_at(array, position);
+    if (is_near_front(array, position)) {
+        move_elements(array, 0, 1, position);
+        move_start(array, 1);
+    } else {
+        move_elements(array, position + 1, position, array->length - position - 1);
+    }
+    array->length--;
+    shrink_if_sparse(runtime, array);
     return element;
 }
 
+// Stores an element in the slots from `start` to `end`, without releasing what they hold.
+static void fill_slots(Array *array, uint64_t start, uint64_t end, Value element) {
+    uint64_t *payloads = array->payloads;
+    if (element.payload == 0) {
+        memset(payloads + start, 0, (end - start) * sizeof *payloads);
+    } else {
+        for (uint64_t index = start; index < end; index++) {
+            payloads[index] = element.payload;
+        }
+    }
+    if (array->tags) {
+        memset(array->tags + start, (int)element.tag, end - start);
+    }
+    if (value_is_counted(element)) {
+        value_as_object(element)->count += (uint32_t)(end - start);
+    }
+}
+
 void mir14_array_fill(Runtime *runtime, Array *array, Value element) {
+    if (!array_may_hold_references(array, 0, array->length)) {
+        fill_slots(array, 0, array->length, element);
+        return;
+    }
     for (uint64_t index = 0; index < array->length; index++) {
         replace(runtime, array, index, element);
     }
 }
 
+static void truncate_to(Runtime *runtime, Array *array, uint64_t length) {
+    uint64_t old_length = array->length;
+    array->length = length;
+    if (array_may_hold_references(array, length, old_length)) {
+        for (uint64_t index = length; index < old_length; index++) {
+            value_release(runtime, array_at(array, index));
+        }
+    }
+    shrink_if_sparse(runtime, array);
+}
+
 void mir14_array_resize(Runtime *runtime, Array *array, int64_t length, Value filler) {
     if (length < 0) {
         mir14_raise(runtime, "ValueError", "an array cannot have length %" PRId64, length);
-        return;
-    }
-    uint64_t old_length = array->length;
-    uint64_t new_length = (uint64_t)length;
-    make_room(runtime, array, new_length);
-    array->length = new_length;
-    for (uint64_t index = old_length; index < new_length; index++) {
-        array_store(array, index, value_retain(filler));
-    }
-    for (uint64_t index = new_length; index < old_length; index++) {
-        value_release(runtime, array_at(array, index));
+    } else if ((uint64_t)length < array->length) {
+        truncate_to(runtime, array, (uint64_t)length);
+    } else {
+        make_room(runtime, array, (uint64_t)length);
+        fill_slots(array, array->length, (uint64_t)length, filler);
+        array->length = (uint64_t)length;
     }
 }
 
 void mir14_array_clear(Runtime *runtime, Array *array) {
-    mir14_array_resize(runtime, array, 0, value_null());
+    truncate_to(runtime, array, 0);
 }

@@ -1,41 +1,30 @@
-// Slots are probed linearly, and are at most half full. Deleting leaves a hole among the entries
-// but none in a run of slots, and the holes go when the entries are next moved.
+// The table of slots is probed linearly, and is at most half full. Deleting a key closes the gap
+// among the slots, but leaves a hole among the entries until the map is next rebuilt.
+//
+// A map starts with a hash that is cheap and ideal for consecutive ints. As soon as keys crowd
+// together under it, the map is "scrambled": it changes for good to a hash with a random seed. So
+// no choice of keys makes it slow, and the order of its entries never depends on either hash.
 #include "runtime/values/draft.h"
+#include "runtime/values/hash.h"
 #include "runtime/values/number.h"
 #include "runtime/values/values.h"
 
 enum {
     SMALLEST_CAPACITY = 4,
     LARGEST_CAPACITY = 1 << 30,
+    CROWD_SIZE = 8, // So many aligned slots, all in use, make a map scramble its keys.
 };
 
-static const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-
-// The top bits of the result depend on all of the word's.
-static inline uint64_t mix(uint64_t word) {
-    return (word ^ word >> 32) * golden_ratio;
-}
-
-static inline uint32_t hash_of_long_string(LongString *string) {
-    if (!string->hash) {
-        uint64_t state = string->length * golden_ratio;
-        for (size_t done = 0; done + 8 < string->length; done += 8) {
-            state = mix(state ^ word_load(string->bytes + done));
-        }
-        state = mix(state ^ word_load(string->bytes + string->length - 8));
-        string->hash = (uint32_t)(state >> 32) | 1;
-    }
-    return string->hash;
-}
-
-// Any other key equals another only if their tags and payloads do, floats apart.
+// Long strings and floats are the only keys that can be equal with different payloads.
 static inline bool is_long_string(Value key) {
     return key.tag == TAG_STRING && !string_is_short(key.payload);
 }
 
-static inline uint32_t hash_of(Value key) {
-    return is_long_string(key) ? hash_of_long_string(string_as_long(key.payload))
-                               : (uint32_t)(mix(key.payload) >> 32);
+static inline uint32_t hash_of(const Runtime *runtime, const Map *map, Value key) {
+    if (is_long_string(key)) {
+        return long_string_hash(runtime, string_as_long(key.payload));
+    }
+    return map->is_scrambled ? seeded_hash(runtime, key.payload) : plain_hash(key.payload);
 }
 
 // Makes a float with a whole value into that int, so that equal keys have equal bits.
@@ -118,30 +107,63 @@ static ALWAYS_INLINE MapEntry *probe(Map *map, Value key, uint32_t hash, bool is
     return NULL;
 }
 
-// Given a Value, gcc would make the callers spill it on their fast paths too.
-static OUT_OF_LINE MapEntry *find_slowly(Map *map, uint64_t tag, uint64_t payload) {
+// For floats and long strings. The key is passed as two words because, given a Value, gcc would
+// make the callers spill it on their fast paths too.
+static OUT_OF_LINE MapEntry *find_slowly(const Runtime *runtime, Map *map, uint64_t tag,
+                                         uint64_t payload) {
     Value key = {tag, payload};
     if (is_long_string(key)) {
-        return probe(map, key, hash_of(key), true);
+        return probe(map, key, hash_of(runtime, map, key), true);
     }
     key = canonical(key);
-    return probe(map, key, hash_of(key), false);
+    return probe(map, key, hash_of(runtime, map, key), false);
 }
 
-static ALWAYS_INLINE MapEntry *find(Map *map, Value key) {
+static ALWAYS_INLINE MapEntry *find(const Runtime *runtime, Map *map, Value key) {
     if (key.tag == TAG_FLOAT || is_long_string(key)) {
-        return find_slowly(map, key.tag, key.payload);
+        return find_slowly(runtime, map, key.tag, key.payload);
     }
-    return probe(map, key, hash_of(key), false);
+    return probe(map, key, hash_of(runtime, map, key), false);
 }
 
-static void append_entry(Map *map, MapEntry entry) {
-    uint32_t slot = entry.hash >> map->shift;
+static inline bool is_crowded(const Map *map, uint32_t slot) {
+    const uint32_t *group = map->slots + (slot - slot % CROWD_SIZE);
+    bool is_full = true;
+#pragma GCC unroll 8
+    for (size_t index = 0; index < CROWD_SIZE; index++) {
+        is_full &= group[index] != 0;
+    }
+    return is_full;
+}
+
+// Gives an entry a slot. Returns false if the map must now be scrambled.
+static inline bool place_entry(Map *map, uint32_t number) {
+    uint32_t hash = map->entries[number].hash;
+    uint32_t slot = hash >> map->shift;
     while (map->slots[slot]) {
         slot = next_slot(map, slot);
     }
-    map->entries[map->used++] = entry;
-    map->slots[slot] = fingerprint(map, entry.hash) | map->used;
+    map->slots[slot] = fingerprint(map, hash) | (number + 1);
+    return map->is_scrambled || !is_crowded(map, slot);
+}
+
+// Fills the slots afresh. Returns false, and stops, if the map must be scrambled.
+static bool place_entries(Map *map) {
+    memset(map->slots, 0, 2 * sizeof *map->slots * map->capacity);
+    for (uint32_t number = 0; number < map->used; number++) {
+        if (map->entries[number].key_tag != TAG_DELETED && !place_entry(map, number)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void scramble(const Runtime *runtime, Map *map) {
+    map->is_scrambled = true;
+    for (MapEntry *entry = map->entries; entry < map->entries + map->used; entry++) {
+        entry->hash = hash_of(runtime, map, (Value){entry->key_tag, entry->key});
+    }
+    place_entries(map);
 }
 
 // Closes the holes, and leaves room for at least half as many entries again.
@@ -163,13 +185,12 @@ static void rebuild(Runtime *runtime, Map *map) {
     uint64_t slots_size = 2 * capacity * sizeof *map->slots;
     map->entries =
         mir14_block_resize(runtime, map->entries, capacity * sizeof(MapEntry) + slots_size);
-    map->slots = memset(map->entries + capacity, 0, slots_size);
+    map->slots = (uint32_t *)(map->entries + capacity);
     map->capacity = (uint32_t)capacity;
-    map->shift = (uint32_t)(31 - __builtin_ctzll(capacity));
+    map->shift = (uint8_t)(31 - __builtin_ctzll(capacity));
     map->last = NULL;
-    map->used = 0;
-    while (map->used < kept) {
-        append_entry(map, map->entries[map->used]);
+    if (!place_entries(map)) {
+        scramble(runtime, map);
     }
 }
 
@@ -188,12 +209,12 @@ uint64_t mir14_map_is_empty(UNUSED Runtime *runtime, Map *map) {
     return map->size == 0;
 }
 
-uint64_t mir14_map_has(UNUSED Runtime *runtime, Map *map, Value key) {
-    return find(map, key) != NULL;
+uint64_t mir14_map_has(Runtime *runtime, Map *map, Value key) {
+    return find(runtime, map, key) != NULL;
 }
 
-Value mir14_map_get(UNUSED Runtime *runtime, Map *map, Value key) {
-    const MapEntry *entry = find(map, key);
+Value mir14_map_get(Runtime *runtime, Map *map, Value key) {
+    const MapEntry *entry = find(runtime, map, key);
     return entry ? value_retain(value_of(entry)) : value_null();
 }
 
@@ -206,21 +227,23 @@ static OUT_OF_LINE void insert(Runtime *runtime, Map *map, Value key, Value valu
         rebuild(runtime, map);
     }
     Value stored = canonical(value_retain(key));
-    MapEntry entry = {
+    map->last = &map->entries[map->used];
+    *map->last = (MapEntry){
         .key = stored.payload,
         .value = value_retain(value).payload,
-        .hash = hash_of(stored),
+        .hash = hash_of(runtime, map, stored),
         .key_tag = (uint8_t)stored.tag,
         .value_tag = (uint8_t)value.tag,
         .key_form = (uint8_t)form_of(key),
     };
-    map->last = &map->entries[map->used];
-    append_entry(map, entry);
     map->size++;
+    if (!place_entry(map, map->used++)) {
+        scramble(runtime, map);
+    }
 }
 
 void mir14_map_set(Runtime *runtime, Map *map, Value key, Value value) {
-    MapEntry *entry = find(map, key);
+    MapEntry *entry = find(runtime, map, key);
     if (!entry) {
         insert(runtime, map, key, value);
         return;
@@ -254,7 +277,7 @@ static void release_entry(Runtime *runtime, const MapEntry *entry) {
 }
 
 uint64_t mir14_map_delete(Runtime *runtime, Map *map, Value key) {
-    MapEntry *entry = find(map, key);
+    MapEntry *entry = find(runtime, map, key);
     if (!entry) {
         return false;
     }

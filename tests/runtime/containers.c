@@ -1,5 +1,9 @@
 // Maps against a plain list, and arrays in each storage.
 #include "fixture.h"
+#include "runtime/values/draft.h"
+#include "runtime/values/hash.h"
+
+#include <math.h>
 
 // Keys of each kind, among which an int and a float may be equal.
 static Value key_numbered(Runtime *runtime, uint64_t number) {
@@ -63,6 +67,59 @@ static void test_map_as_queue_stays_small(Runtime *runtime) {
     }
     CHECK(map->size == 50 && map->capacity <= 128);
     object_release(runtime, &map->header);
+}
+
+static uint64_t longest_run_of_slots(const Map *map) {
+    uint64_t longest = 0;
+    uint64_t run = 0;
+    for (uint64_t slot = 0; slot < 2 * (uint64_t)map->capacity; slot++) {
+        run = map->slots[slot] ? run + 1 : 0;
+        longest = run > longest ? run : longest;
+    }
+    return longest;
+}
+
+// Returns whether the map had to scramble the keys.
+static bool check_stride(Runtime *runtime, uint64_t stride) {
+    enum {
+        COUNT = 4000
+    };
+    Map *map = mir14_map_new(runtime);
+    for (int64_t index = 0; index < COUNT; index++) {
+        mir14_map_set(runtime, map, (Value){TAG_INT, index * stride}, value_int(index));
+    }
+    CHECK(longest_run_of_slots(map) < 150);
+    Value key;
+    Value value;
+    for (uint64_t cursor = 0; mir14_map_next(map, &cursor, &key, &value);) {
+        CHECK(key.payload == (cursor - 1) * stride);
+        CHECK(mir14_map_get(runtime, map, key).payload == cursor - 1);
+    }
+    bool is_scrambled = map->is_scrambled;
+    object_release(runtime, &map->header);
+    return is_scrambled;
+}
+
+static void test_no_stride_crowds_a_map(Runtime *runtime) {
+    CHECK(!check_stride(runtime, 1));
+    for (int shift = 1; shift < 52; shift++) {
+        check_stride(runtime, UINT64_C(1) << shift);
+        check_stride(runtime, (UINT64_C(1) << shift) + 1);
+    }
+    CHECK(check_stride(runtime, 2971215073)); // A Fibonacci number.
+    const uint64_t inverse = UINT64_C(0xf1de83e19937733d);
+    CHECK(inverse * golden_ratio == 1);
+    CHECK(check_stride(runtime, inverse));
+}
+
+static void test_string_hash_depends_on_the_seed(Runtime *runtime) {
+    StringWord string = string_from_c(runtime, "a key of some length");
+    CHECK(runtime->hash_seed != 0);
+    runtime->hash_seed = 1;
+    uint32_t first = mir14_hash_string(runtime, string_as_long(string));
+    runtime->hash_seed = 2;
+    CHECK(mir14_hash_string(runtime, string_as_long(string)) != first);
+    string_release(runtime, string);
 }
 
 static void test_hash_is_kept_until_the_string_grows(Runtime *runtime) {
@@ -135,6 +192,97 @@ static void test_storages_agree(Runtime *runtime) {
     }
 }
 
+static uint64_t slot_count(const Array *array) {
+    return array->capacity + (array_block(array) ? array->front : 0);
+}
+
+static Value int_or_bool(Storage storage, int64_t number) {
+    return storage == STORAGE_TAGGED && number % 3 == 0 ? value_bool(true) : value_int(number);
+}
+
+// The array holds the numbers from `low` to `high`, and grows and shrinks at both ends by turns.
+static void check_both_ends(Runtime *runtime, Storage storage, uint64_t front_share) {
+    Array *array = mir14_array_new(runtime, storage);
+    int64_t low = 0;
+    int64_t high = 0;
+    uint64_t elements_moved = 0;
+    const uint64_t rounds = 120000;
+    for (uint64_t round = 0; round < rounds; round++) {
+        bool adds = low == high || random_below(10) < (round / 30000 % 2 ? 2 : 8);
+        bool at_front = random_below(4) < (adds ? front_share : 4 - front_share / 2);
+        const uint64_t *unmoved = array->payloads + (!at_front ? 0 : adds ? -1 : 1);
+        if (adds && at_front) {
+            mir14_array_insert(runtime, array, 0, int_or_bool(storage, --low));
+        } else if (adds) {
+            mir14_array_push(runtime, array, int_or_bool(storage, high++));
+        } else if (at_front) {
+            CHECK(mir14_equal(mir14_array_remove(runtime, array, 0), int_or_bool(storage, low++)));
+        } else {
+            CHECK(mir14_equal(mir14_array_pop(runtime, array), int_or_bool(storage, --high)));
+        }
+        elements_moved += array->payloads == unmoved ? 0 : array->length;
+        CHECK(array->length == (uint64_t)(high - low));
+        CHECK(slot_count(array) <= 256 || slot_count(array) < 4 * (array->length + 1));
+    }
+    CHECK(elements_moved < 5 * rounds);
+    object_release(runtime, &array->header);
+}
+
+static void test_both_ends(Runtime *runtime) {
+    for (uint64_t front_share = 0; front_share <= 4; front_share++) {
+        check_both_ends(runtime, STORAGE_INT, front_share);
+        check_both_ends(runtime, STORAGE_TAGGED, front_share);
+    }
+}
+
+static void test_only_a_large_block_is_given_back(Runtime *runtime) {
+    Array *array = mir14_array_new(runtime, STORAGE_TAGGED);
+    Value filler = value_box(mir14_map_new(runtime));
+    mir14_array_resize(runtime, array, 100000, filler);
+    CHECK(value_as_object(filler)->count == 100001);
+    mir14_array_resize(runtime, array, 50000, filler);
+    CHECK(array->capacity == 100000);
+    mir14_array_clear(runtime, array);
+    CHECK(!array_block(array) && value_as_object(filler)->count == 1);
+    mir14_array_resize(runtime, array, 100, value_int(1));
+    mir14_array_fill(runtime, array, filler);
+    mir14_array_clear(runtime, array);
+    CHECK(array->capacity == 100);
+    value_release(runtime, filler);
+    object_release(runtime, &array->header);
+}
+
+static Value random_number(Tag tag) {
+    static const double special[] = {0.0, -0.0, NAN, -NAN, INFINITY, -INFINITY};
+    int64_t bits = (int64_t)random_word() >> random_below(64);
+    if (tag == TAG_INT) {
+        return value_int(bits);
+    }
+    return value_float(random_below(4) ? (double)bits / 1024 : special[random_below(6)]);
+}
+
+// One number of the other kind makes an array take the merge sort.
+static void test_radix_sort_agrees_with_merge_sort(Runtime *runtime) {
+    for (int round = 0; round < 40; round++) {
+        Tag tag = round % 2 ? TAG_INT : TAG_FLOAT;
+        Array *plain = mir14_array_new(runtime, round % 4 < 2 ? (Storage)tag : STORAGE_TAGGED);
+        Array *mixed = mir14_array_new(runtime, STORAGE_TAGGED);
+        for (int count = 0; count < 60 + round * 10; count++) {
+            mir14_array_push(runtime, plain, random_number(tag));
+            mir14_array_push(runtime, mixed, array_at(plain, (uint64_t)count));
+        }
+        mir14_array_push(runtime, mixed, tag == TAG_INT ? value_float(0.5) : value_int(1));
+        mir14_array_sort(runtime, plain);
+        mir14_array_sort(runtime, mixed);
+        const uint64_t *sorted = plain->payloads;
+        for (uint64_t index = 0; index < mixed->length; index++) {
+            CHECK(mixed->tags[index] != tag || mixed->payloads[index] == *sorted++);
+        }
+        object_release(runtime, &plain->header);
+        object_release(runtime, &mixed->header);
+    }
+}
+
 static void test_deep_nesting_is_shown(Runtime *runtime) {
     Value nest = value_int(7);
     for (int depth = 0; depth < 300000; depth++) {
@@ -151,8 +299,13 @@ static void test_deep_nesting_is_shown(Runtime *runtime) {
 int main(void) {
     run_test(test_map_against_list);
     run_test(test_map_as_queue_stays_small);
+    run_test(test_no_stride_crowds_a_map);
+    run_test(test_string_hash_depends_on_the_seed);
     run_test(test_hash_is_kept_until_the_string_grows);
     run_test(test_small_array_needs_no_block);
     run_test(test_storages_agree);
+    run_test(test_both_ends);
+    run_test(test_only_a_large_block_is_given_back);
+    run_test(test_radix_sort_agrees_with_merge_sort);
     run_test(test_deep_nesting_is_shown);
 }
