@@ -182,7 +182,7 @@ static MirFunction *declare_function(Reader *reader, const Declared *declared, b
 
 static void read_function(Reader *reader, const Declared *declared, const Table *plugins) {
     MirFunction *function = declared->function;
-    reader->body = (Body){.function = function};
+    reader->body = (FunctionReader){.function = function};
     function->plugin = plugin_of(reader, declared->json, plugins);
     if (function->plugin) {
         function->kind = MIR_FUNCTION_PLUGIN;
@@ -198,7 +198,7 @@ static void read_function(Reader *reader, const Declared *declared, const Table 
 // Hakorune's entry may take any number of parameters, and a float from it is an exit status too.
 static void add_main(Reader *reader, const MirFunction *entry) {
     MirFunction *main = mir_add_function(reader->program, NULL, "main", entry->location);
-    reader->body = (Body){.function = main, .location = entry->location};
+    reader->body = (FunctionReader){.function = main, .location = entry->location};
     reader->body.block = mir_add_block(reader->program, main, "entry");
     MirRegister status = new_register(reader);
     MirInstruction *call =

@@ -23,14 +23,15 @@ typedef struct Slot {
     struct Slot *source; // What it only copies, once asked for; itself if nothing.
 } Slot;
 
-typedef struct Body {
+// The function whose instructions are being read.
+typedef struct FunctionReader {
     MirFunction *function;
     Table slots;     // By number.
     Table blocks;    // By id.
     MirBlock *block; // Where instructions go.
     Location location;
     Location origin;
-} Body;
+} FunctionReader;
 
 // A method of `owner` runs on a `borrower`, or on a box of unknown type if that is NULL.
 typedef struct Loan {
@@ -54,7 +55,7 @@ typedef struct Reader {
     VECTOR(Loan) loans;
     Table loan_set;
     JsonLooseCalls *loose;
-    Body body;
+    FunctionReader body;
 } Reader;
 
 // The member under the first of these keys that is there. REQUIRED fails if none is.

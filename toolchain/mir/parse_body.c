@@ -11,20 +11,21 @@ typedef struct LabelUse {
     MirBlock **slot;
 } LabelUse;
 
-typedef struct Body {
+// The function whose body is being parsed.
+typedef struct FunctionParser {
     Parser *parser;
     MirFunction *function;
     MirBlock *block;
     Table registers; // Name -> MirRegister.
     Table blocks;    // Label -> MirBlock.
     VECTOR(LabelUse) label_uses;
-} Body;
+} FunctionParser;
 
 static const char *spelling_of(const Parser *parser, Token token) {
     return string_copy(parser->arena, token.text.bytes, token.text.length);
 }
 
-static MirRegister parse_register(Body *body) {
+static MirRegister parse_register(FunctionParser *body) {
     Parser *parser = body->parser;
     if (parser->token.kind != TOKEN_REGISTER)
         parser_expected(parser, "a register");
@@ -60,7 +61,7 @@ static MirOperand parse_literal(Parser *parser) {
     return mir_static(parse_name(parser, "a register or a literal"));
 }
 
-static void parse_operand(Body *body, MirOperands *operands) {
+static void parse_operand(FunctionParser *body, MirOperands *operands) {
     Parser *parser = body->parser;
     Token first = parser->token;
     MirOperand operand =
@@ -69,7 +70,7 @@ static void parse_operand(Body *body, MirOperands *operands) {
     VECTOR_PUSH(parser->arena, operands, operand);
 }
 
-static void parse_operands(Body *body, MirInstruction *instruction, size_t count) {
+static void parse_operands(FunctionParser *body, MirInstruction *instruction, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
             parser_expect(body->parser, ",");
@@ -78,7 +79,7 @@ static void parse_operands(Body *body, MirInstruction *instruction, size_t count
 }
 
 // "(" operand,* ")"
-static void parse_arguments(Body *body, MirOperands *operands) {
+static void parse_arguments(FunctionParser *body, MirOperands *operands) {
     parser_expect(body->parser, "(");
     for (size_t count = 0; parser_list_continues(body->parser, count); count++)
         parse_operand(body, operands);
@@ -91,19 +92,19 @@ static Token parse_label(Parser *parser) {
     return parser_advance(parser);
 }
 
-static void use_label(Body *body, Token label, MirBlock **slot) {
+static void use_label(FunctionParser *body, Token label, MirBlock **slot) {
     VECTOR_PUSH(body->parser->arena, &body->label_uses, (LabelUse){label, slot});
 }
 
 // LABEL arguments?
-static void parse_edge(Body *body, MirEdge *edge) {
+static void parse_edge(FunctionParser *body, MirEdge *edge) {
     use_label(body, parse_label(body->parser), &edge->target);
     if (token_is(body->parser->token, "("))
         parse_arguments(body, &edge->arguments);
 }
 
 // "phi" ("[" operand "," LABEL "]"),+
-static void parse_phi(Body *body, MirInstruction *phi) {
+static void parse_phi(FunctionParser *body, MirInstruction *phi) {
     Parser *parser = body->parser;
     size_t first_use = body->label_uses.count;
     do {
@@ -138,7 +139,7 @@ static MirForm parse_call_form(Parser *parser) {
 }
 
 // "call" (("new" | "alloc" | "bind")? NAME ("." NAME)? | REGISTER | "(" operand ")") arguments
-static void parse_call(Body *body, MirInstruction *call) {
+static void parse_call(FunctionParser *body, MirInstruction *call) {
     Parser *parser = body->parser;
     call->form = parse_call_form(parser);
     call->name_column = parser->token.location.column;
@@ -157,7 +158,7 @@ static void parse_call(Body *body, MirInstruction *call) {
 }
 
 // "boxcall" operand "." NAME (arguments | "=" operand)?
-static void parse_boxcall(Body *body, MirInstruction *boxcall) {
+static void parse_boxcall(FunctionParser *body, MirInstruction *boxcall) {
     Parser *parser = body->parser;
     parse_operand(body, &boxcall->operands);
     parser_expect(parser, ".");
@@ -175,20 +176,20 @@ static void parse_boxcall(Body *body, MirInstruction *boxcall) {
 }
 
 // operand "," TYPE
-static void parse_operand_and_type(Body *body, MirInstruction *instruction) {
+static void parse_operand_and_type(FunctionParser *body, MirInstruction *instruction) {
     parse_operands(body, instruction, 1);
     parser_expect(body->parser, ",");
     instruction->type = parse_type(body->parser);
 }
 
-static void parse_typeop(Body *body, MirInstruction *typeop) {
+static void parse_typeop(FunctionParser *body, MirInstruction *typeop) {
     static const char *const words[] = {"is", "as"};
     size_t choice = parse_choice(body->parser, "'is' or 'as'", words, COUNT_OF(words));
     typeop->form = choice == 0 ? MIR_TYPEOP_IS : MIR_TYPEOP_AS;
     parse_operand_and_type(body, typeop);
 }
 
-static void parse_branch(Body *body, MirInstruction *branch) {
+static void parse_branch(FunctionParser *body, MirInstruction *branch) {
     parse_operands(body, branch, 1);
     for (size_t i = 0; i < 2; i++) {
         parser_expect(body->parser, ",");
@@ -196,7 +197,7 @@ static void parse_branch(Body *body, MirInstruction *branch) {
     }
 }
 
-static void parse_after_opcode(Body *body, MirInstruction *instruction) {
+static void parse_after_opcode(FunctionParser *body, MirInstruction *instruction) {
     Parser *parser = body->parser;
     switch (instruction->opcode) {
     case MIR_CONST:
@@ -251,7 +252,7 @@ static void parse_after_opcode(Body *body, MirInstruction *instruction) {
 }
 
 // (REGISTER "=")? OPCODE ...
-static void parse_instruction(Body *body) {
+static void parse_instruction(FunctionParser *body) {
     static const char *const opcodes[] = {
 #define OPCODE(name, spelling) spelling,
 #include "mir/opcodes.def"
@@ -289,7 +290,7 @@ static bool at_block_header(const Parser *parser) {
 }
 
 // LABEL ("(" REGISTER,* ")")? ("catch" LABEL)? ":"
-static void parse_block_header(Body *body) {
+static void parse_block_header(FunctionParser *body) {
     Parser *parser = body->parser;
     Token label = parse_label(parser);
     const MirBlock *earlier = table_get(&body->blocks, label.text);
@@ -308,7 +309,7 @@ static void parse_block_header(Body *body) {
     parser_expect(parser, ":");
 }
 
-static void bind_labels(Body *body) {
+static void bind_labels(FunctionParser *body) {
     Parser *parser = body->parser;
     VECTOR_EACH (use, &body->label_uses) {
         *use->slot = table_get(&body->blocks, use->label.text);
@@ -323,7 +324,7 @@ static void bind_labels(Body *body) {
 }
 
 // REGISTER (":" TYPE)?
-static void parse_parameter(Body *body) {
+static void parse_parameter(FunctionParser *body) {
     Parser *parser = body->parser;
     MirParameter parameter = {.reg = parse_register(body)};
     if (parser_accept(parser, ":"))
@@ -333,7 +334,7 @@ static void parse_parameter(Body *body) {
     VECTOR_PUSH(parser->arena, &body->function->parameters, parameter);
 }
 
-static void parse_line(Body *body) {
+static void parse_line(FunctionParser *body) {
     Parser *parser = body->parser;
     if (parser->token.kind == TOKEN_END)
         fail_at(parser->session, body->function->location, "function '%s' has no closing '}'",
@@ -352,7 +353,7 @@ static void parse_line(Body *body) {
 
 // "(" parameter,* ")" (":" TYPE)? "{" line* "}"
 void parse_definition(Parser *parser, MirFunction *function) {
-    Body body = {.parser = parser, .function = function};
+    FunctionParser body = {.parser = parser, .function = function};
     parser_expect(parser, "(");
     while (parser_list_continues(parser, function->parameters.count))
         parse_parameter(&body);

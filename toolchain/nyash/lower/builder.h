@@ -65,7 +65,7 @@ typedef struct Fork {
 } Fork;
 
 // The function that is being made.
-typedef struct Body {
+typedef struct FunctionBuilder {
     Nyash *nyash;
     Session *session;
     MirFunction *function;
@@ -88,9 +88,9 @@ typedef struct Body {
     const char *barrier; // What `return` may not leave, or NULL.
     int handler_depth;
 
-    struct Body *outer; // Of a lambda.
+    struct FunctionBuilder *outer; // Of a lambda.
     VECTOR(Variable *) captures;
-} Body;
+} FunctionBuilder;
 
 // emit.c
 
@@ -101,165 +101,176 @@ static inline MirOperand value_in(MirRegister reg) {
     return reg == NOWHERE ? mir_null() : mir_register(reg);
 }
 
-Body ny_begin_body(Nyash *nyash, MirFunction *function, Box *box);
+FunctionBuilder ny_begin_function(Nyash *nyash, MirFunction *function, Box *box);
 // Returns null if the end can be reached.
-void ny_end_body(Body *body, Location at);
+void ny_end_function(FunctionBuilder *builder, Location at);
 
-MirRegister ny_new_register(Body *body);
+MirRegister ny_new_register(FunctionBuilder *builder);
 // A register for a value that is made in steps: `into` itself, unless that is a variable.
-MirRegister ny_scratch_register(Body *body, MirRegister into);
+MirRegister ny_scratch_register(FunctionBuilder *builder, MirRegister into);
 // A register for a value that several branches give.
-MirRegister ny_merge_register(Body *body, MirRegister into);
-bool ny_is_variable(const Body *body, MirOperand operand);
+MirRegister ny_merge_register(FunctionBuilder *builder, MirRegister into);
+bool ny_is_variable(const FunctionBuilder *builder, MirOperand operand);
 
-MirBlock *ny_new_block(Body *body, const char *hint);
-void ny_mark_reached(Body *body, const MirBlock *block);
+MirBlock *ny_new_block(FunctionBuilder *builder, const char *hint);
+void ny_mark_reached(FunctionBuilder *builder, const MirBlock *block);
 // Goes on in `block`, which the current one does not lead to.
-void ny_begin_block(Body *body, MirBlock *block);
+void ny_begin_block(FunctionBuilder *builder, MirBlock *block);
 // Goes on in `block`, which the current one runs into.
-void ny_enter_block(Body *body, MirBlock *block, Location at);
+void ny_enter_block(FunctionBuilder *builder, MirBlock *block, Location at);
 // Goes on where earlier jumps to `block` arrive, which takes no block if there were none.
-void ny_join_at(Body *body, MirBlock *block, Location at);
+void ny_join_at(FunctionBuilder *builder, MirBlock *block, Location at);
 // Goes on with errors going to `handler`.
-void ny_protect(Body *body, MirBlock *handler, Location at);
+void ny_protect(FunctionBuilder *builder, MirBlock *handler, Location at);
 // Goes on in a handler, and gives the error.
-MirOperand ny_begin_handler(Body *body, MirBlock *handler);
+MirOperand ny_begin_handler(FunctionBuilder *builder, MirBlock *handler);
 
 // Where the code so far ends, for a jump that the source does not spell.
-Location ny_end_of(const Body *body, const Node *node);
+Location ny_end_of(const FunctionBuilder *builder, const Node *node);
 
-MirOperand ny_emit(Body *body, Location at, MirRegister into, MirInstruction instruction);
+MirOperand ny_emit(FunctionBuilder *builder, Location at, MirRegister into,
+                   MirInstruction instruction);
 // Gives the value as it is if no register is asked for.
-MirOperand ny_emit_copy(Body *body, Location at, MirRegister into, MirOperand value);
-MirOperand ny_emit_operation(Body *body, Location at, MirRegister into, Operator operation,
-                             MirOperand left, MirOperand right);
-MirOperand ny_emit_typeop(Body *body, Location at, MirRegister into, MirForm form, MirOperand value,
-                          MirType type);
-MirOperand ny_emit_call(Body *body, Location at, MirRegister into, MirForm form, const char *name,
-                        MirOperands operands);
-MirOperand ny_emit_builtin(Body *body, Location at, MirRegister into, const char *name,
-                           MirOperands arguments);
+MirOperand ny_emit_copy(FunctionBuilder *builder, Location at, MirRegister into, MirOperand value);
+MirOperand ny_emit_operation(FunctionBuilder *builder, Location at, MirRegister into,
+                             Operator operation, MirOperand left, MirOperand right);
+MirOperand ny_emit_typeop(FunctionBuilder *builder, Location at, MirRegister into, MirForm form,
+                          MirOperand value, MirType type);
+MirOperand ny_emit_call(FunctionBuilder *builder, Location at, MirRegister into, MirForm form,
+                        const char *name, MirOperands operands);
+MirOperand ny_emit_builtin(FunctionBuilder *builder, Location at, MirRegister into,
+                           const char *name, MirOperands arguments);
 // A call whose errors are raised again from `at`, with `advice` after their messages.
-MirOperand ny_emit_advised_call(Body *body, Location at, MirRegister into, MirForm form,
-                                const char *name, MirOperands operands, const char *advice);
+MirOperand ny_emit_advised_call(FunctionBuilder *builder, Location at, MirRegister into,
+                                MirForm form, const char *name, MirOperands operands,
+                                const char *advice);
 // Ends the block. The arguments are an error, or a kind and a message.
-void ny_emit_raise(Body *body, Location at, MirOperands arguments);
-void ny_emit_type_error(Body *body, Location at, const char *message, MirOperand found);
-void ny_emit_jump(Body *body, Location at, MirBlock *target);
-void ny_emit_branch(Body *body, Location at, MirOperand condition, MirBlock *yes, MirBlock *no);
+void ny_emit_raise(FunctionBuilder *builder, Location at, MirOperands arguments);
+void ny_emit_type_error(FunctionBuilder *builder, Location at, const char *message,
+                        MirOperand found);
+void ny_emit_jump(FunctionBuilder *builder, Location at, MirBlock *target);
+void ny_emit_branch(FunctionBuilder *builder, Location at, MirOperand condition, MirBlock *yes,
+                    MirBlock *no);
 // Goes on if the condition holds.
-void ny_emit_require(Body *body, Location at, MirOperand condition, MirBlock *otherwise);
-void ny_emit_require_type(Body *body, Location at, MirOperand value, MirType type,
+void ny_emit_require(FunctionBuilder *builder, Location at, MirOperand condition,
+                     MirBlock *otherwise);
+void ny_emit_require_type(FunctionBuilder *builder, Location at, MirOperand value, MirType type,
                           MirBlock *otherwise);
 // There must be some boxes.
-void ny_emit_require_one_of(Body *body, Location at, MirOperand value, Boxes boxes,
+void ny_emit_require_one_of(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
                             MirBlock *otherwise);
-void ny_emit_return(Body *body, Location at, MirOperand value);
+void ny_emit_return(FunctionBuilder *builder, Location at, MirOperand value);
 
 // Goes on with the side for a value that is one of the boxes. Each side fills the fork's `into`.
-Fork ny_begin_fork(Body *body, Location at, MirOperand value, Boxes boxes, MirRegister into);
-void ny_begin_other_side(Body *body, const Fork *fork);
-MirOperand ny_end_fork(Body *body, const Fork *fork);
+Fork ny_begin_fork(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
+                   MirRegister into);
+void ny_begin_other_side(FunctionBuilder *builder, const Fork *fork);
+MirOperand ny_end_fork(FunctionBuilder *builder, const Fork *fork);
 
 // scope.c
 
-Scope ny_open_scope(Body *body);
-void ny_close_scope(Body *body, Scope scope, Location at);
+Scope ny_open_scope(FunctionBuilder *builder);
+void ny_close_scope(FunctionBuilder *builder, Scope scope, Location at);
 // Finds the variables beneath `node` that need to be kept alive.
-void ny_note_box_holders(Body *body, const Node *node);
+void ny_note_box_holders(FunctionBuilder *builder, const Node *node);
 // The register may already hold the variable's first value.
-Variable *ny_declare_variable(Body *body, const char *name, MirRegister reg, Location at);
-MirRegister ny_add_parameter(Body *body, const char *name);
-MirRegister ny_variable_register(Body *body, const char *name);
+Variable *ny_declare_variable(FunctionBuilder *builder, const char *name, MirRegister reg,
+                              Location at);
+MirRegister ny_add_parameter(FunctionBuilder *builder, const char *name);
+MirRegister ny_variable_register(FunctionBuilder *builder, const char *name);
 // In a lambda, captures the variable if it is an outer one. Gives NULL if there is none.
-Variable *ny_find_variable(Body *body, const char *name);
-Variable *ny_find_in_scope(const Body *body, const char *name);
-void ny_emit_keep(Body *body, Location at, const Variable *variable);
+Variable *ny_find_variable(FunctionBuilder *builder, const char *name);
+Variable *ny_find_in_scope(const FunctionBuilder *builder, const char *name);
+void ny_emit_keep(FunctionBuilder *builder, Location at, const Variable *variable);
 // The handler runs on every way out of the current scope.
-void ny_defer_handler(Body *body, const Node *handler);
+void ny_defer_handler(FunctionBuilder *builder, const Node *handler);
 // Does the duties on the way.
-void ny_leave(Body *body, Location at, Exit exit, MirOperand result);
+void ny_leave(FunctionBuilder *builder, Location at, Exit exit, MirOperand result);
 // Fails unless `node`, which is a jump of some kind, may be made here.
-void ny_check_exit(const Body *body, const Node *node, Exit exit);
+void ny_check_exit(const FunctionBuilder *builder, const Node *node, Exit exit);
 
 // expression.c
 
 // Gives `into`, or with ANYWHERE any operand, which may be a variable's own register.
-MirOperand ny_lower_into(Body *body, const Node *node, MirRegister into);
-MirOperand ny_lower_value(Body *body, const Node *node);
+MirOperand ny_lower_into(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_lower_value(FunctionBuilder *builder, const Node *node);
 // A value that running `later` does not disturb.
-MirOperand ny_lower_before(Body *body, const Node *node, const Node *later);
+MirOperand ny_lower_before(FunctionBuilder *builder, const Node *node, const Node *later);
 // Adds the values of the nodes, in order, to `operands`.
-void ny_lower_operands(Body *body, MirOperands *operands, Nodes nodes);
-void ny_lower_condition(Body *body, const Node *node, MirBlock *yes, MirBlock *no);
+void ny_lower_operands(FunctionBuilder *builder, MirOperands *operands, Nodes nodes);
+void ny_lower_condition(FunctionBuilder *builder, const Node *node, MirBlock *yes, MirBlock *no);
 // Goes on if the condition holds.
-void ny_lower_require(Body *body, const Node *node, MirBlock *otherwise);
-MirOperand ny_lower_me(Body *body, Location at);
+void ny_lower_require(FunctionBuilder *builder, const Node *node, MirBlock *otherwise);
+MirOperand ny_lower_me(FunctionBuilder *builder, Location at);
 // The advice ends the message if no name is near enough to suggest.
-_Noreturn void ny_fail_unknown_name(Body *body, const Node *name, const char *advice);
+_Noreturn void ny_fail_unknown_name(FunctionBuilder *builder, const Node *name, const char *advice);
 
 // statement.c
 
-MirOperand ny_lower_statement(Body *body, const Node *node, MirRegister into);
-MirOperand ny_lower_if(Body *body, const Node *node, MirRegister into);
+MirOperand ny_lower_statement(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_lower_if(FunctionBuilder *builder, const Node *node, MirRegister into);
 
 // loop.c
 
-void ny_lower_loop(Body *body, const Node *node);
+void ny_lower_loop(FunctionBuilder *builder, const Node *node);
 
 // member.c
 
 // `a.b.c` as one name, if `a` is no variable; else NULL.
-const char *ny_dotted_name(Body *body, const Node *node);
+const char *ny_dotted_name(FunctionBuilder *builder, const Node *node);
 // The box that `node` names, or NULL.
-Box *ny_named_box(Body *body, const Node *node, const char *member);
+Box *ny_named_box(FunctionBuilder *builder, const Node *node, const char *member);
 // The box that a receiver is known to be exactly, or NULL.
-Box *ny_known_box(Body *body, const Node *receiver, const char *member);
-MirOperand ny_lower_receiver(Body *body, const Node *receiver, const char *member);
-MirOperand ny_lower_field(Body *body, const Node *node, MirRegister into);
-MirOperand ny_read_field(Body *body, const Node *field, MirOperand receiver, MirRegister into);
+Box *ny_known_box(FunctionBuilder *builder, const Node *receiver, const char *member);
+MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, const char *member);
+MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_read_field(FunctionBuilder *builder, const Node *field, MirOperand receiver,
+                         MirRegister into);
 // For a receiver of which nothing is known.
-MirOperand ny_read_any_field(Body *body, Location at, const char *name, MirOperand receiver,
-                             MirRegister into);
+MirOperand ny_read_any_field(FunctionBuilder *builder, Location at, const char *name,
+                             MirOperand receiver, MirRegister into);
 // A `boxcall` whose error, if the name looks misspelt, says what may have been meant.
-MirOperand ny_emit_member(Body *body, Location at, MirRegister into, MirForm form, const char *name,
-                          MirOperands operands);
-MirOperand ny_lower_assignment(Body *body, const Node *node, MirRegister into);
+MirOperand ny_emit_member(FunctionBuilder *builder, Location at, MirRegister into, MirForm form,
+                          const char *name, MirOperands operands);
+MirOperand ny_lower_assignment(FunctionBuilder *builder, const Node *node, MirRegister into);
 // These two fail unless the box has what `node` names.
-Box *ny_require_variant(Body *body, const Box *enumeration, const Node *node);
-const Field *ny_require_field(Body *body, const Box *box, const Node *node);
+Box *ny_require_variant(FunctionBuilder *builder, const Box *enumeration, const Node *node);
+const Field *ny_require_field(FunctionBuilder *builder, const Box *box, const Node *node);
 
 // call.c
 
-MirOperand ny_lower_call(Body *body, const Node *node, MirRegister into);
-MirOperand ny_lower_method(Body *body, const Node *node, MirRegister into);
+MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_lower_method(FunctionBuilder *builder, const Node *node, MirRegister into);
 // A method call on a receiver that has been evaluated.
-MirOperand ny_send(Body *body, const Node *node, MirOperand receiver, MirRegister into);
-MirOperand ny_lower_from(Body *body, const Node *node, MirRegister into);
-MirOperand ny_lower_new(Body *body, const Node *node, MirRegister into);
-MirOperand ny_lower_record(Body *body, const Node *node, MirRegister into);
-void ny_check_count(Body *body, Location at, const char *callee, size_t expected, size_t given);
+MirOperand ny_send(FunctionBuilder *builder, const Node *node, MirOperand receiver,
+                   MirRegister into);
+MirOperand ny_lower_from(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_lower_new(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_lower_record(FunctionBuilder *builder, const Node *node, MirRegister into);
+void ny_check_count(FunctionBuilder *builder, Location at, const char *callee, size_t expected,
+                    size_t given);
 
 // builtin.c. These give false if the name is not one of theirs.
 
-bool ny_lower_builtin_call(Body *body, const char *name, Location at, Nodes arguments,
+bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location at, Nodes arguments,
                            MirRegister into, MirOperand *result);
-bool ny_lower_builtin_new(Body *body, const Node *node, MirRegister into, MirOperand *result);
-// `x.is("T")` and `x.as("T")`.
-bool ny_lower_type_method(Body *body, const Node *node, MirOperand receiver, MirRegister into,
+bool ny_lower_builtin_new(FunctionBuilder *builder, const Node *node, MirRegister into,
                           MirOperand *result);
+// `x.is("T")` and `x.as("T")`.
+bool ny_lower_type_method(FunctionBuilder *builder, const Node *node, MirOperand receiver,
+                          MirRegister into, MirOperand *result);
 void ny_suggest_builtins(Suggestion *suggestion);
 
 // match.c
 
-MirOperand ny_lower_match(Body *body, const Node *node, MirRegister into);
+MirOperand ny_lower_match(FunctionBuilder *builder, const Node *node, MirRegister into);
 
 // function.c
 
 void ny_lower_function(Nyash *nyash, const Function *function);
 // Adds the births that only run field initialisers, and then perhaps another birth.
 void ny_lower_wrapping_births(Nyash *nyash, Box *box);
-MirOperand ny_lower_lambda(Body *body, const Node *node, MirRegister into);
+MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegister into);
 
 // entry.c
 

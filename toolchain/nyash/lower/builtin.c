@@ -38,61 +38,63 @@ static const char *written_type(const Node *node) {
 }
 
 // No value has a type that the program does not know.
-static MirOperand test_type(Body *body, Location at, MirForm form, MirOperand value,
+static MirOperand test_type(FunctionBuilder *builder, Location at, MirForm form, MirOperand value,
                             const char *name, MirRegister into) {
-    MirType type = ny_find_type(body->nyash, name, at);
+    MirType type = ny_find_type(builder->nyash, name, at);
     if (type.kind != MIR_TYPE_ANY)
-        return ny_emit_typeop(body, at, into, form, value, type);
+        return ny_emit_typeop(builder, at, into, form, value, type);
     if (form == MIR_TYPEOP_IS)
         return mir_bool(false);
-    ny_emit_type_error(body, at, string_format(body->session->arena, "expected %s, found ", name),
-                       value);
+    ny_emit_type_error(builder, at,
+                       string_format(builder->session->arena, "expected %s, found ", name), value);
     return value;
 }
 
-bool ny_lower_type_method(Body *body, const Node *node, MirOperand receiver, MirRegister into,
-                          MirOperand *result) {
+bool ny_lower_type_method(FunctionBuilder *builder, const Node *node, MirOperand receiver,
+                          MirRegister into, MirOperand *result) {
     bool is_test = string_equal(node->name, "is");
     if ((!is_test && !string_equal(node->name, "as")) || node->children.count != 2)
         return false;
     const char *name = written_type(child(node, 1));
     if (name)
-        *result = test_type(body, node->location, is_test ? MIR_TYPEOP_IS : MIR_TYPEOP_AS, receiver,
-                            name, into);
+        *result = test_type(builder, node->location, is_test ? MIR_TYPEOP_IS : MIR_TYPEOP_AS,
+                            receiver, name, into);
     return name != NULL;
 }
 
-static MirOperand lower_type_function(Body *body, const char *callee, Location at, Nodes arguments,
-                                      MirRegister into) {
-    ny_check_count(body, at, callee, 2, arguments.count);
+static MirOperand lower_type_function(FunctionBuilder *builder, const char *callee, Location at,
+                                      Nodes arguments, MirRegister into) {
+    ny_check_count(builder, at, callee, 2, arguments.count);
     const char *name = written_type(arguments.items[1]);
     if (!name)
-        fail_at(body->session, arguments.items[1]->location, "the type must be a string literal");
+        fail_at(builder->session, arguments.items[1]->location,
+                "the type must be a string literal");
     MirForm form = string_equal(callee, "isType") ? MIR_TYPEOP_IS : MIR_TYPEOP_AS;
-    return test_type(body, at, form, ny_lower_value(body, arguments.items[0]), name, into);
+    return test_type(builder, at, form, ny_lower_value(builder, arguments.items[0]), name, into);
 }
 
-static MirOperand lower_text(Body *body, Location at, const Node *node, MirRegister into) {
-    MirOperand value = ny_lower_value(body, node);
+static MirOperand lower_text(FunctionBuilder *builder, Location at, const Node *node,
+                             MirRegister into) {
+    MirOperand value = ny_lower_value(builder, node);
     return ny_emit(
-        body, at, into,
+        builder, at, into,
         (MirInstruction){MIR_CAST, .type.kind = MIR_TYPE_STRING, .operands = OPERANDS(value)});
 }
 
 // Not in std/, so that a failure is located at the caller.
-static void lower_assert(Body *body, Location at, Nodes arguments) {
+static void lower_assert(FunctionBuilder *builder, Location at, Nodes arguments) {
     if (arguments.count != 2)
-        ny_check_count(body, at, "assert", 1, arguments.count);
-    MirBlock *failed = ny_new_block(body, "failed");
-    MirBlock *end = ny_new_block(body, "end");
-    ny_lower_condition(body, arguments.items[0], end, failed);
-    ny_begin_block(body, failed);
+        ny_check_count(builder, at, "assert", 1, arguments.count);
+    MirBlock *failed = ny_new_block(builder, "failed");
+    MirBlock *end = ny_new_block(builder, "end");
+    ny_lower_condition(builder, arguments.items[0], end, failed);
+    ny_begin_block(builder, failed);
     MirOperand message = mir_string(text_of("assertion failed"));
     if (arguments.count == 2)
-        message = lower_text(body, at, arguments.items[1], ANYWHERE);
-    ny_emit_builtin(body, at, NOWHERE, "raise",
+        message = lower_text(builder, at, arguments.items[1], ANYWHERE);
+    ny_emit_builtin(builder, at, NOWHERE, "raise",
                     OPERANDS(mir_string(text_of("AssertionError")), message));
-    ny_enter_block(body, end, at);
+    ny_enter_block(builder, end, at);
 }
 
 static const char *mir_name_of(const char *name) {
@@ -102,20 +104,20 @@ static const char *mir_name_of(const char *name) {
     return name;
 }
 
-bool ny_lower_builtin_call(Body *body, const char *name, Location at, Nodes arguments,
+bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location at, Nodes arguments,
                            MirRegister into, MirOperand *result) {
     *result = mir_null();
     if (string_equal(name, "assert")) {
-        lower_assert(body, at, arguments);
+        lower_assert(builder, at, arguments);
         return true;
     }
     if (string_equal(name, "str")) {
-        ny_check_count(body, at, name, 1, arguments.count);
-        *result = lower_text(body, at, arguments.items[0], into);
+        ny_check_count(builder, at, name, 1, arguments.count);
+        *result = lower_text(builder, at, arguments.items[0], into);
         return true;
     }
     if (string_equal(name, "isType") || string_equal(name, "asType")) {
-        *result = lower_type_function(body, name, at, arguments, into);
+        *result = lower_type_function(builder, name, at, arguments, into);
         return true;
     }
     const char *mir_name = mir_name_of(name);
@@ -124,65 +126,67 @@ bool ny_lower_builtin_call(Body *body, const char *name, Location at, Nodes argu
         builtin = builtin_find(BUILTIN_NONE, mir_name, count);
     if (!builtin)
         return false;
-    ny_check_count(body, at, name, builtin->parameter_count, arguments.count);
+    ny_check_count(builder, at, name, builtin->parameter_count, arguments.count);
     MirOperands operands = {0};
-    ny_lower_operands(body, &operands, arguments);
-    *result = ny_emit_builtin(body, at, into, mir_name, operands);
+    ny_lower_operands(builder, &operands, arguments);
+    *result = ny_emit_builtin(builder, at, into, mir_name, operands);
     return true;
 }
 
 // Gives the argument if it is of the type, and otherwise `fallback`. An int serves as a float.
-static MirOperand lower_wrapper(Body *body, const Node *node, MirType type, MirOperand fallback,
-                                MirRegister into) {
+static MirOperand lower_wrapper(FunctionBuilder *builder, const Node *node, MirType type,
+                                MirOperand fallback, MirRegister into) {
     Location at = node->location;
     if (node->children.count == 0)
         return fallback;
-    ny_check_count(body, at, node->name, 1, node->children.count);
-    MirOperand value = ny_lower_value(body, child(node, 0));
+    ny_check_count(builder, at, node->name, 1, node->children.count);
+    MirOperand value = ny_lower_value(builder, child(node, 0));
     if (value.kind == fallback.kind)
         return value;
-    into = ny_scratch_register(body, into);
-    MirBlock *fits = ny_new_block(body, "fits");
-    MirBlock *other = ny_new_block(body, "other");
-    MirBlock *end = ny_new_block(body, "end");
-    ny_emit_copy(body, at, into, fallback);
-    ny_emit_branch(body, at, ny_emit_typeop(body, at, ANYWHERE, MIR_TYPEOP_IS, value, type), fits,
-                   type.kind == MIR_TYPE_FLOAT ? other : end);
-    ny_begin_block(body, other);
-    ny_emit_branch(
-        body, at,
-        ny_emit_typeop(body, at, ANYWHERE, MIR_TYPEOP_IS, value, (MirType){.kind = MIR_TYPE_INT}),
-        fits, end);
-    ny_begin_block(body, fits);
-    ny_emit(body, at, into, (MirInstruction){MIR_CAST, .type = type, .operands = OPERANDS(value)});
-    ny_enter_block(body, end, at);
+    into = ny_scratch_register(builder, into);
+    MirBlock *fits = ny_new_block(builder, "fits");
+    MirBlock *other = ny_new_block(builder, "other");
+    MirBlock *end = ny_new_block(builder, "end");
+    ny_emit_copy(builder, at, into, fallback);
+    ny_emit_branch(builder, at, ny_emit_typeop(builder, at, ANYWHERE, MIR_TYPEOP_IS, value, type),
+                   fits, type.kind == MIR_TYPE_FLOAT ? other : end);
+    ny_begin_block(builder, other);
+    ny_emit_branch(builder, at,
+                   ny_emit_typeop(builder, at, ANYWHERE, MIR_TYPEOP_IS, value,
+                                  (MirType){.kind = MIR_TYPE_INT}),
+                   fits, end);
+    ny_begin_block(builder, fits);
+    ny_emit(builder, at, into,
+            (MirInstruction){MIR_CAST, .type = type, .operands = OPERANDS(value)});
+    ny_enter_block(builder, end, at);
     return mir_register(into);
 }
 
-bool ny_lower_builtin_new(Body *body, const Node *node, MirRegister into, MirOperand *result) {
-    MirType type = ny_find_type(body->nyash, node->name, node->location);
+bool ny_lower_builtin_new(FunctionBuilder *builder, const Node *node, MirRegister into,
+                          MirOperand *result) {
+    MirType type = ny_find_type(builder->nyash, node->name, node->location);
     switch (type.kind) {
     case MIR_TYPE_ARRAY:
     case MIR_TYPE_MAP:
-        ny_check_count(body, node->location, node->name, 0, node->children.count);
-        *result = ny_emit_call(body, node->location, into, MIR_CALL_NEW, mir_type_name(type),
+        ny_check_count(builder, node->location, node->name, 0, node->children.count);
+        *result = ny_emit_call(builder, node->location, into, MIR_CALL_NEW, mir_type_name(type),
                                (MirOperands){0});
         return true;
     case MIR_TYPE_NULL:
-        ny_check_count(body, node->location, node->name, 0, node->children.count);
+        ny_check_count(builder, node->location, node->name, 0, node->children.count);
         *result = mir_null();
         return true;
     case MIR_TYPE_BOOL:
-        *result = lower_wrapper(body, node, type, mir_bool(false), into);
+        *result = lower_wrapper(builder, node, type, mir_bool(false), into);
         return true;
     case MIR_TYPE_INT:
-        *result = lower_wrapper(body, node, type, mir_int(0), into);
+        *result = lower_wrapper(builder, node, type, mir_int(0), into);
         return true;
     case MIR_TYPE_FLOAT:
-        *result = lower_wrapper(body, node, type, mir_float(0), into);
+        *result = lower_wrapper(builder, node, type, mir_float(0), into);
         return true;
     case MIR_TYPE_STRING:
-        *result = lower_wrapper(body, node, type, mir_string(text_of("")), into);
+        *result = lower_wrapper(builder, node, type, mir_string(text_of("")), into);
         return true;
     default:
         return false;

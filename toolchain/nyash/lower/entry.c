@@ -35,11 +35,11 @@ static MirFunction *find_main_function(Nyash *nyash) {
     return NULL;
 }
 
-static MirOperand lower_main_receiver(Body *body, const Box *box, Location at) {
+static MirOperand lower_main_receiver(FunctionBuilder *builder, const Box *box, Location at) {
     if (box->kind == BOX_STATIC)
         return mir_static(box->mir->name);
     bool needs_arguments = ny_find_method(box, "birth") && !ny_find_birth(box, 0);
-    return ny_emit_call(body, at, ANYWHERE, needs_arguments ? MIR_CALL_ALLOC : MIR_CALL_NEW,
+    return ny_emit_call(builder, at, ANYWHERE, needs_arguments ? MIR_CALL_ALLOC : MIR_CALL_NEW,
                         box->mir->name, (MirOperands){0});
 }
 
@@ -49,14 +49,15 @@ static void lower_call_of_main(Nyash *nyash, const Box *box) {
     bool takes_arguments = !ny_accepts_arguments(main, 0);
     if (takes_arguments && !ny_accepts_arguments(main, 1))
         fail_at(nyash->session, at, "'main' takes nothing, or the array of arguments");
-    Body body = ny_begin_body(nyash, mir_add_function(nyash->program, NULL, "main", at), NULL);
-    MirOperand operands[2] = {lower_main_receiver(&body, box, at)};
+    FunctionBuilder builder =
+        ny_begin_function(nyash, mir_add_function(nyash->program, NULL, "main", at), NULL);
+    MirOperand operands[2] = {lower_main_receiver(&builder, box, at)};
     if (takes_arguments)
-        operands[1] = mir_register(ny_add_parameter(&body, "args"));
-    ny_emit_return(&body, at,
-                   ny_emit_call(&body, at, ANYWHERE, MIR_CALL_FUNCTION, main->mir->name,
+        operands[1] = mir_register(ny_add_parameter(&builder, "args"));
+    ny_emit_return(&builder, at,
+                   ny_emit_call(&builder, at, ANYWHERE, MIR_CALL_FUNCTION, main->mir->name,
                                 (MirOperands){operands, 1 + takes_arguments, 0}));
-    ny_end_body(&body, at);
+    ny_end_function(&builder, at);
 }
 
 // Each file's statements are in the scope of those before it.

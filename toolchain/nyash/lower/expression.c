@@ -1,25 +1,27 @@
 #include "nyash/lower/builder.h"
 
-MirOperand ny_lower_value(Body *body, const Node *node) {
-    return ny_lower_into(body, node, ANYWHERE);
+MirOperand ny_lower_value(FunctionBuilder *builder, const Node *node) {
+    return ny_lower_into(builder, node, ANYWHERE);
 }
 
-static MirOperand snapshot(Body *body, Location at, MirOperand value) {
-    return ny_is_variable(body, value) ? ny_emit_copy(body, at, ny_new_register(body), value)
-                                       : value;
+static MirOperand snapshot(FunctionBuilder *builder, Location at, MirOperand value) {
+    return ny_is_variable(builder, value)
+               ? ny_emit_copy(builder, at, ny_new_register(builder), value)
+               : value;
 }
 
-MirOperand ny_lower_before(Body *body, const Node *node, const Node *later) {
-    MirOperand value = ny_lower_value(body, node);
-    return later->assigns ? snapshot(body, node->location, value) : value;
+MirOperand ny_lower_before(FunctionBuilder *builder, const Node *node, const Node *later) {
+    MirOperand value = ny_lower_value(builder, node);
+    return later->assigns ? snapshot(builder, node->location, value) : value;
 }
 
-void ny_lower_operands(Body *body, MirOperands *operands, Nodes nodes) {
+void ny_lower_operands(FunctionBuilder *builder, MirOperands *operands, Nodes nodes) {
     size_t settled = 0;
     VECTOR_EACH (node, &nodes) {
         for (; (*node)->assigns && settled < operands->count; settled++)
-            operands->items[settled] = snapshot(body, (*node)->location, operands->items[settled]);
-        VECTOR_PUSH(body->session->arena, operands, ny_lower_value(body, *node));
+            operands->items[settled] =
+                snapshot(builder, (*node)->location, operands->items[settled]);
+        VECTOR_PUSH(builder->session->arena, operands, ny_lower_value(builder, *node));
     }
 }
 
@@ -33,198 +35,202 @@ static bool truth_of(const Node *literal) {
     return value.kind == MIR_OPERAND_BOOL ? value.boolean : value.integer != 0;
 }
 
-void ny_lower_condition(Body *body, const Node *node, MirBlock *yes, MirBlock *no) {
+void ny_lower_condition(FunctionBuilder *builder, const Node *node, MirBlock *yes, MirBlock *no) {
     if (node->kind == NODE_UNARY && node->operation == OPERATOR_NOT) {
-        ny_lower_condition(body, child(node, 0), no, yes);
+        ny_lower_condition(builder, child(node, 0), no, yes);
     } else if (node->kind == NODE_AND || node->kind == NODE_OR) {
         bool is_and = node->kind == NODE_AND;
-        MirBlock *right = ny_new_block(body, is_and ? "and" : "or");
-        ny_lower_condition(body, child(node, 0), is_and ? right : yes, is_and ? no : right);
-        ny_begin_block(body, right);
-        ny_lower_condition(body, child(node, 1), yes, no);
+        MirBlock *right = ny_new_block(builder, is_and ? "and" : "or");
+        ny_lower_condition(builder, child(node, 0), is_and ? right : yes, is_and ? no : right);
+        ny_begin_block(builder, right);
+        ny_lower_condition(builder, child(node, 1), yes, no);
     } else if (is_literal_truth(node)) {
-        ny_emit_jump(body, node->location, truth_of(node) ? yes : no);
+        ny_emit_jump(builder, node->location, truth_of(node) ? yes : no);
     } else {
-        ny_emit_branch(body, node->location, ny_lower_value(body, node), yes, no);
+        ny_emit_branch(builder, node->location, ny_lower_value(builder, node), yes, no);
     }
 }
 
-void ny_lower_require(Body *body, const Node *node, MirBlock *otherwise) {
+void ny_lower_require(FunctionBuilder *builder, const Node *node, MirBlock *otherwise) {
     if (is_literal_truth(node) && truth_of(node))
         return;
-    MirBlock *next = ny_new_block(body, "then");
-    ny_lower_condition(body, node, next, otherwise);
-    ny_begin_block(body, next);
+    MirBlock *next = ny_new_block(builder, "then");
+    ny_lower_condition(builder, node, next, otherwise);
+    ny_begin_block(builder, next);
 }
 
-static MirOperand merged(Body *body, MirBlock *end, Location at, MirRegister into) {
-    ny_join_at(body, end, at);
+static MirOperand merged(FunctionBuilder *builder, MirBlock *end, Location at, MirRegister into) {
+    ny_join_at(builder, end, at);
     return value_in(into);
 }
 
-static MirOperand lower_logical(Body *body, const Node *node, MirRegister into) {
-    into = ny_merge_register(body, into);
-    MirBlock *no = ny_new_block(body, "false");
-    MirBlock *end = ny_new_block(body, "end");
-    ny_lower_require(body, node, no);
-    ny_emit_copy(body, node->location, into, mir_bool(true));
-    ny_emit_jump(body, node->location, end);
-    ny_begin_block(body, no);
-    ny_emit_copy(body, node->location, into, mir_bool(false));
-    return merged(body, end, node->location, into);
+static MirOperand lower_logical(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    into = ny_merge_register(builder, into);
+    MirBlock *no = ny_new_block(builder, "false");
+    MirBlock *end = ny_new_block(builder, "end");
+    ny_lower_require(builder, node, no);
+    ny_emit_copy(builder, node->location, into, mir_bool(true));
+    ny_emit_jump(builder, node->location, end);
+    ny_begin_block(builder, no);
+    ny_emit_copy(builder, node->location, into, mir_bool(false));
+    return merged(builder, end, node->location, into);
 }
 
 // Goes on if the value is not null, and gives the block for when it is.
-static MirBlock *require_present(Body *body, Location at, MirOperand value) {
-    MirBlock *absent = ny_new_block(body, "absent");
-    ny_emit_require(body, at, ny_emit_operation(body, at, ANYWHERE, OPERATOR_NE, value, mir_null()),
+static MirBlock *require_present(FunctionBuilder *builder, Location at, MirOperand value) {
+    MirBlock *absent = ny_new_block(builder, "absent");
+    ny_emit_require(builder, at,
+                    ny_emit_operation(builder, at, ANYWHERE, OPERATOR_NE, value, mir_null()),
                     absent);
     return absent;
 }
 
-static MirOperand lower_coalesce(Body *body, const Node *node, MirRegister into) {
-    into = ny_merge_register(body, into);
-    MirOperand left = ny_lower_value(body, child(node, 0));
-    MirBlock *absent = require_present(body, node->location, left);
-    MirBlock *end = ny_new_block(body, "end");
-    ny_emit_copy(body, node->location, into, left);
-    ny_emit_jump(body, node->location, end);
-    ny_begin_block(body, absent);
-    ny_lower_into(body, child(node, 1), into);
-    return merged(body, end, node->location, into);
+static MirOperand lower_coalesce(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    into = ny_merge_register(builder, into);
+    MirOperand left = ny_lower_value(builder, child(node, 0));
+    MirBlock *absent = require_present(builder, node->location, left);
+    MirBlock *end = ny_new_block(builder, "end");
+    ny_emit_copy(builder, node->location, into, left);
+    ny_emit_jump(builder, node->location, end);
+    ny_begin_block(builder, absent);
+    ny_lower_into(builder, child(node, 1), into);
+    return merged(builder, end, node->location, into);
 }
 
-static MirOperand lower_unless_null(Body *body, const Node *node, MirRegister into) {
-    into = ny_merge_register(body, into);
+static MirOperand lower_unless_null(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    into = ny_merge_register(builder, into);
     const Node *member = child(node, 0);
-    MirOperand receiver = ny_lower_receiver(body, child(member, 0), member->name);
-    MirBlock *absent = require_present(body, node->location, receiver);
-    MirBlock *end = ny_new_block(body, "end");
-    ny_emit_copy(body, node->location, into,
-                 member->kind == NODE_FIELD ? ny_read_field(body, member, receiver, into)
-                                            : ny_send(body, member, receiver, into));
-    ny_emit_jump(body, node->location, end);
-    ny_begin_block(body, absent);
-    ny_emit_copy(body, node->location, into, mir_null());
-    return merged(body, end, node->location, into);
+    MirOperand receiver = ny_lower_receiver(builder, child(member, 0), member->name);
+    MirBlock *absent = require_present(builder, node->location, receiver);
+    MirBlock *end = ny_new_block(builder, "end");
+    ny_emit_copy(builder, node->location, into,
+                 member->kind == NODE_FIELD ? ny_read_field(builder, member, receiver, into)
+                                            : ny_send(builder, member, receiver, into));
+    ny_emit_jump(builder, node->location, end);
+    ny_begin_block(builder, absent);
+    ny_emit_copy(builder, node->location, into, mir_null());
+    return merged(builder, end, node->location, into);
 }
 
-static MirOperand lower_propagate(Body *body, const Node *node, MirRegister into) {
-    ny_check_exit(body, node, EXIT_BY_RETURN);
+static MirOperand lower_propagate(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    ny_check_exit(builder, node, EXIT_BY_RETURN);
     Location at = node->location;
-    MirOperand outcome = ny_lower_value(body, child(node, 0));
-    MirBlock *success = ny_new_block(body, "success");
-    MirBlock *failure = ny_new_block(body, "failure");
-    ny_emit_branch(body, at,
-                   ny_emit_call(body, at, ANYWHERE, MIR_BOXCALL_METHOD, "isOk", OPERANDS(outcome)),
-                   success, failure);
-    ny_begin_block(body, failure);
-    ny_leave(body, at, EXIT_BY_RETURN, outcome);
-    ny_begin_block(body, success);
-    return ny_emit_call(body, at, into, MIR_BOXCALL_METHOD, "getValue", OPERANDS(outcome));
+    MirOperand outcome = ny_lower_value(builder, child(node, 0));
+    MirBlock *success = ny_new_block(builder, "success");
+    MirBlock *failure = ny_new_block(builder, "failure");
+    ny_emit_branch(
+        builder, at,
+        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "isOk", OPERANDS(outcome)), success,
+        failure);
+    ny_begin_block(builder, failure);
+    ny_leave(builder, at, EXIT_BY_RETURN, outcome);
+    ny_begin_block(builder, success);
+    return ny_emit_call(builder, at, into, MIR_BOXCALL_METHOD, "getValue", OPERANDS(outcome));
 }
 
-static MirOperand lower_await(Body *body, const Node *node, MirRegister into) {
-    MirOperand future = ny_lower_value(body, child(node, 0));
-    future = ny_emit_typeop(body, node->location, ANYWHERE, MIR_TYPEOP_AS, future,
-                            ny_type_of_box(body->nyash->future));
-    return ny_emit_call(body, node->location, into, MIR_BOXCALL_GET, "value", OPERANDS(future));
+static MirOperand lower_await(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    MirOperand future = ny_lower_value(builder, child(node, 0));
+    future = ny_emit_typeop(builder, node->location, ANYWHERE, MIR_TYPEOP_AS, future,
+                            ny_type_of_box(builder->nyash->future));
+    return ny_emit_call(builder, node->location, into, MIR_BOXCALL_GET, "value", OPERANDS(future));
 }
 
-static MirOperand lower_collection(Body *body, const Node *node, MirRegister into) {
+static MirOperand lower_collection(FunctionBuilder *builder, const Node *node, MirRegister into) {
     bool is_map = node->kind == NODE_MAP;
     MirOperand collection =
-        ny_emit_call(body, node->location, ny_scratch_register(body, into), MIR_CALL_NEW,
+        ny_emit_call(builder, node->location, ny_scratch_register(builder, into), MIR_CALL_NEW,
                      is_map ? "MapBox" : "ArrayBox", (MirOperands){0});
     for (size_t i = 0; i < node->children.count; i++) {
         const Node *item = child(node, i);
-        MirOperand operands[] = {collection, ny_lower_value(body, item), mir_null()};
+        MirOperand operands[] = {collection, ny_lower_value(builder, item), mir_null()};
         if (is_map)
-            operands[2] = ny_lower_value(body, child(node, ++i));
-        ny_emit_call(body, item->location, NOWHERE, MIR_BOXCALL_METHOD, is_map ? "set" : "push",
+            operands[2] = ny_lower_value(builder, child(node, ++i));
+        ny_emit_call(builder, item->location, NOWHERE, MIR_BOXCALL_METHOD, is_map ? "set" : "push",
                      (MirOperands){operands, is_map ? 3 : 2, 0});
     }
     return collection;
 }
 
-MirOperand ny_lower_me(Body *body, Location at) {
-    if (!body->box)
-        fail_at(body->session, at, "'me' is only for the methods of a box");
-    if (body->box->mir->is_static && !body->box->has_children)
-        return mir_static(body->box->mir->name);
-    return mir_register(ny_find_variable(body, "me")->reg);
+MirOperand ny_lower_me(FunctionBuilder *builder, Location at) {
+    if (!builder->box)
+        fail_at(builder->session, at, "'me' is only for the methods of a box");
+    if (builder->box->mir->is_static && !builder->box->has_children)
+        return mir_static(builder->box->mir->name);
+    return mir_register(ny_find_variable(builder, "me")->reg);
 }
 
-void ny_fail_unknown_name(Body *body, const Node *name, const char *advice) {
-    if (body->box && ny_find_field(body->box, name->name))
-        fail_at(body->session, name->location, "unknown name '%s'; did you mean 'me.%s'?",
+void ny_fail_unknown_name(FunctionBuilder *builder, const Node *name, const char *advice) {
+    if (builder->box && ny_find_field(builder->box, name->name))
+        fail_at(builder->session, name->location, "unknown name '%s'; did you mean 'me.%s'?",
                 name->name, name->name);
     Suggestion suggestion = {.wanted = name->name};
-    for (const Body *outer = body; outer; outer = outer->outer)
+    for (const FunctionBuilder *outer = builder; outer; outer = outer->outer)
         VECTOR_EACH (variable, &outer->variables)
             suggestion_consider(&suggestion, (*variable)->name);
-    VECTOR_EACH (import, &ny_file_of(body->nyash, name->location.source)->imports)
+    VECTOR_EACH (import, &ny_file_of(builder->nyash, name->location.source)->imports)
         if (import->alias)
             suggestion_consider(&suggestion, import->alias);
-    ny_suggest_from(&suggestion, &body->nyash->globals);
-    ny_suggest_from(&suggestion, &body->nyash->boxes);
-    ny_suggest_from(&suggestion, &body->nyash->functions);
-    const char *better = ny_name_advice(body->nyash, &suggestion);
-    fail_at(body->session, name->location, "unknown name '%s'%s", name->name,
+    ny_suggest_from(&suggestion, &builder->nyash->globals);
+    ny_suggest_from(&suggestion, &builder->nyash->boxes);
+    ny_suggest_from(&suggestion, &builder->nyash->functions);
+    const char *better = ny_name_advice(builder->nyash, &suggestion);
+    fail_at(builder->session, name->location, "unknown name '%s'%s", name->name,
             *better ? better : advice);
 }
 
-static MirOperand lower_name(Body *body, const Node *node, MirRegister into) {
-    Nyash *nyash = body->nyash;
+static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    Nyash *nyash = builder->nyash;
     Location at = node->location;
-    const Variable *variable = ny_find_variable(body, node->name);
+    const Variable *variable = ny_find_variable(builder, node->name);
     if (variable)
         return mir_register(variable->reg);
     const Box *globals = ny_look_up(nyash, &nyash->globals, node->name, at);
     if (globals)
-        return ny_emit_call(body, at, into, MIR_BOXCALL_GET, node->name,
+        return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, node->name,
                             OPERANDS(mir_static(globals->mir->name)));
     const Function *function = ny_find_function(nyash, node->name, at);
     if (function)
-        return ny_emit_call(body, at, into, MIR_CALL_BIND, function->mir->name, (MirOperands){0});
+        return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name,
+                            (MirOperands){0});
     if (!ny_find_box(nyash, node->name, "", at))
-        ny_fail_unknown_name(body, node, "");
-    return ny_lower_receiver(body, node, "");
+        ny_fail_unknown_name(builder, node, "");
+    return ny_lower_receiver(builder, node, "");
 }
 
-static MirOperand lower_operation(Body *body, const Node *node, MirRegister into) {
+static MirOperand lower_operation(FunctionBuilder *builder, const Node *node, MirRegister into) {
     if (node->kind == NODE_UNARY)
         return ny_emit(
-            body, node->location, into,
+            builder, node->location, into,
             (MirInstruction){MIR_UNARY, .operation = node->operation,
-                             .operands = OPERANDS(ny_lower_value(body, child(node, 0)))});
-    MirOperand left = ny_lower_before(body, child(node, 0), child(node, 1));
-    MirOperand right = ny_lower_value(body, child(node, 1));
-    return ny_emit_operation(body, node->location, into, node->operation, left, right);
+                             .operands = OPERANDS(ny_lower_value(builder, child(node, 0)))});
+    MirOperand left = ny_lower_before(builder, child(node, 0), child(node, 1));
+    MirOperand right = ny_lower_value(builder, child(node, 1));
+    return ny_emit_operation(builder, node->location, into, node->operation, left, right);
 }
 
-static MirOperand lower_index(Body *body, const Node *node, MirRegister into) {
+static MirOperand lower_index(FunctionBuilder *builder, const Node *node, MirRegister into) {
     MirOperands operands = {0};
-    ny_lower_operands(body, &operands, node->children);
-    return ny_emit_call(body, node->location, into, MIR_BOXCALL_METHOD, "get", operands);
+    ny_lower_operands(builder, &operands, node->children);
+    return ny_emit_call(builder, node->location, into, MIR_BOXCALL_METHOD, "get", operands);
 }
 
-static MirOperand lower_builtin(Body *body, const Node *node, MirRegister into) {
+static MirOperand lower_builtin(FunctionBuilder *builder, const Node *node, MirRegister into) {
     MirOperands arguments = {0};
-    ny_lower_operands(body, &arguments, node->children);
-    return ny_emit_builtin(body, node->location, into, node->name, arguments);
+    ny_lower_operands(builder, &arguments, node->children);
+    return ny_emit_builtin(builder, node->location, into, node->name, arguments);
 }
 
-static MirOperand lower_literal(Body *body, const Node *node, MirRegister into) {
-    return ny_emit_copy(body, node->location, into, node->literal);
+static MirOperand lower_literal(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    return ny_emit_copy(builder, node->location, into, node->literal);
 }
 
-static MirOperand lower_receiver_itself(Body *body, const Node *node, MirRegister into) {
-    return ny_emit_copy(body, node->location, into, ny_lower_me(body, node->location));
+static MirOperand lower_receiver_itself(FunctionBuilder *builder, const Node *node,
+                                        MirRegister into) {
+    return ny_emit_copy(builder, node->location, into, ny_lower_me(builder, node->location));
 }
 
-MirOperand ny_lower_into(Body *body, const Node *node, MirRegister into) {
-    static MirOperand (*const rules[])(Body *, const Node *, MirRegister) = {
+MirOperand ny_lower_into(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    static MirOperand (*const rules[])(FunctionBuilder *, const Node *, MirRegister) = {
         [NODE_LITERAL] = lower_literal,      [NODE_NAME] = lower_name,
         [NODE_ME] = lower_receiver_itself,   [NODE_ARRAY] = lower_collection,
         [NODE_MAP] = lower_collection,       [NODE_UNARY] = lower_operation,
@@ -241,8 +247,8 @@ MirOperand ny_lower_into(Body *body, const Node *node, MirRegister into) {
         [NODE_UPDATE] = ny_lower_assignment,
     };
     if (node->kind == NODE_RANGE)
-        fail_at(body->session, node->location, "a range can only follow 'for ... in'");
+        fail_at(builder->session, node->location, "a range can only follow 'for ... in'");
     bool has_rule = node->kind < COUNT_OF(rules) && rules[node->kind];
-    MirOperand value = (has_rule ? rules[node->kind] : ny_lower_statement)(body, node, into);
-    return ny_emit_copy(body, node->location, into, value);
+    MirOperand value = (has_rule ? rules[node->kind] : ny_lower_statement)(builder, node, into);
+    return ny_emit_copy(builder, node->location, into, value);
 }

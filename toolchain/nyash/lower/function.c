@@ -10,41 +10,41 @@ static MirType export_type(Nyash *nyash, const char *name, Location at) {
     return type;
 }
 
-static void declare_receiver(Body *body, Location at) {
-    ny_declare_variable(body, "me", ny_add_parameter(body, "me"), at);
+static void declare_receiver(FunctionBuilder *builder, Location at) {
+    ny_declare_variable(builder, "me", ny_add_parameter(builder, "me"), at);
 }
 
 // Each box's run once, after its parents'. The first parent's run last, so that they win.
-static void lower_initialisers(Body *body, const Box *box, Table *done) {
-    Session *session = body->session;
+static void lower_initialisers(FunctionBuilder *builder, const Box *box, Table *done) {
+    Session *session = builder->session;
     if (table_get(done, TABLE_KEY(box)))
         return;
     table_set(session->arena, done, TABLE_KEY(box), box);
     for (size_t i = box->parents.count; i-- > 0;)
-        lower_initialisers(body, box->parents.items[i], done);
+        lower_initialisers(builder, box->parents.items[i], done);
     VECTOR_EACH (each, &box->fields) {
         const Field *field = *each;
         Location at = field->location;
         if (!field->initial)
             continue;
         Node *target = ny_node_own_field(session, at, field->name);
-        ny_note_box_holders(body, field->initial);
-        ny_lower_into(body, ny_node_new(session, NODE_ASSIGN, at, target, field->initial, NULL),
+        ny_note_box_holders(builder, field->initial);
+        ny_lower_into(builder, ny_node_new(session, NODE_ASSIGN, at, target, field->initial, NULL),
                       NOWHERE);
     }
 }
 
-static void lower_statements(Body *body, const Parameters *parameters, size_t first,
+static void lower_statements(FunctionBuilder *builder, const Parameters *parameters, size_t first,
                              const Node *statements) {
-    ny_note_box_holders(body, statements);
-    Scope scope = ny_open_scope(body);
+    ny_note_box_holders(builder, statements);
+    Scope scope = ny_open_scope(builder);
     for (size_t i = 0; i < parameters->count; i++)
-        ny_declare_variable(body, parameters->items[i].name,
-                            body->function->parameters.items[first + i].reg,
+        ny_declare_variable(builder, parameters->items[i].name,
+                            builder->function->parameters.items[first + i].reg,
                             parameters->items[i].location);
-    ny_lower_into(body, statements, NOWHERE);
-    ny_close_scope(body, scope, statements->location);
-    ny_end_body(body, ny_end_of(body, statements));
+    ny_lower_into(builder, statements, NOWHERE);
+    ny_close_scope(builder, scope, statements->location);
+    ny_end_function(builder, ny_end_of(builder, statements));
 }
 
 static void describe_export(Nyash *nyash, const Function *function) {
@@ -60,34 +60,34 @@ static void describe_export(Nyash *nyash, const Function *function) {
 }
 
 void ny_lower_function(Nyash *nyash, const Function *function) {
-    Body body = ny_begin_body(nyash, function->mir, function->box);
-    body.is_static = function->is_static;
+    FunctionBuilder builder = ny_begin_function(nyash, function->mir, function->box);
+    builder.is_static = function->is_static;
     if (function->box)
-        declare_receiver(&body, function->location);
+        declare_receiver(&builder, function->location);
     VECTOR_EACH (parameter, &function->parameters)
-        ny_add_parameter(&body, parameter->name);
+        ny_add_parameter(&builder, parameter->name);
     if (function->is_exported)
         describe_export(nyash, function);
     if (function->box && string_equal(function->mir->method_name, "birth"))
-        lower_initialisers(&body, function->box, &(Table){0});
-    lower_statements(&body, &function->parameters, function->box != NULL, function->body);
+        lower_initialisers(&builder, function->box, &(Table){0});
+    lower_statements(&builder, &function->parameters, function->box != NULL, function->body);
 }
 
 // A birth that runs the field initialisers, and then `rest` if there is one.
 static void lower_wrapping_birth(Nyash *nyash, Box *box, const Function *rest, size_t count) {
     Location at = box->location;
-    Body body =
-        ny_begin_body(nyash, mir_add_function(nyash->program, box->mir->name, "birth", at), box);
-    declare_receiver(&body, at);
+    FunctionBuilder builder = ny_begin_function(
+        nyash, mir_add_function(nyash->program, box->mir->name, "birth", at), box);
+    declare_receiver(&builder, at);
     MirOperands arguments = {0};
-    VECTOR_PUSH(nyash->session->arena, &arguments, ny_lower_me(&body, at));
+    VECTOR_PUSH(nyash->session->arena, &arguments, ny_lower_me(&builder, at));
     for (size_t i = 0; i < count; i++)
         VECTOR_PUSH(nyash->session->arena, &arguments,
-                    mir_register(ny_add_parameter(&body, "argument")));
-    lower_initialisers(&body, box, &(Table){0});
+                    mir_register(ny_add_parameter(&builder, "argument")));
+    lower_initialisers(&builder, box, &(Table){0});
     if (rest)
-        ny_emit_call(&body, at, NOWHERE, MIR_CALL_FUNCTION, rest->mir->name, arguments);
-    ny_end_body(&body, at);
+        ny_emit_call(&builder, at, NOWHERE, MIR_CALL_FUNCTION, rest->mir->name, arguments);
+    ny_end_function(&builder, at);
 }
 
 void ny_lower_wrapping_births(Nyash *nyash, Box *box) {
@@ -106,41 +106,42 @@ void ny_lower_wrapping_births(Nyash *nyash, Box *box) {
 }
 
 // The captured values become the first parameters, which `bind` fixes.
-static MirOperands pass_captures(Body *body, Body *lambda) {
-    Arena *arena = body->session->arena;
+static MirOperands pass_captures(FunctionBuilder *builder, FunctionBuilder *lambda) {
+    Arena *arena = builder->session->arena;
     MirFunction *function = lambda->function;
     __typeof__(function->parameters) written = function->parameters;
     function->parameters = (__typeof__(written)){0};
     MirOperands captured = {0};
     VECTOR_EACH (capture, &lambda->captures) {
         VECTOR_PUSH(arena, &function->parameters, (MirParameter){.reg = (*capture)->reg});
-        VECTOR_PUSH(arena, &captured, mir_register(ny_find_variable(body, (*capture)->name)->reg));
+        VECTOR_PUSH(arena, &captured,
+                    mir_register(ny_find_variable(builder, (*capture)->name)->reg));
     }
     VECTOR_EACH (parameter, &written)
         VECTOR_PUSH(arena, &function->parameters, *parameter);
     return captured;
 }
 
-MirOperand ny_lower_lambda(Body *body, const Node *node, MirRegister into) {
-    Nyash *nyash = body->nyash;
-    const Body *outermost = body;
+MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    Nyash *nyash = builder->nyash;
+    const FunctionBuilder *outermost = builder;
     while (outermost->outer)
         outermost = outermost->outer;
-    const char *name = string_format(body->session->arena, "%s:fn%zu", outermost->function->name,
+    const char *name = string_format(builder->session->arena, "%s:fn%zu", outermost->function->name,
                                      ++nyash->lambda_count);
-    Body lambda = ny_begin_body(nyash, mir_add_function(nyash->program, NULL, name, node->location),
-                                body->box);
-    lambda.outer = body;
-    lambda.is_static = body->is_static;
-    lambda.handler_depth = body->handler_depth;
+    FunctionBuilder lambda = ny_begin_function(
+        nyash, mir_add_function(nyash->program, NULL, name, node->location), builder->box);
+    lambda.outer = builder;
+    lambda.is_static = builder->is_static;
+    lambda.handler_depth = builder->handler_depth;
     Parameters parameters = {0};
     for (size_t i = 0; i + 1 < node->children.count; i++) {
         const Node *parameter = child(node, i);
         ny_add_parameter(&lambda, parameter->name);
-        VECTOR_PUSH(body->session->arena, &parameters,
+        VECTOR_PUSH(builder->session->arena, &parameters,
                     (Parameter){parameter->name, NULL, parameter->location});
     }
     lower_statements(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
-    return ny_emit_call(body, node->location, into, MIR_CALL_BIND, name,
-                        pass_captures(body, &lambda));
+    return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, name,
+                        pass_captures(builder, &lambda));
 }

@@ -7,9 +7,9 @@ enum {
     LONGEST_RUN_OF_KEEPS = 8
 };
 
-Scope ny_open_scope(Body *body) {
-    Scope scope = {body->variables.count, body->duties.count, body->scope_start};
-    body->scope_start = body->variables.count;
+Scope ny_open_scope(FunctionBuilder *builder) {
+    Scope scope = {builder->variables.count, builder->duties.count, builder->scope_start};
+    builder->scope_start = builder->variables.count;
     return scope;
 }
 
@@ -20,200 +20,206 @@ static bool may_be_box(const Node *value) {
 }
 
 static void note_binding(const Node *node, void *context) {
-    Body *body = context;
+    FunctionBuilder *builder = context;
     if (node->kind == NODE_NAME)
-        set_add(body->nyash, &body->box_holders, node->name);
+        set_add(builder->nyash, &builder->box_holders, node->name);
 }
 
 static void note_holder(const Node *node, void *context) {
-    Body *body = context;
+    FunctionBuilder *builder = context;
     if (node->kind == NODE_NOWAIT ||
         ((node->kind == NODE_LOCAL || node->kind == NODE_FOR) && may_be_box(child(node, 0))))
-        set_add(body->nyash, &body->box_holders, node->name);
+        set_add(builder->nyash, &builder->box_holders, node->name);
     else if (node->kind == NODE_ASSIGN && may_be_box(child(node, 1)))
-        note_binding(child(node, 0), body);
+        note_binding(child(node, 0), builder);
     else if (node->kind == NODE_ARM || node->kind == NODE_CATCH)
-        ny_node_walk(child(node, 0), note_binding, body);
+        ny_node_walk(child(node, 0), note_binding, builder);
 }
 
-void ny_note_box_holders(Body *body, const Node *node) {
-    if (body->nyash->lifetimes_matter)
-        ny_node_walk(node, note_holder, body);
+void ny_note_box_holders(FunctionBuilder *builder, const Node *node) {
+    if (builder->nyash->lifetimes_matter)
+        ny_node_walk(node, note_holder, builder);
 }
 
-static void add_duty(Body *body, Duty duty) {
-    size_t count = body->duties.count;
-    duty.variable_count = body->variables.count;
+static void add_duty(FunctionBuilder *builder, Duty duty) {
+    size_t count = builder->duties.count;
+    duty.variable_count = builder->variables.count;
     duty.is_shared = duty.handler || count % LONGEST_RUN_OF_KEEPS == LONGEST_RUN_OF_KEEPS - 1;
-    duty.shared_count = duty.is_shared + (count > 0 ? VECTOR_LAST(&body->duties).shared_count : 0);
-    VECTOR_PUSH(body->session->arena, &body->duties, duty);
+    duty.shared_count =
+        duty.is_shared + (count > 0 ? VECTOR_LAST(&builder->duties).shared_count : 0);
+    VECTOR_PUSH(builder->session->arena, &builder->duties, duty);
 }
 
-Variable *ny_find_in_scope(const Body *body, const char *name) {
-    Variable *variable = table_get(&body->variables_by_name, text_of(name));
-    return variable && !variable->is_captured && variable->position >= body->scope_start ? variable
-                                                                                         : NULL;
+Variable *ny_find_in_scope(const FunctionBuilder *builder, const char *name) {
+    Variable *variable = table_get(&builder->variables_by_name, text_of(name));
+    return variable && !variable->is_captured && variable->position >= builder->scope_start
+               ? variable
+               : NULL;
 }
 
-static Variable *new_variable(Body *body, const char *name, MirRegister reg) {
-    Variable *variable = ARENA_NEW(body->session->arena, Variable);
+static Variable *new_variable(FunctionBuilder *builder, const char *name, MirRegister reg) {
+    Variable *variable = ARENA_NEW(builder->session->arena, Variable);
     *variable = (Variable){.name = name,
                            .reg = reg,
-                           .position = body->variables.count,
-                           .hidden = table_get(&body->variables_by_name, text_of(name))};
-    table_set(body->session->arena, &body->variables_by_name, text_of(name), variable);
-    body->function->registers.items[reg].variable = name;
+                           .position = builder->variables.count,
+                           .hidden = table_get(&builder->variables_by_name, text_of(name))};
+    table_set(builder->session->arena, &builder->variables_by_name, text_of(name), variable);
+    builder->function->registers.items[reg].variable = name;
     return variable;
 }
 
-Variable *ny_declare_variable(Body *body, const char *name, MirRegister reg, Location at) {
-    if (ny_find_in_scope(body, name) && !string_equal(name, "_"))
-        fail_at(body->session, at, "'%s' is already declared in this block", name);
-    Variable *variable = new_variable(body, name, reg);
-    VECTOR_PUSH(body->session->arena, &body->variables, variable);
-    variable->is_kept = set_has(&body->box_holders, name);
+Variable *ny_declare_variable(FunctionBuilder *builder, const char *name, MirRegister reg,
+                              Location at) {
+    if (ny_find_in_scope(builder, name) && !string_equal(name, "_"))
+        fail_at(builder->session, at, "'%s' is already declared in this block", name);
+    Variable *variable = new_variable(builder, name, reg);
+    VECTOR_PUSH(builder->session->arena, &builder->variables, variable);
+    variable->is_kept = set_has(&builder->box_holders, name);
     if (variable->is_kept)
-        add_duty(body, (Duty){.variable = variable});
+        add_duty(builder, (Duty){.variable = variable});
     return variable;
 }
 
-MirRegister ny_variable_register(Body *body, const char *name) {
-    return mir_add_register(body->nyash->program, body->function, name);
+MirRegister ny_variable_register(FunctionBuilder *builder, const char *name) {
+    return mir_add_register(builder->nyash->program, builder->function, name);
 }
 
-MirRegister ny_add_parameter(Body *body, const char *name) {
-    MirRegister reg = ny_variable_register(body, name);
-    VECTOR_PUSH(body->session->arena, &body->function->parameters, (MirParameter){.reg = reg});
+MirRegister ny_add_parameter(FunctionBuilder *builder, const char *name) {
+    MirRegister reg = ny_variable_register(builder, name);
+    VECTOR_PUSH(builder->session->arena, &builder->function->parameters,
+                (MirParameter){.reg = reg});
     return reg;
 }
 
-Variable *ny_find_variable(Body *body, const char *name) {
-    Variable *variable = table_get(&body->variables_by_name, text_of(name));
-    if (variable || !body->outer || !ny_find_variable(body->outer, name))
+Variable *ny_find_variable(FunctionBuilder *builder, const char *name) {
+    Variable *variable = table_get(&builder->variables_by_name, text_of(name));
+    if (variable || !builder->outer || !ny_find_variable(builder->outer, name))
         return variable;
-    variable = new_variable(body, name, ny_variable_register(body, name));
+    variable = new_variable(builder, name, ny_variable_register(builder, name));
     variable->is_captured = true;
-    VECTOR_PUSH(body->session->arena, &body->captures, variable);
+    VECTOR_PUSH(builder->session->arena, &builder->captures, variable);
     return variable;
 }
 
-static void forget_variables(Body *body, size_t count) {
-    while (body->variables.count > count) {
-        const Variable *variable = VECTOR_POP(&body->variables);
-        table_set(body->session->arena, &body->variables_by_name, text_of(variable->name),
+static void forget_variables(FunctionBuilder *builder, size_t count) {
+    while (builder->variables.count > count) {
+        const Variable *variable = VECTOR_POP(&builder->variables);
+        table_set(builder->session->arena, &builder->variables_by_name, text_of(variable->name),
                   variable->hidden);
     }
 }
 
-void ny_emit_keep(Body *body, Location at, const Variable *variable) {
-    ny_emit_builtin(body, at, NOWHERE, "keep", OPERANDS(mir_register(variable->reg)));
+void ny_emit_keep(FunctionBuilder *builder, Location at, const Variable *variable) {
+    ny_emit_builtin(builder, at, NOWHERE, "keep", OPERANDS(mir_register(variable->reg)));
 }
 
-void ny_defer_handler(Body *body, const Node *handler) {
-    MirBlock *landing = ny_new_block(body, "unwind");
-    add_duty(body, (Duty){.handler = handler, .outer_handler = body->handler, .landing = landing});
-    ny_protect(body, landing, handler->location);
+void ny_defer_handler(FunctionBuilder *builder, const Node *handler) {
+    MirBlock *landing = ny_new_block(builder, "unwind");
+    add_duty(builder,
+             (Duty){.handler = handler, .outer_handler = builder->handler, .landing = landing});
+    ny_protect(builder, landing, handler->location);
 }
 
-void ny_check_exit(const Body *body, const Node *node, Exit exit) {
+void ny_check_exit(const FunctionBuilder *builder, const Node *node, Exit exit) {
     const char *word = node->kind == NODE_PROPAGATE ? "?"
                        : exit == EXIT_BY_RETURN     ? "return"
                        : exit == EXIT_BY_BREAK      ? "break"
                                                     : "continue";
-    if (exit != EXIT_BY_RETURN && body->loop)
+    if (exit != EXIT_BY_RETURN && builder->loop)
         return;
-    if (body->barrier)
-        fail_at(body->session, node->location, "'%s' cannot leave %s", word, body->barrier);
+    if (builder->barrier)
+        fail_at(builder->session, node->location, "'%s' cannot leave %s", word, builder->barrier);
     if (exit != EXIT_BY_RETURN)
-        fail_at(body->session, node->location, "'%s' is not inside a loop", word);
+        fail_at(builder->session, node->location, "'%s' is not inside a loop", word);
 }
 
-void ny_leave(Body *body, Location at, Exit exit, MirOperand result) {
-    if (!body->is_reachable)
+void ny_leave(FunctionBuilder *builder, Location at, Exit exit, MirOperand result) {
+    if (!builder->is_reachable)
         return;
-    size_t floor = exit == EXIT_BY_RETURN ? 0 : body->loop->duty_count;
-    if (exit == EXIT_BY_RETURN && body->duties.count > 0 &&
-        VECTOR_LAST(&body->duties).shared_count > 0) {
-        if (body->result == MIR_NO_REGISTER)
-            body->result = ny_variable_register(body, "result");
-        ny_emit_copy(body, at, body->result, result);
+    size_t floor = exit == EXIT_BY_RETURN ? 0 : builder->loop->duty_count;
+    if (exit == EXIT_BY_RETURN && builder->duties.count > 0 &&
+        VECTOR_LAST(&builder->duties).shared_count > 0) {
+        if (builder->result == MIR_NO_REGISTER)
+            builder->result = ny_variable_register(builder, "result");
+        ny_emit_copy(builder, at, builder->result, result);
     }
-    for (size_t i = body->duties.count; i-- > floor;) {
-        Duty *duty = &body->duties.items[i];
+    for (size_t i = builder->duties.count; i-- > floor;) {
+        Duty *duty = &builder->duties.items[i];
         if (duty->is_shared) {
             if (!duty->exits[exit])
-                duty->exits[exit] = ny_new_block(body, "leave");
-            ny_emit_jump(body, at, duty->exits[exit]);
+                duty->exits[exit] = ny_new_block(builder, "leave");
+            ny_emit_jump(builder, at, duty->exits[exit]);
             return;
         }
-        ny_emit_keep(body, at, duty->variable);
+        ny_emit_keep(builder, at, duty->variable);
     }
     if (exit == EXIT_BY_RETURN)
-        ny_emit_return(body, at, result);
+        ny_emit_return(builder, at, result);
     else
-        ny_emit_jump(body, at, exit == EXIT_BY_BREAK ? body->loop->exit : body->loop->latch);
+        ny_emit_jump(builder, at,
+                     exit == EXIT_BY_BREAK ? builder->loop->exit : builder->loop->latch);
 }
 
-static void perform(Body *body, const Duty *duty, Location at) {
+static void perform(FunctionBuilder *builder, const Duty *duty, Location at) {
     if (!duty->handler) {
-        ny_emit_keep(body, at, duty->variable);
+        ny_emit_keep(builder, at, duty->variable);
         return;
     }
-    if (++body->handler_depth > NYASH_HANDLER_LIMIT)
-        fail_at(body->session, duty->handler->location,
+    if (++builder->handler_depth > NYASH_HANDLER_LIMIT)
+        fail_at(builder->session, duty->handler->location,
                 "more than %d handlers are written inside each other", NYASH_HANDLER_LIMIT);
-    const LoopForm *loop = body->loop;
-    const char *barrier = body->barrier;
+    const LoopForm *loop = builder->loop;
+    const char *barrier = builder->barrier;
     const Node *block = VECTOR_LAST(&duty->handler->children);
     if (duty->handler->kind == NODE_FINI) {
-        body->loop = NULL;
-        body->barrier = "a 'fini' block";
+        builder->loop = NULL;
+        builder->barrier = "a 'fini' block";
     }
-    ny_lower_into(body, block, NOWHERE);
-    body->loop = loop;
-    body->barrier = barrier;
-    body->handler_depth--;
+    ny_lower_into(builder, block, NOWHERE);
+    builder->loop = loop;
+    builder->barrier = barrier;
+    builder->handler_depth--;
 }
 
-static void perform_on_error(Body *body, const Duty *duty, Location at) {
-    MirOperand error = ny_begin_handler(body, duty->landing);
-    perform(body, duty, at);
-    for (size_t i = body->duties.count; i > 0 && !body->duties.items[i - 1].handler; i--)
-        ny_emit_keep(body, at, body->duties.items[i - 1].variable);
-    ny_emit_raise(body, at, OPERANDS(error));
+static void perform_on_error(FunctionBuilder *builder, const Duty *duty, Location at) {
+    MirOperand error = ny_begin_handler(builder, duty->landing);
+    perform(builder, duty, at);
+    for (size_t i = builder->duties.count; i > 0 && !builder->duties.items[i - 1].handler; i--)
+        ny_emit_keep(builder, at, builder->duties.items[i - 1].variable);
+    ny_emit_raise(builder, at, OPERANDS(error));
 }
 
-static void discharge(Body *body, const Duty *duty, Location at) {
-    forget_variables(body, duty->variable_count);
+static void discharge(FunctionBuilder *builder, const Duty *duty, Location at) {
+    forget_variables(builder, duty->variable_count);
     if (duty->handler) {
         at = duty->handler->location;
-        ny_protect(body, duty->outer_handler, at);
+        ny_protect(builder, duty->outer_handler, at);
     }
-    perform(body, duty, at);
-    MirBlock *block = body->block;
-    bool is_reachable = body->is_reachable;
+    perform(builder, duty, at);
+    MirBlock *block = builder->block;
+    bool is_reachable = builder->is_reachable;
     for (Exit exit = 0; exit < EXIT_KINDS; exit++) {
         if (!duty->exits[exit])
             continue;
-        ny_begin_block(body, duty->exits[exit]);
-        MirOperand result = mir_register(body->result);
+        ny_begin_block(builder, duty->exits[exit]);
+        MirOperand result = mir_register(builder->result);
         // A `cleanup` may begin a return of its own, and then abandon it.
         if (exit == EXIT_BY_RETURN && duty->handler && duty->handler->kind == NODE_CLEANUP)
-            result = ny_emit_copy(body, at, ny_new_register(body), result);
-        perform(body, duty, at);
-        ny_leave(body, at, exit, result);
+            result = ny_emit_copy(builder, at, ny_new_register(builder), result);
+        perform(builder, duty, at);
+        ny_leave(builder, at, exit, result);
     }
     if (duty->handler)
-        perform_on_error(body, duty, at);
-    body->block = block;
-    body->is_reachable = is_reachable;
+        perform_on_error(builder, duty, at);
+    builder->block = block;
+    builder->is_reachable = is_reachable;
 }
 
-void ny_close_scope(Body *body, Scope scope, Location at) {
-    while (body->duties.count > scope.duty_count) {
-        Duty duty = VECTOR_POP(&body->duties);
-        discharge(body, &duty, at);
+void ny_close_scope(FunctionBuilder *builder, Scope scope, Location at) {
+    while (builder->duties.count > scope.duty_count) {
+        Duty duty = VECTOR_POP(&builder->duties);
+        discharge(builder, &duty, at);
     }
-    forget_variables(body, scope.variable_count);
-    body->scope_start = scope.outer_start;
+    forget_variables(builder, scope.variable_count);
+    builder->scope_start = scope.outer_start;
 }
