@@ -4,7 +4,7 @@
 #include "mir/parse.h"
 #include "mir/resolve.h"
 #include "mir/verify.h"
-#include "nyash/resolve/resolve.h"
+#include "nyash/lower/lower.h"
 #include "support/installation.h"
 #include "json/read.h"
 
@@ -185,6 +185,7 @@ MirProgram *load_program(Session *session, MirNames sources, MirNames include_pa
         nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
     VECTOR_EACH (path, &sources)
         load_file(&loader, *path, (Location){0});
+    nyash_resolve(loader.nyash);
     nyash_lower(loader.nyash);
     json_settle_calls(loader.program, loader.loose_calls);
     mir_resolve(loader.program);

@@ -1,4 +1,5 @@
-// From syntax trees to MIR. A variable is one register, assigned as often as the source says.
+// What the files of this stage share. A variable is one register, assigned as often as the source
+// says.
 #pragma once
 
 #include "mir/build.h"
@@ -20,20 +21,18 @@ typedef enum Exit {
     EXIT_KINDS
 } Exit;
 
-typedef struct Variable {
-    const char *name;
+// A variable as one function holds it. A lambda has its own for each variable that it captures.
+typedef struct Local {
+    const Variable *variable;
     MirRegister reg;
     bool is_captured;
-    bool is_kept;            // Its value must live until it is replaced or leaves scope.
-    size_t position;         // In the body's `variables`.
-    struct Variable *hidden; // The one that it shadows.
-} Variable;
+    bool is_kept; // Its value must live until it is replaced or leaves scope.
+} Local;
 
 // Something to do on every way out of a block: keep a variable alive, or run a handler.
 typedef struct Duty {
-    const Variable *variable;
+    const Local *local;
     const Node *handler;
-    size_t variable_count;       // How many variables the handler sees.
     MirBlock *outer_handler;     // Where errors went before it.
     MirBlock *landing;           // Where they go while it is pending.
     bool is_shared;              // Ways out jump to one copy of it, rather than repeat it.
@@ -42,9 +41,8 @@ typedef struct Duty {
 } Duty;
 
 typedef struct Scope {
-    size_t variable_count;
+    size_t local_count;
     size_t duty_count;
-    size_t outer_start;
 } Scope;
 
 // Every loop has this shape. The header tests, the latch steps, and `continue` goes to the latch.
@@ -64,8 +62,16 @@ typedef struct Fork {
     MirBlock *end;
 } Fork;
 
+typedef struct ProgramBuilder {
+    Nyash *nyash;
+    Table builtins_used; // By Nyash code.
+    size_t lambda_count;
+    bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
+} ProgramBuilder;
+
 // The function that is being made.
 typedef struct FunctionBuilder {
+    ProgramBuilder *program;
     Nyash *nyash;
     Session *session;
     MirFunction *function;
@@ -78,9 +84,8 @@ typedef struct FunctionBuilder {
     VECTOR(MirBlock *) layout; // The reachable blocks, in order.
     VECTOR(bool) is_reached;   // By block index.
 
-    Table variables_by_name;
-    VECTOR(Variable *) variables;
-    size_t scope_start;
+    Table locals_by_variable;
+    VECTOR(const Local *) locals; // Those in scope, but for the captured ones.
     VECTOR(Duty) duties;
     Table box_holders; // The names of variables that may be given a box.
     MirRegister result;
@@ -89,8 +94,19 @@ typedef struct FunctionBuilder {
     int handler_depth;
 
     struct FunctionBuilder *outer; // Of a lambda.
-    VECTOR(Variable *) captures;
+    VECTOR(const Local *) captures;
 } FunctionBuilder;
+
+// declare.c
+
+// Adds each box to the MIR program, and each function without its body.
+void ny_declare_in_mir(Nyash *nyash);
+MirType ny_type_of_box(const Box *box);
+MirType ny_lower_type(NyashType type);
+// Frees the function's name for another use. Calls of it follow it.
+void ny_rename_function(Nyash *nyash, MirFunction *renamed);
+// Renames the program's functions that would take the place of a built-in that Nyash code needs.
+void ny_protect_builtins(const ProgramBuilder *program);
 
 // emit.c
 
@@ -101,7 +117,7 @@ static inline MirOperand value_in(MirRegister reg) {
     return reg == NOWHERE ? mir_null() : mir_register(reg);
 }
 
-FunctionBuilder ny_begin_function(Nyash *nyash, MirFunction *function, Box *box);
+FunctionBuilder ny_begin_function(ProgramBuilder *program, MirFunction *function, Box *box);
 // Returns null if the end can be reached.
 void ny_end_function(FunctionBuilder *builder, Location at);
 
@@ -174,14 +190,12 @@ void ny_close_scope(FunctionBuilder *builder, Scope scope, Location at);
 // Finds the variables beneath `node` that need to be kept alive.
 void ny_note_box_holders(FunctionBuilder *builder, const Node *node);
 // The register may already hold the variable's first value.
-Variable *ny_declare_variable(FunctionBuilder *builder, const char *name, MirRegister reg,
-                              Location at);
+void ny_declare_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg);
 MirRegister ny_add_parameter(FunctionBuilder *builder, const char *name);
 MirRegister ny_variable_register(FunctionBuilder *builder, const char *name);
-// In a lambda, captures the variable if it is an outer one. Gives NULL if there is none.
-Variable *ny_find_variable(FunctionBuilder *builder, const char *name);
-Variable *ny_find_in_scope(const FunctionBuilder *builder, const char *name);
-void ny_emit_keep(FunctionBuilder *builder, Location at, const Variable *variable);
+// In a lambda, captures the variable if it is an outer one. Gives NULL if it is not declared yet.
+const Local *ny_find_local(FunctionBuilder *builder, const Variable *variable);
+void ny_emit_keep(FunctionBuilder *builder, Location at, const Local *local);
 // The handler runs on every way out of the current scope.
 void ny_defer_handler(FunctionBuilder *builder, const Node *handler);
 // Does the duties on the way.
@@ -202,8 +216,6 @@ void ny_lower_condition(FunctionBuilder *builder, const Node *node, MirBlock *ye
 // Goes on if the condition holds.
 void ny_lower_require(FunctionBuilder *builder, const Node *node, MirBlock *otherwise);
 MirOperand ny_lower_me(FunctionBuilder *builder, Location at);
-// The advice ends the message if no name is near enough to suggest.
-_Noreturn void ny_fail_unknown_name(FunctionBuilder *builder, const Node *name, const char *advice);
 
 // statement.c
 
@@ -216,10 +228,6 @@ void ny_lower_loop(FunctionBuilder *builder, const Node *node);
 
 // member.c
 
-// `a.b.c` as one name, if `a` is no variable; else NULL.
-const char *ny_dotted_name(FunctionBuilder *builder, const Node *node);
-// The box that `node` names, or NULL.
-Box *ny_named_box(FunctionBuilder *builder, const Node *node, const char *member);
 // The box that a receiver is known to be exactly, or NULL.
 Box *ny_known_box(FunctionBuilder *builder, const Node *receiver, const char *member);
 MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, const char *member);
@@ -233,9 +241,6 @@ MirOperand ny_read_any_field(FunctionBuilder *builder, Location at, const char *
 MirOperand ny_emit_member(FunctionBuilder *builder, Location at, MirRegister into, MirForm form,
                           const char *name, MirOperands operands);
 MirOperand ny_lower_assignment(FunctionBuilder *builder, const Node *node, MirRegister into);
-// These two fail unless the box has what `node` names.
-Box *ny_require_variant(FunctionBuilder *builder, const Box *enumeration, const Node *node);
-const Field *ny_require_field(FunctionBuilder *builder, const Box *box, const Node *node);
 
 // call.c
 
@@ -267,15 +272,11 @@ MirOperand ny_lower_match(FunctionBuilder *builder, const Node *node, MirRegiste
 
 // function.c
 
-void ny_lower_function(Nyash *nyash, const Function *function);
+void ny_lower_function(ProgramBuilder *program, Function *function);
 // Adds the births that only run field initialisers, and then perhaps another birth.
-void ny_lower_wrapping_births(Nyash *nyash, Box *box);
+void ny_lower_wrapping_births(ProgramBuilder *program, Box *box);
 MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegister into);
 
 // entry.c
 
-void ny_lower_entry(Nyash *nyash);
-
-// program.c
-
-void ny_lower_program(Nyash *nyash);
+void ny_lower_entry(ProgramBuilder *program);

@@ -40,7 +40,7 @@ static const char *written_type(const Node *node) {
 // No value has a type that the program does not know.
 static MirOperand test_type(FunctionBuilder *builder, Location at, MirForm form, MirOperand value,
                             const char *name, MirRegister into) {
-    MirType type = ny_find_type(builder->nyash, name, at);
+    MirType type = ny_lower_type(ny_find_type(builder->nyash, name, at));
     if (type.kind != MIR_TYPE_ANY)
         return ny_emit_typeop(builder, at, into, form, value, type);
     if (form == MIR_TYPEOP_IS)
@@ -164,7 +164,7 @@ static MirOperand lower_wrapper(FunctionBuilder *builder, const Node *node, MirT
 
 bool ny_lower_builtin_new(FunctionBuilder *builder, const Node *node, MirRegister into,
                           MirOperand *result) {
-    MirType type = ny_find_type(builder->nyash, node->name, node->location);
+    MirType type = ny_lower_type(ny_find_type(builder->nyash, node->name, node->location));
     switch (type.kind) {
     case MIR_TYPE_ARRAY:
     case MIR_TYPE_MAP:

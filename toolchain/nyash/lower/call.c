@@ -132,7 +132,7 @@ static MirOperand make_instance(FunctionBuilder *builder, Location at, const Box
 
 static MirOperand make_variant(FunctionBuilder *builder, const Box *enumeration, const Node *node,
                                MirRegister into) {
-    const Box *variant = ny_require_variant(builder, enumeration, node);
+    const Box *variant = ny_require_variant(builder->nyash, enumeration, node);
     Nodes arguments = children_from(node, 1);
     ny_check_count(builder, node->location, variant->name, variant->fields.count, arguments.count);
     if (variant->kind == BOX_STATIC)
@@ -163,11 +163,11 @@ static bool is_prefix_of_function(const FunctionBuilder *builder, const char *pr
     return strncmp(prefix, "env", 3) == 0 && (prefix[3] == '\0' || prefix[3] == '.');
 }
 
-_Noreturn static void fail_no_function(FunctionBuilder *builder, const char *name, Location at) {
+// `first` is the first part of the name, which may be dotted.
+_Noreturn static void fail_no_function(FunctionBuilder *builder, const Node *first,
+                                       const char *name, Location at) {
     Suggestion suggestion = {.wanted = name};
-    for (const FunctionBuilder *outer = builder; outer; outer = outer->outer)
-        VECTOR_EACH (variable, &outer->variables)
-            suggestion_consider(&suggestion, (*variable)->name);
+    ny_suggest_variables(&suggestion, first);
     if (builder->box)
         ny_suggest_methods(&suggestion, builder->box);
     ny_suggest_from(&suggestion, &builder->nyash->functions);
@@ -181,14 +181,14 @@ _Noreturn static void fail_no_function(FunctionBuilder *builder, const char *nam
 MirOperand ny_lower_method(FunctionBuilder *builder, const Node *node, MirRegister into) {
     const Node *receiver = child(node, 0);
     Location at = node->location;
-    const char *prefix = ny_dotted_name(builder, receiver);
+    const char *prefix = ny_dotted_name(builder->nyash, receiver);
     if (prefix) {
         const char *path = string_format(builder->session->arena, "%s.%s", prefix, node->name);
         Nodes arguments = children_from(node, 1);
         const Function *function = ny_find_function(builder->nyash, path, at);
         if (function)
             return call_directly(builder, at, function, mir_null(), arguments, into);
-        const Box *box = ny_named_box(builder, receiver, node->name);
+        const Box *box = ny_named_box(builder->nyash, receiver, node->name);
         if (box && box->kind != BOX_STATIC)
             return call_without_instance(builder, box, node, into);
         MirOperand result;
@@ -196,7 +196,7 @@ MirOperand ny_lower_method(FunctionBuilder *builder, const Node *node, MirRegist
             return result;
         if (!box && receiver->kind == NODE_NAME &&
             (ny_find_alias(builder->nyash, prefix, at) || is_prefix_of_function(builder, prefix)))
-            fail_no_function(builder, path, at);
+            fail_no_function(builder, receiver, path, at);
     }
     return ny_send(builder, node, ny_lower_receiver(builder, receiver, node->name), into);
 }
@@ -217,7 +217,7 @@ MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister
     const Node *callee = child(node, 0);
     Location at = node->location;
     Nodes arguments = children_from(node, 1);
-    const char *name = callee->kind == NODE_NAME ? ny_dotted_name(builder, callee) : NULL;
+    const char *name = callee->kind == NODE_NAME ? ny_dotted_name(builder->nyash, callee) : NULL;
     if (!name)
         return call_with(builder, at, MIR_CALL_CLOSURE, NULL, ny_lower_value(builder, callee),
                          arguments, into);
@@ -234,7 +234,7 @@ MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister
         check_arguments(builder, at, own, arguments.count);
     Boxes owners = boxes_with(&builder->nyash->static_methods, name);
     if (owners.count != 1)
-        fail_no_function(builder, name, at);
+        fail_no_function(builder, callee, name, at);
     return call_directly(builder, at, ny_find_method(owners.items[0], name),
                          mir_static(owners.items[0]->mir->name), arguments, into);
 }
@@ -307,14 +307,14 @@ MirOperand ny_lower_new(FunctionBuilder *builder, const Node *node, MirRegister 
 // The members are evaluated as written, and passed in the order of the fields.
 MirOperand ny_lower_record(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Arena *arena = builder->session->arena;
-    const Box *enumeration = ny_named_box(builder, child(node, 0), node->name);
+    const Box *enumeration = ny_named_box(builder->nyash, child(node, 0), node->name);
     if (!enumeration || enumeration->kind != BOX_ENUM)
         fail_at(builder->session, child(node, 0)->location, "this is not the name of an enum");
-    const Box *variant = ny_require_variant(builder, enumeration, node);
+    const Box *variant = ny_require_variant(builder->nyash, enumeration, node);
     Table values = {0};
     for (size_t i = 1; i < node->children.count; i++) {
         const Node *member = child(node, i);
-        ny_require_field(builder, variant, member);
+        ny_require_field(builder->nyash, variant, member);
         if (set_has(&values, member->name))
             fail_at(builder->session, member->location, "'%s' is given twice", member->name);
         MirOperand value = ny_lower_before(builder, child(member, 0), node);

@@ -1,9 +1,10 @@
 // Blocks and instructions. Code that cannot be reached is lowered for its errors, but not kept.
 #include "nyash/lower/builder.h"
 
-FunctionBuilder ny_begin_function(Nyash *nyash, MirFunction *function, Box *box) {
-    FunctionBuilder builder = {.nyash = nyash,
-                               .session = nyash->session,
+FunctionBuilder ny_begin_function(ProgramBuilder *program, MirFunction *function, Box *box) {
+    FunctionBuilder builder = {.program = program,
+                               .nyash = program->nyash,
+                               .session = program->nyash->session,
                                .function = function,
                                .box = box,
                                .is_reachable = true,
@@ -147,7 +148,7 @@ MirOperand ny_emit_call(FunctionBuilder *builder, Location at, MirRegister into,
 
 MirOperand ny_emit_builtin(FunctionBuilder *builder, Location at, MirRegister into,
                            const char *name, MirOperands arguments) {
-    set_add(builder->nyash, &builder->nyash->builtins_used, name);
+    set_add(builder->nyash, &builder->program->builtins_used, name);
     return ny_emit(builder, at, into,
                    (MirInstruction){MIR_CALL, MIR_CALL_FUNCTION, .name = name,
                                     .operands = arguments,

@@ -156,34 +156,14 @@ MirOperand ny_lower_me(FunctionBuilder *builder, Location at) {
         fail_at(builder->session, at, "'me' is only for the methods of a box");
     if (builder->box->mir->is_static && !builder->box->has_children)
         return mir_static(builder->box->mir->name);
-    return mir_register(ny_find_variable(builder, "me")->reg);
-}
-
-void ny_fail_unknown_name(FunctionBuilder *builder, const Node *name, const char *advice) {
-    if (builder->box && ny_find_field(builder->box, name->name))
-        fail_at(builder->session, name->location, "unknown name '%s'; did you mean 'me.%s'?",
-                name->name, name->name);
-    Suggestion suggestion = {.wanted = name->name};
-    for (const FunctionBuilder *outer = builder; outer; outer = outer->outer)
-        VECTOR_EACH (variable, &outer->variables)
-            suggestion_consider(&suggestion, (*variable)->name);
-    VECTOR_EACH (import, &ny_file_of(builder->nyash, name->location.source)->imports)
-        if (import->alias)
-            suggestion_consider(&suggestion, import->alias);
-    ny_suggest_from(&suggestion, &builder->nyash->globals);
-    ny_suggest_from(&suggestion, &builder->nyash->boxes);
-    ny_suggest_from(&suggestion, &builder->nyash->functions);
-    const char *better = ny_name_advice(builder->nyash, &suggestion);
-    fail_at(builder->session, name->location, "unknown name '%s'%s", name->name,
-            *better ? better : advice);
+    return mir_register(ny_find_local(builder, &builder->nyash->receiver)->reg);
 }
 
 static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Nyash *nyash = builder->nyash;
     Location at = node->location;
-    const Variable *variable = ny_find_variable(builder, node->name);
-    if (variable)
-        return mir_register(variable->reg);
+    if (node->variable)
+        return mir_register(ny_find_local(builder, node->variable)->reg);
     const Box *globals = ny_look_up(nyash, &nyash->globals, node->name, at);
     if (globals)
         return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, node->name,
@@ -193,7 +173,7 @@ static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegi
         return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name,
                             (MirOperands){0});
     if (!ny_find_box(nyash, node->name, "", at))
-        ny_fail_unknown_name(builder, node, "");
+        ny_fail_unknown_name(builder->nyash, builder->box, node, "");
     return ny_lower_receiver(builder, node, "");
 }
 

@@ -4,14 +4,14 @@
 static MirType export_type(Nyash *nyash, const char *name, Location at) {
     if (!name || string_equal(name, "any"))
         return (MirType){.kind = MIR_TYPE_ANY};
-    MirType type = ny_find_type(nyash, name, at);
+    MirType type = ny_lower_type(ny_find_type(nyash, name, at));
     if (type.kind == MIR_TYPE_ANY)
         fail_at(nyash->session, at, "unknown type '%s' in an export", name);
     return type;
 }
 
-static void declare_receiver(FunctionBuilder *builder, Location at) {
-    ny_declare_variable(builder, "me", ny_add_parameter(builder, "me"), at);
+static void declare_receiver(FunctionBuilder *builder) {
+    ny_declare_local(builder, &builder->nyash->receiver, ny_add_parameter(builder, "me"));
 }
 
 // Each box's run once, after its parents'. The first parent's run last, so that they win.
@@ -28,6 +28,7 @@ static void lower_initialisers(FunctionBuilder *builder, const Box *box, Table *
         if (!field->initial)
             continue;
         Node *target = ny_node_own_field(session, at, field->name);
+        ny_bind_initialiser(builder->nyash, field);
         ny_note_box_holders(builder, field->initial);
         ny_lower_into(builder, ny_node_new(session, NODE_ASSIGN, at, target, field->initial, NULL),
                       NOWHERE);
@@ -39,9 +40,8 @@ static void lower_statements(FunctionBuilder *builder, const Parameters *paramet
     ny_note_box_holders(builder, statements);
     Scope scope = ny_open_scope(builder);
     for (size_t i = 0; i < parameters->count; i++)
-        ny_declare_variable(builder, parameters->items[i].name,
-                            builder->function->parameters.items[first + i].reg,
-                            parameters->items[i].location);
+        ny_declare_local(builder, parameters->items[i].variable,
+                         builder->function->parameters.items[first + i].reg);
     ny_lower_into(builder, statements, NOWHERE);
     ny_close_scope(builder, scope, statements->location);
     ny_end_function(builder, ny_end_of(builder, statements));
@@ -59,11 +59,13 @@ static void describe_export(Nyash *nyash, const Function *function) {
     }
 }
 
-void ny_lower_function(Nyash *nyash, const Function *function) {
-    FunctionBuilder builder = ny_begin_function(nyash, function->mir, function->box);
+void ny_lower_function(ProgramBuilder *program, Function *function) {
+    Nyash *nyash = program->nyash;
+    ny_bind_function(nyash, function);
+    FunctionBuilder builder = ny_begin_function(program, function->mir, function->box);
     builder.is_static = function->is_static;
     if (function->box)
-        declare_receiver(&builder, function->location);
+        declare_receiver(&builder);
     VECTOR_EACH (parameter, &function->parameters)
         ny_add_parameter(&builder, parameter->name);
     if (function->is_exported)
@@ -74,11 +76,13 @@ void ny_lower_function(Nyash *nyash, const Function *function) {
 }
 
 // A birth that runs the field initialisers, and then `rest` if there is one.
-static void lower_wrapping_birth(Nyash *nyash, Box *box, const Function *rest, size_t count) {
+static void lower_wrapping_birth(ProgramBuilder *program, Box *box, const Function *rest,
+                                 size_t count) {
+    Nyash *nyash = program->nyash;
     Location at = box->location;
     FunctionBuilder builder = ny_begin_function(
-        nyash, mir_add_function(nyash->program, box->mir->name, "birth", at), box);
-    declare_receiver(&builder, at);
+        program, mir_add_function(nyash->program, box->mir->name, "birth", at), box);
+    declare_receiver(&builder);
     MirOperands arguments = {0};
     VECTOR_PUSH(nyash->session->arena, &arguments, ny_lower_me(&builder, at));
     for (size_t i = 0; i < count; i++)
@@ -90,18 +94,18 @@ static void lower_wrapping_birth(Nyash *nyash, Box *box, const Function *rest, s
     ny_end_function(&builder, at);
 }
 
-void ny_lower_wrapping_births(Nyash *nyash, Box *box) {
+void ny_lower_wrapping_births(ProgramBuilder *program, Box *box) {
     if (!box->mir || !ny_has_initialisers(box))
         return;
     if (!ny_find_method(box, "birth"))
-        lower_wrapping_birth(nyash, box, NULL, 0);
+        lower_wrapping_birth(program, box, NULL, 0);
     VECTOR_EACH (ancestor, &box->lineage)
         VECTOR_EACH (each, &(*ancestor)->births) {
             const Function *birth = *each;
             size_t count = birth->body ? birth->parameters.count : birth->mir->parameters.count - 1;
             bool has_them = birth->box == box && string_equal(birth->mir->method_name, "birth");
             if (ny_find_birth(box, count) == birth && !has_them)
-                lower_wrapping_birth(nyash, box, birth, count);
+                lower_wrapping_birth(program, box, birth, count);
         }
 }
 
@@ -115,7 +119,7 @@ static MirOperands pass_captures(FunctionBuilder *builder, FunctionBuilder *lamb
     VECTOR_EACH (capture, &lambda->captures) {
         VECTOR_PUSH(arena, &function->parameters, (MirParameter){.reg = (*capture)->reg});
         VECTOR_PUSH(arena, &captured,
-                    mir_register(ny_find_variable(builder, (*capture)->name)->reg));
+                    mir_register(ny_find_local(builder, (*capture)->variable)->reg));
     }
     VECTOR_EACH (parameter, &written)
         VECTOR_PUSH(arena, &function->parameters, *parameter);
@@ -128,9 +132,10 @@ MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegist
     while (outermost->outer)
         outermost = outermost->outer;
     const char *name = string_format(builder->session->arena, "%s:fn%zu", outermost->function->name,
-                                     ++nyash->lambda_count);
+                                     ++builder->program->lambda_count);
     FunctionBuilder lambda = ny_begin_function(
-        nyash, mir_add_function(nyash->program, NULL, name, node->location), builder->box);
+        builder->program, mir_add_function(nyash->program, NULL, name, node->location),
+        builder->box);
     lambda.outer = builder;
     lambda.is_static = builder->is_static;
     lambda.handler_depth = builder->handler_depth;
@@ -139,7 +144,7 @@ MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegist
         const Node *parameter = child(node, i);
         ny_add_parameter(&lambda, parameter->name);
         VECTOR_PUSH(builder->session->arena, &parameters,
-                    (Parameter){parameter->name, NULL, parameter->location});
+                    (Parameter){.variable = parameter->variable});
     }
     lower_statements(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
     return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, name,

@@ -18,7 +18,7 @@ static void lower_loop_body(FunctionBuilder *builder, const LoopForm *loop, cons
     builder->loop = loop;
     Scope scope = ny_open_scope(builder);
     if (variable != MIR_NO_REGISTER)
-        ny_declare_variable(builder, node->name, variable, node->location);
+        ny_declare_local(builder, node->variable, variable);
     ny_lower_into(builder, child(node, 1), NOWHERE);
     ny_close_scope(builder, scope, node->location);
     builder->loop = outer;
@@ -43,17 +43,6 @@ static void lower_condition_loop(FunctionBuilder *builder, const Node *node) {
     close_loop(builder, &loop, node->location);
 }
 
-typedef struct Search {
-    const char *name;
-    bool is_assigned;
-} Search;
-
-static void find_assignment(const Node *node, void *context) {
-    Search *search = context;
-    if (node->kind == NODE_ASSIGN && child(node, 0)->kind == NODE_NAME)
-        search->is_assigned |= string_equal(child(node, 0)->name, search->name);
-}
-
 // Ends the header, and begins the body.
 static void test_counter(FunctionBuilder *builder, const LoopForm *loop, Location at,
                          MirRegister counter, MirOperand limit) {
@@ -72,10 +61,8 @@ static void step_counter(FunctionBuilder *builder, const LoopForm *loop, Locatio
 static void lower_range_loop(FunctionBuilder *builder, const Node *node) {
     const Node *range = child(node, 0);
     Location at = node->location;
-    Search search = {.name = node->name};
-    ny_node_walk(child(node, 1), find_assignment, &search);
     MirRegister variable = ny_variable_register(builder, node->name);
-    MirRegister counter = search.is_assigned ? ny_new_register(builder) : variable;
+    MirRegister counter = node->variable->is_assigned ? ny_new_register(builder) : variable;
     ny_lower_into(builder, child(range, 0), counter);
     MirOperand limit = ny_lower_before(builder, child(range, 1), node);
     LoopForm loop = open_loop(builder, at);

@@ -1,65 +1,21 @@
-// Dotted names, fields and assignment.
+// Fields and assignment.
 #include "nyash/lower/builder.h"
-
-enum {
-    LONGEST_DOTTED_NAME = 8
-};
-
-const char *ny_dotted_name(FunctionBuilder *builder, const Node *node) {
-    if (node->height >= LONGEST_DOTTED_NAME)
-        return NULL;
-    if (node->kind == NODE_FIELD) {
-        const char *prefix = ny_dotted_name(builder, child(node, 0));
-        return prefix ? string_format(builder->session->arena, "%s.%s", prefix, node->name) : NULL;
-    }
-    if (node->kind != NODE_NAME || ny_find_variable(builder, node->name) ||
-        ny_look_up(builder->nyash, &builder->nyash->globals, node->name, node->location))
-        return NULL;
-    return node->name;
-}
-
-Box *ny_named_box(FunctionBuilder *builder, const Node *node, const char *member) {
-    const char *path = ny_dotted_name(builder, node);
-    return path ? ny_find_box(builder->nyash, path, member, node->location) : NULL;
-}
 
 Box *ny_known_box(FunctionBuilder *builder, const Node *receiver, const char *member) {
     if (receiver->kind != NODE_ME)
-        return ny_named_box(builder, receiver, member);
+        return ny_named_box(builder->nyash, receiver, member);
     return builder->box && (builder->is_static || !builder->box->has_children) ? builder->box
                                                                                : NULL;
 }
 
 MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, const char *member) {
-    const Box *box = ny_named_box(builder, receiver, member);
+    const Box *box = ny_named_box(builder->nyash, receiver, member);
     if (!box)
         return ny_lower_value(builder, receiver);
     if (box->kind != BOX_STATIC)
         fail_at(builder->session, receiver->location, "'%s' is not a static box; %s", box->name,
                 box->kind == BOX_ENUM ? "name one of its variants" : "make an instance with 'new'");
     return mir_static(box->mir->name);
-}
-
-Box *ny_require_variant(FunctionBuilder *builder, const Box *enumeration, const Node *node) {
-    Boxes namesakes = boxes_with(&builder->nyash->variants, node->name);
-    VECTOR_EACH (variant, &namesakes)
-        if ((*variant)->enumeration == enumeration)
-            return *variant;
-    Suggestion suggestion = {.wanted = node->name};
-    VECTOR_EACH (variant, &enumeration->variants)
-        suggestion_consider(&suggestion, (*variant)->variant);
-    fail_at(builder->session, node->location, "'%s' has no variant '%s'%s", enumeration->name,
-            node->name, suggestion_text(builder->session->arena, &suggestion));
-}
-
-const Field *ny_require_field(FunctionBuilder *builder, const Box *box, const Node *node) {
-    const Field *field = ny_find_field(box, node->name);
-    if (field)
-        return field;
-    Suggestion suggestion = {.wanted = node->name};
-    ny_suggest_fields(&suggestion, box);
-    fail_at(builder->session, node->location, "'%s' has no field '%s'%s", box->name, node->name,
-            suggestion_text(builder->session->arena, &suggestion));
 }
 
 MirOperand ny_emit_member(FunctionBuilder *builder, Location at, MirRegister into, MirForm form,
@@ -93,7 +49,7 @@ MirOperand ny_read_field(FunctionBuilder *builder, const Node *field, MirOperand
     const Box *box = ny_known_box(builder, child(field, 0), field->name);
     if (!box)
         return ny_read_any_field(builder, at, field->name, receiver, into);
-    if (ny_require_field(builder, box, field)->kind == FIELD_COMPUTED)
+    if (ny_require_field(builder->nyash, box, field)->kind == FIELD_COMPUTED)
         return call_getter(builder, at, field->name, receiver, into);
     return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, field->name, OPERANDS(receiver));
 }
@@ -102,16 +58,16 @@ MirOperand ny_read_field(FunctionBuilder *builder, const Node *field, MirOperand
 MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Location at = node->location;
     const Node *receiver = child(node, 0);
-    if (ny_named_box(builder, node, ""))
+    if (ny_named_box(builder->nyash, node, ""))
         return ny_lower_receiver(builder, node, "");
-    const char *path = ny_dotted_name(builder, node);
+    const char *path = ny_dotted_name(builder->nyash, node);
     const Function *function = path ? ny_find_function(builder->nyash, path, at) : NULL;
     if (function)
         return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name,
                             (MirOperands){0});
     const Box *box = ny_known_box(builder, receiver, node->name);
     if (box && box->kind == BOX_ENUM && receiver->kind != NODE_ME) {
-        const Box *variant = ny_require_variant(builder, box, node);
+        const Box *variant = ny_require_variant(builder->nyash, box, node);
         ny_check_count(builder, at, variant->name, variant->fields.count, 0);
         return mir_static(variant->mir->name);
     }
@@ -168,7 +124,7 @@ static MirOperand assign_field(FunctionBuilder *builder, const Node *node) {
                 ny_lower_receiver(builder, child(target, 0), target->name));
     const Box *box = ny_known_box(builder, child(target, 0), target->name);
     if (box)
-        ny_require_field(builder, box, target);
+        ny_require_field(builder->nyash, box, target);
     check_computed_store(builder, target, operands.items[0]);
     MirOperand old = node->kind == NODE_UPDATE
                          ? ny_read_field(builder, target, operands.items[0], ANYWHERE)
@@ -199,32 +155,30 @@ static MirOperand assign_element(FunctionBuilder *builder, const Node *node) {
     return *value;
 }
 
-static bool extends_itself(const Variable *variable, const Node *value) {
-    return value->kind == NODE_BINARY && child(value, 0)->kind == NODE_NAME &&
-           string_equal(child(value, 0)->name, variable->name);
+static bool extends_itself(const Local *local, const Node *value) {
+    return value->kind == NODE_BINARY && child(value, 0)->variable == local->variable;
 }
 
 // The old value lives until the new one is ready.
-static MirOperand assign_variable(FunctionBuilder *builder, const Variable *variable,
-                                  const Node *value) {
-    if (!variable->is_kept || extends_itself(variable, value))
-        return ny_lower_into(builder, value, variable->reg);
+static MirOperand assign_variable(FunctionBuilder *builder, const Node *target, const Node *value) {
+    const Local *local = ny_find_local(builder, target->variable);
+    if (local->is_captured)
+        fail_at(builder->session, target->location,
+                "'%s' is captured by value, and cannot be assigned here", target->name);
+    if (!local->is_kept || extends_itself(local, value))
+        return ny_lower_into(builder, value, local->reg);
     MirOperand replacement = ny_lower_value(builder, value);
-    ny_emit_keep(builder, value->location, variable);
-    return ny_emit_copy(builder, value->location, variable->reg, replacement);
+    ny_emit_keep(builder, value->location, local);
+    return ny_emit_copy(builder, value->location, local->reg, replacement);
 }
 
 static MirOperand assign_name(FunctionBuilder *builder, const Node *target, const Node *source) {
     Location at = target->location;
-    const Variable *variable = ny_find_variable(builder, target->name);
-    if (variable && variable->is_captured)
-        fail_at(builder->session, at, "'%s' is captured by value, and cannot be assigned here",
-                target->name);
-    if (variable)
-        return assign_variable(builder, variable, source);
+    if (target->variable)
+        return assign_variable(builder, target, source);
     const Box *globals = ny_look_up(builder->nyash, &builder->nyash->globals, target->name, at);
     if (!globals)
-        ny_fail_unknown_name(builder, target, "; declare it with 'local'");
+        ny_fail_unknown_name(builder->nyash, builder->box, target, "; declare it with 'local'");
     MirOperand value = ny_lower_value(builder, source);
     ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_SET, target->name,
                  OPERANDS(mir_static(globals->mir->name), value));

@@ -2,11 +2,13 @@
 // only the ones that the program might reach. So a program carries no more of a library than it
 // might use, and needs only those of the library's own dependencies.
 #include "nyash/lower/builder.h"
+#include "nyash/lower/lower.h"
 
 #include <string.h>
 
 // A method is wanted once it is called directly, or its name is sent and its box is in use.
 typedef struct Demand {
+    ProgramBuilder *program;
     Nyash *nyash;
     Table functions; // To Functions, by their names in MIR.
     Table methods;   // To those that are methods, by the name that is sent.
@@ -61,7 +63,7 @@ static void want_births(Demand *demand, Box *box) {
     VECTOR_EACH (ancestor, &box->lineage)
         want_all(demand, (*ancestor)->births);
     if (box->file->is_nyash)
-        ny_lower_wrapping_births(demand->nyash, box);
+        ny_lower_wrapping_births(demand->program, box);
     else
         VECTOR_EACH (parent, &box->parents)
             want_births(demand, *parent);
@@ -175,8 +177,8 @@ static void offer_declarations(Demand *demand) {
 
 static void lower_queue(Demand *demand) {
     for (size_t i = 0; i < demand->queue.count; i++) {
-        const Function *function = demand->queue.items[i];
-        ny_lower_function(demand->nyash, function);
+        Function *function = demand->queue.items[i];
+        ny_lower_function(demand->program, function);
         note_function(demand, function->mir);
     }
     demand->queue.count = 0;
@@ -184,7 +186,7 @@ static void lower_queue(Demand *demand) {
 
 // A function `main` either is the entry point, or has been renamed to make way for it.
 static void lower_entry(Demand *demand) {
-    ny_lower_entry(demand->nyash);
+    ny_lower_entry(demand->program);
     Functions mains = functions_in(&demand->functions, "main");
     VECTOR_EACH (main, &mains)
         if (string_equal((*main)->mir->name, "main"))
@@ -204,8 +206,9 @@ static void drop_unlowered(Nyash *nyash) {
 }
 
 // Lambdas, added births and the entry point are new functions, which `next` reaches in its turn.
-void ny_lower_program(Nyash *nyash) {
-    Demand demand = {.nyash = nyash};
+static void lower_functions(ProgramBuilder *program) {
+    Nyash *nyash = program->nyash;
+    Demand demand = {.program = program, .nyash = nyash};
     offer_declarations(&demand);
     lower_queue(&demand);
     lower_entry(&demand);
@@ -214,4 +217,25 @@ void ny_lower_program(Nyash *nyash) {
         lower_queue(&demand);
     }
     drop_unlowered(nyash);
+}
+
+static bool reveals_lifetimes(const Builtin *builtin) {
+    return builtin->receiver == BUILTIN_NONE &&
+           (builtin->result == BUILTIN_WEAK || builtin->result == BUILTIN_FOREIGN);
+}
+
+static bool lifetimes_matter(const Nyash *nyash) {
+    for (size_t i = 0; i < builtin_count; i++)
+        if (reveals_lifetimes(&builtins[i]) && set_has(&nyash->mentions, builtins[i].name))
+            return true;
+    return nyash->program->plugins.count > 0;
+}
+
+void nyash_lower(Nyash *nyash) {
+    if (nyash->files.count == 0)
+        return;
+    ProgramBuilder program = {.nyash = nyash, .lifetimes_matter = lifetimes_matter(nyash)};
+    ny_declare_in_mir(nyash);
+    lower_functions(&program);
+    ny_protect_builtins(&program);
 }

@@ -8,9 +8,7 @@ enum {
 };
 
 Scope ny_open_scope(FunctionBuilder *builder) {
-    Scope scope = {builder->variables.count, builder->duties.count, builder->scope_start};
-    builder->scope_start = builder->variables.count;
-    return scope;
+    return (Scope){builder->locals.count, builder->duties.count};
 }
 
 static bool may_be_box(const Node *value) {
@@ -37,47 +35,32 @@ static void note_holder(const Node *node, void *context) {
 }
 
 void ny_note_box_holders(FunctionBuilder *builder, const Node *node) {
-    if (builder->nyash->lifetimes_matter)
+    if (builder->program->lifetimes_matter)
         ny_node_walk(node, note_holder, builder);
 }
 
 static void add_duty(FunctionBuilder *builder, Duty duty) {
     size_t count = builder->duties.count;
-    duty.variable_count = builder->variables.count;
     duty.is_shared = duty.handler || count % LONGEST_RUN_OF_KEEPS == LONGEST_RUN_OF_KEEPS - 1;
     duty.shared_count =
         duty.is_shared + (count > 0 ? VECTOR_LAST(&builder->duties).shared_count : 0);
     VECTOR_PUSH(builder->session->arena, &builder->duties, duty);
 }
 
-Variable *ny_find_in_scope(const FunctionBuilder *builder, const char *name) {
-    Variable *variable = table_get(&builder->variables_by_name, text_of(name));
-    return variable && !variable->is_captured && variable->position >= builder->scope_start
-               ? variable
-               : NULL;
+static Local *new_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg) {
+    Local *local = ARENA_NEW(builder->session->arena, Local);
+    *local = (Local){.variable = variable, .reg = reg};
+    table_set(builder->session->arena, &builder->locals_by_variable, TABLE_KEY(variable), local);
+    builder->function->registers.items[reg].variable = variable->name;
+    return local;
 }
 
-static Variable *new_variable(FunctionBuilder *builder, const char *name, MirRegister reg) {
-    Variable *variable = ARENA_NEW(builder->session->arena, Variable);
-    *variable = (Variable){.name = name,
-                           .reg = reg,
-                           .position = builder->variables.count,
-                           .hidden = table_get(&builder->variables_by_name, text_of(name))};
-    table_set(builder->session->arena, &builder->variables_by_name, text_of(name), variable);
-    builder->function->registers.items[reg].variable = name;
-    return variable;
-}
-
-Variable *ny_declare_variable(FunctionBuilder *builder, const char *name, MirRegister reg,
-                              Location at) {
-    if (ny_find_in_scope(builder, name) && !string_equal(name, "_"))
-        fail_at(builder->session, at, "'%s' is already declared in this block", name);
-    Variable *variable = new_variable(builder, name, reg);
-    VECTOR_PUSH(builder->session->arena, &builder->variables, variable);
-    variable->is_kept = set_has(&builder->box_holders, name);
-    if (variable->is_kept)
-        add_duty(builder, (Duty){.variable = variable});
-    return variable;
+void ny_declare_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg) {
+    Local *local = new_local(builder, variable, reg);
+    VECTOR_PUSH(builder->session->arena, &builder->locals, local);
+    local->is_kept = set_has(&builder->box_holders, variable->name);
+    if (local->is_kept)
+        add_duty(builder, (Duty){.local = local});
 }
 
 MirRegister ny_variable_register(FunctionBuilder *builder, const char *name) {
@@ -91,26 +74,26 @@ MirRegister ny_add_parameter(FunctionBuilder *builder, const char *name) {
     return reg;
 }
 
-Variable *ny_find_variable(FunctionBuilder *builder, const char *name) {
-    Variable *variable = table_get(&builder->variables_by_name, text_of(name));
-    if (variable || !builder->outer || !ny_find_variable(builder->outer, name))
-        return variable;
-    variable = new_variable(builder, name, ny_variable_register(builder, name));
-    variable->is_captured = true;
-    VECTOR_PUSH(builder->session->arena, &builder->captures, variable);
-    return variable;
+const Local *ny_find_local(FunctionBuilder *builder, const Variable *variable) {
+    Local *local = table_get(&builder->locals_by_variable, TABLE_KEY(variable));
+    if (local || !builder->outer || !ny_find_local(builder->outer, variable))
+        return local;
+    local = new_local(builder, variable, ny_variable_register(builder, variable->name));
+    local->is_captured = true;
+    VECTOR_PUSH(builder->session->arena, &builder->captures, local);
+    return local;
 }
 
-static void forget_variables(FunctionBuilder *builder, size_t count) {
-    while (builder->variables.count > count) {
-        const Variable *variable = VECTOR_POP(&builder->variables);
-        table_set(builder->session->arena, &builder->variables_by_name, text_of(variable->name),
-                  variable->hidden);
+// A handler is lowered several times, and declares its variables anew each time.
+static void forget_locals(FunctionBuilder *builder, size_t count) {
+    while (builder->locals.count > count) {
+        const Variable *variable = VECTOR_POP(&builder->locals)->variable;
+        table_set(builder->session->arena, &builder->locals_by_variable, TABLE_KEY(variable), NULL);
     }
 }
 
-void ny_emit_keep(FunctionBuilder *builder, Location at, const Variable *variable) {
-    ny_emit_builtin(builder, at, NOWHERE, "keep", OPERANDS(mir_register(variable->reg)));
+void ny_emit_keep(FunctionBuilder *builder, Location at, const Local *local) {
+    ny_emit_builtin(builder, at, NOWHERE, "keep", OPERANDS(mir_register(local->reg)));
 }
 
 void ny_defer_handler(FunctionBuilder *builder, const Node *handler) {
@@ -151,7 +134,7 @@ void ny_leave(FunctionBuilder *builder, Location at, Exit exit, MirOperand resul
             ny_emit_jump(builder, at, duty->exits[exit]);
             return;
         }
-        ny_emit_keep(builder, at, duty->variable);
+        ny_emit_keep(builder, at, duty->local);
     }
     if (exit == EXIT_BY_RETURN)
         ny_emit_return(builder, at, result);
@@ -162,7 +145,7 @@ void ny_leave(FunctionBuilder *builder, Location at, Exit exit, MirOperand resul
 
 static void perform(FunctionBuilder *builder, const Duty *duty, Location at) {
     if (!duty->handler) {
-        ny_emit_keep(builder, at, duty->variable);
+        ny_emit_keep(builder, at, duty->local);
         return;
     }
     if (++builder->handler_depth > NYASH_HANDLER_LIMIT)
@@ -185,12 +168,11 @@ static void perform_on_error(FunctionBuilder *builder, const Duty *duty, Locatio
     MirOperand error = ny_begin_handler(builder, duty->landing);
     perform(builder, duty, at);
     for (size_t i = builder->duties.count; i > 0 && !builder->duties.items[i - 1].handler; i--)
-        ny_emit_keep(builder, at, builder->duties.items[i - 1].variable);
+        ny_emit_keep(builder, at, builder->duties.items[i - 1].local);
     ny_emit_raise(builder, at, OPERANDS(error));
 }
 
 static void discharge(FunctionBuilder *builder, const Duty *duty, Location at) {
-    forget_variables(builder, duty->variable_count);
     if (duty->handler) {
         at = duty->handler->location;
         ny_protect(builder, duty->outer_handler, at);
@@ -220,6 +202,5 @@ void ny_close_scope(FunctionBuilder *builder, Scope scope, Location at) {
         Duty duty = VECTOR_POP(&builder->duties);
         discharge(builder, &duty, at);
     }
-    forget_variables(builder, scope.variable_count);
-    builder->scope_start = scope.outer_start;
+    forget_locals(builder, scope.local_count);
 }

@@ -58,8 +58,8 @@ static MirOperand select_error(FunctionBuilder *builder, const Node *clause, Mir
                                MirBlock *other) {
     const char *name = clause->name;
     Location at = clause->location;
-    MirType type =
-        name ? ny_find_type(builder->nyash, name, at) : (MirType){.kind = MIR_TYPE_ERROR};
+    MirType type = name ? ny_lower_type(ny_find_type(builder->nyash, name, at))
+                        : (MirType){.kind = MIR_TYPE_ERROR};
     if (type.kind == MIR_TYPE_ERROR ||
         (type.kind == MIR_TYPE_ANY &&
          (string_equal(name, "Error") || string_equal(name, "Exception"))))
@@ -86,7 +86,7 @@ static void lower_catch(FunctionBuilder *builder, const Node *clause, MirOperand
     if (binding->kind == NODE_NAME) {
         MirRegister reg = ny_variable_register(builder, binding->name);
         ny_emit_copy(builder, clause->location, reg, caught);
-        ny_declare_variable(builder, binding->name, reg, binding->location);
+        ny_declare_local(builder, binding->variable, reg);
     }
     ny_lower_into(builder, child(clause, 1), into);
     ny_close_scope(builder, scope, clause->location);
@@ -129,17 +129,17 @@ static MirOperand lower_cleanup(FunctionBuilder *builder, const Node *node, MirR
 static void lower_local(FunctionBuilder *builder, const Node *node) {
     MirRegister reg = ny_variable_register(builder, node->name);
     ny_lower_into(builder, child(node, 0), reg);
-    ny_declare_variable(builder, node->name, reg, node->location);
+    ny_declare_local(builder, node->variable, reg);
 }
 
 static void lower_nowait(FunctionBuilder *builder, const Node *node) {
     MirOperand value = ny_lower_value(builder, child(node, 0));
-    const Variable *declared = ny_find_in_scope(builder, node->name);
+    const Local *declared = ny_find_local(builder, node->variable);
     MirRegister reg = declared ? declared->reg : ny_variable_register(builder, node->name);
     ny_emit_call(builder, node->location, reg, MIR_CALL_NEW, builder->nyash->future->mir->name,
                  OPERANDS(value));
     if (!declared)
-        ny_declare_variable(builder, node->name, reg, node->location);
+        ny_declare_local(builder, node->variable, reg);
 }
 
 static void lower_exit(FunctionBuilder *builder, const Node *node, Exit exit) {

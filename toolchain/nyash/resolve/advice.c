@@ -12,6 +12,10 @@ void ny_gather_members(Nyash *nyash) {
     VECTOR_EACH (function, &nyash->program->functions)
         if ((*function)->method_name)
             add_member(nyash, &nyash->methods, (*function)->method_name);
+    VECTOR_EACH (box, &nyash->all_boxes)
+        VECTOR_EACH (method, &(*box)->methods)
+            if ((*method)->is_linked)
+                add_member(nyash, &nyash->methods, (*method)->name);
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].receiver != BUILTIN_NONE)
             add_member(nyash, &nyash->methods, builtins[i].name);

@@ -1,13 +1,10 @@
-// Joins the files into one program: names, inheritance, and a place in MIR for each declaration.
-#include "mir/build.h"
+// Joins the files into one program: their declarations, and what each box inherits.
 #include "mir/resolve.h"
 #include "nyash/resolve/names.h"
 
 typedef struct Linker {
     Nyash *nyash;
     Session *session;
-    Table box_names; // These two hold the names that are taken in MIR.
-    Table function_names;
     Table builtin_methods;
     Table private_boxes; // Of .mir files, by private_key().
 } Linker;
@@ -19,17 +16,6 @@ static void index_box(Linker *linker, Table *index, const char *name, Box *box) 
         table_set(linker->session->arena, index, text_of(name), boxes);
     }
     VECTOR_PUSH(linker->session->arena, boxes, box);
-}
-
-static const char *claim_name(Linker *linker, Table *taken, const char *name, const File *file) {
-    Arena *arena = linker->session->arena;
-    const char *claimed = name;
-    if (set_has(taken, claimed) && file->is_standard)
-        claimed = string_format(arena, "std:%s", name);
-    for (int number = 2; set_has(taken, claimed); number++)
-        claimed = string_format(arena, "%s:%d", name, number);
-    set_add(linker->nyash, taken, claimed);
-    return claimed;
 }
 
 // Declarations from .mir files and plugins.
@@ -48,7 +34,6 @@ static void adopt_box(Linker *linker, MirBox *mir) {
     VECTOR_EACH (name, &mir->parent_names)
         VECTOR_PUSH(linker->session->arena, &box->parent_names,
                     ny_node_named(linker->session, NODE_NAME, mir->location, *name, NULL));
-    set_add(nyash, &linker->box_names, mir->name);
     VECTOR_PUSH(linker->session->arena, &linker->nyash->all_boxes, box);
     if (mir->is_private)
         set_add(nyash, &linker->private_boxes, private_key(linker, mir->name, mir->location));
@@ -74,25 +59,7 @@ static void adopt_function(Linker *linker, MirFunction *mir) {
     }
     Function *function = ARENA_NEW(linker->session->arena, Function);
     *function = (Function){.name = mir->name, .location = mir->location, .mir = mir};
-    set_add(nyash, &linker->function_names, mir->name);
     ny_declare(nyash, &nyash->functions, mir->name, mir->location, function);
-}
-
-static bool reveals_lifetimes(const Builtin *builtin) {
-    return builtin->receiver == BUILTIN_NONE &&
-           (builtin->result == BUILTIN_WEAK || builtin->result == BUILTIN_FOREIGN);
-}
-
-static bool lifetimes_matter(Nyash *nyash) {
-    VECTOR_EACH (function, &nyash->program->functions)
-        VECTOR_EACH (block, &(*function)->blocks)
-            VECTOR_EACH (instruction, &(*block)->instructions)
-                if (instruction->opcode == MIR_CALL && instruction->name)
-                    set_add(nyash, &nyash->mentions, instruction->name);
-    for (size_t i = 0; i < builtin_count; i++)
-        if (reveals_lifetimes(&builtins[i]) && set_has(&nyash->mentions, builtins[i].name))
-            return true;
-    return nyash->program->plugins.count > 0;
 }
 
 // Declarations from Nyash files.
@@ -112,48 +79,19 @@ static void declare_box(Linker *linker, Box *box) {
         ny_declare(nyash, &nyash->globals, (*field)->name, (*field)->location, box);
 }
 
-static void add_mir_boxes(Linker *linker, const File *file) {
-    VECTOR_EACH (each, &file->boxes) {
-        Box *box = *each;
-        if (box->kind == BOX_INTERFACE)
-            continue;
-        box->mir = mir_add_box(linker->nyash->program, box->name, box->location);
-        box->mir->is_static = box->kind == BOX_STATIC || box->kind == BOX_GLOBAL;
-    }
-}
-
-// Static boxes are born in this order: a file's after those of its imports, in either language.
-static void order_boxes(Linker *linker) {
-    MirProgram *program = linker->nyash->program;
-    __typeof__(program->boxes) others = program->boxes;
-    program->boxes = (__typeof__(others)){0};
-    size_t next = 0;
-    VECTOR_EACH (file, &linker->nyash->files) {
-        while (next < (*file)->boxes_before)
-            VECTOR_PUSH(linker->session->arena, &program->boxes, others.items[next++]);
-        add_mir_boxes(linker, *file);
-    }
-    while (next < others.count)
-        VECTOR_PUSH(linker->session->arena, &program->boxes, others.items[next++]);
-}
-
-// Where names clash, the files given to the tool keep theirs.
-static int naming_rank(const File *file) {
-    return file->is_standard ? 2 : file->is_imported;
-}
-
-static void name_declarations(Linker *linker, const File *file) {
+static void declare_functions(Linker *linker, const File *file) {
     Nyash *nyash = linker->nyash;
-    VECTOR_EACH (box, &file->boxes)
-        if ((*box)->mir)
-            (*box)->mir->name = claim_name(linker, &linker->box_names, (*box)->name, file);
-    VECTOR_EACH (each, &file->functions) {
-        Function *function = *each;
-        ny_declare(nyash, &nyash->functions, function->name, function->location, function);
-        function->mir = mir_add_function(
-            nyash->program, NULL, claim_name(linker, &linker->function_names, function->name, file),
-            function->location);
-    }
+    VECTOR_EACH (function, &file->functions)
+        ny_declare(nyash, &nyash->functions, (*function)->name, (*function)->location, *function);
+}
+
+Files ny_files_by_precedence(const Nyash *nyash) {
+    Files files = {0};
+    for (int rank = 0; rank < 3; rank++)
+        VECTOR_EACH (file, &nyash->files)
+            if (((*file)->is_standard ? 2 : (*file)->is_imported) == rank)
+                VECTOR_PUSH(nyash->session->arena, &files, *file);
+    return files;
 }
 
 // Inheritance.
@@ -177,11 +115,8 @@ static void link_parents(Linker *linker, Box *box) {
         fail_at(linker->session, name->location, "unknown box '%s'%s", name->name,
                 ny_name_advice(nyash, &suggestion));
     }
-    VECTOR_EACH (parent, &box->parents) {
+    VECTOR_EACH (parent, &box->parents)
         (*parent)->has_children = true;
-        if (box->file->is_nyash && box->mir)
-            VECTOR_PUSH(linker->session->arena, &box->mir->parent_names, (*parent)->mir->name);
-    }
 }
 
 static void extend_lineage(Linker *linker, Box *box, Box *ancestor) {
@@ -217,8 +152,6 @@ static void link_fields(Linker *linker, Box *box) {
             index_box(linker, &nyash->weak_fields, field->name, box);
         if (field->kind == FIELD_COMPUTED)
             index_box(linker, &nyash->computed_fields, field->name, box);
-        else if (box->file->is_nyash)
-            VECTOR_PUSH(linker->session->arena, &box->mir->own_fields, field->name);
     }
 }
 
@@ -229,15 +162,6 @@ static bool is_replaced(const Box *box, const Function *method) {
         if (method->body && ny_accepts_arguments(*birth, method->parameters.count))
             return true;
     return false;
-}
-
-// Field initialisers run once, whichever births run. So where a child may call a birth, that birth
-// goes without them, under another name.
-static const char *mir_method_name(Linker *linker, const Function *method) {
-    if (string_equal(method->name, "birth") && method->box->has_children &&
-        ny_has_initialisers(method->box))
-        return string_format(linker->session->arena, "birth:%zu", method->parameters.count);
-    return method->name;
 }
 
 static void link_methods(Linker *linker, Box *box) {
@@ -255,11 +179,6 @@ static void link_methods(Linker *linker, Box *box) {
         else if (box->kind == BOX_STATIC && !box->file->is_standard)
             index_box(linker, &nyash->static_methods, method->name, box);
     }
-    VECTOR_EACH (method, &box->methods)
-        if ((*method)->is_linked && (*method)->body)
-            (*method)->mir =
-                mir_add_function(nyash->program, box->mir->name, mir_method_name(linker, *method),
-                                 (*method)->location);
 }
 
 // A method hides a field from calls, also in a parent that the field comes from.
@@ -273,14 +192,12 @@ static void index_callable_fields(Linker *linker) {
                     table_set(linker->session->arena, &hidden, TABLE_KEY(*field), *field);
     VECTOR_EACH (box, &linker->nyash->all_boxes)
         VECTOR_EACH (field, &(*box)->fields)
-            if ((*box)->file->is_nyash && (*box)->mir && !table_get(&hidden, TABLE_KEY(*field)))
+            if ((*box)->file->is_nyash && (*box)->kind != BOX_INTERFACE &&
+                !table_get(&hidden, TABLE_KEY(*field)))
                 index_box(linker, &linker->nyash->callable_fields, (*field)->name, *box);
 }
 
-static void reserve_builtin_names(Linker *linker) {
-    for (MirTypeKind kind = MIR_TYPE_ANY; kind <= MIR_TYPE_CSTRING; kind++)
-        if (kind != MIR_TYPE_NAMED)
-            set_add(linker->nyash, &linker->box_names, mir_type_name((MirType){.kind = kind}));
+static void list_builtin_methods(Linker *linker) {
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].receiver != BUILTIN_NONE)
             set_add(linker->nyash, &linker->builtin_methods, builtins[i].name);
@@ -288,20 +205,17 @@ static void reserve_builtin_names(Linker *linker) {
 
 void ny_link_program(Nyash *nyash) {
     Linker linker = {.nyash = nyash, .session = nyash->session};
-    nyash->lifetimes_matter = lifetimes_matter(nyash);
-    reserve_builtin_names(&linker);
+    list_builtin_methods(&linker);
     VECTOR_EACH (box, &nyash->program->boxes)
         adopt_box(&linker, *box);
     VECTOR_EACH (file, &nyash->files)
         VECTOR_EACH (box, &(*file)->boxes)
             declare_box(&linker, *box);
-    order_boxes(&linker);
     VECTOR_EACH (function, &nyash->program->functions)
         adopt_function(&linker, *function);
-    for (int rank = 0; rank < 3; rank++)
-        VECTOR_EACH (file, &nyash->files)
-            if (naming_rank(*file) == rank)
-                name_declarations(&linker, *file);
+    Files files = ny_files_by_precedence(nyash);
+    VECTOR_EACH (file, &files)
+        declare_functions(&linker, *file);
     VECTOR_EACH (box, &nyash->all_boxes)
         link_parents(&linker, *box);
     VECTOR_EACH (box, &nyash->all_boxes)
@@ -315,27 +229,4 @@ void ny_link_program(Nyash *nyash) {
             index_box(&linker, &nyash->variants, (*box)->variant, *box);
     }
     index_callable_fields(&linker);
-}
-
-void ny_rename_function(Nyash *nyash, MirFunction *renamed) {
-    const char *old_name = renamed->name;
-    renamed->name = string_format(nyash->session->arena, "%s:own", old_name);
-    VECTOR_EACH (function, &nyash->program->functions)
-        VECTOR_EACH (block, &(*function)->blocks)
-            VECTOR_EACH (call, &(*block)->instructions)
-                if ((call->form == MIR_CALL_FUNCTION || call->form == MIR_CALL_BIND) &&
-                    !call->builtin && string_equal(call->name, old_name))
-                    call->name = renamed->name;
-}
-
-void ny_protect_builtins(Nyash *nyash) {
-    VECTOR_EACH (each, &nyash->program->functions) {
-        MirFunction *function = *each;
-        if (!set_has(&nyash->builtins_used, function->name) || function->is_private)
-            continue;
-        if (function->is_exported || function->kind != MIR_FUNCTION_DEFINED)
-            fail_at(nyash->session, function->location,
-                    "'%s' would replace a built-in function that Nyash code needs", function->name);
-        ny_rename_function(nyash, function);
-    }
 }

@@ -148,6 +148,15 @@ Function *ny_find_function(Nyash *nyash, const char *path, Location at) {
     return function ? function : ny_look_up(nyash, &nyash->functions, path, at);
 }
 
+// The symbols of a name are listed from the last one declared, and those that come first in MIR's
+// namespace are declared first.
+Function *ny_find_foremost_function(const Nyash *nyash, const char *name) {
+    const Symbol *symbol = table_get(&nyash->functions.symbols, text_of(name));
+    while (symbol && symbol->next)
+        symbol = symbol->next;
+    return symbol ? symbol->entity : NULL;
+}
+
 Function *ny_find_method(const Box *box, const char *name) {
     VECTOR_EACH (ancestor, &box->lineage) {
         Function *method = table_get(&(*ancestor)->methods_by_name, text_of(name));
@@ -195,10 +204,6 @@ bool ny_accepts_arguments(const Function *function, size_t count) {
                        count + (function->box && !mir_is_plugin_birth(function->mir)));
 }
 
-MirType ny_type_of_box(const Box *box) {
-    return (MirType){.kind = MIR_TYPE_NAMED, .name = box->mir->name};
-}
-
 static MirTypeKind find_builtin_type(const char *name) {
     static const struct {
         MirTypeKind kind;
@@ -223,12 +228,12 @@ static MirTypeKind find_builtin_type(const char *name) {
     return MIR_TYPE_ANY;
 }
 
-MirType ny_find_type(Nyash *nyash, const char *name, Location at) {
-    MirType builtin = {.kind = find_builtin_type(name)};
+NyashType ny_find_type(Nyash *nyash, const char *name, Location at) {
+    NyashType builtin = {.kind = find_builtin_type(name)};
     const Box *box = builtin.kind == MIR_TYPE_ANY ? ny_find_box(nyash, name, NULL, at)
                                                   : ny_look_up(nyash, &nyash->boxes, name, at);
     bool hides_builtin = box && box->kind != BOX_STATIC;
-    if (box && box->mir && (builtin.kind == MIR_TYPE_ANY || hides_builtin))
-        return ny_type_of_box(box);
+    if (box && box->kind != BOX_INTERFACE && (builtin.kind == MIR_TYPE_ANY || hides_builtin))
+        return (NyashType){MIR_TYPE_NAMED, box};
     return builtin;
 }

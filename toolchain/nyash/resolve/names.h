@@ -1,4 +1,4 @@
-// What the front end knows of the whole program, and how names are looked up in it.
+// What resolution knows of the whole program, and how later stages and tools ask what a name means.
 #pragma once
 
 #include "nyash/resolve/resolve.h"
@@ -18,11 +18,24 @@ typedef struct Members {
     Table advice; // For the other names that have been asked about.
 } Members;
 
+// A built-in type, or with MIR_TYPE_NAMED a box. The kind is MIR_TYPE_ANY for neither.
+typedef struct NyashType {
+    MirTypeKind kind;
+    const Box *box;
+} NyashType;
+
+// Where the program starts. At most one member is set.
+typedef struct Entry {
+    const Box *box;     // Its method `main` is called.
+    Function *function; // A top-level `main`, in any language.
+    Node *script;       // The top-level statements of every file.
+} Entry;
+
 struct Nyash {
     Session *session;
-    MirProgram *program;
+    MirProgram *program; // Only read here.
     NyashLoader loader;
-    VECTOR(File *) files; // The Nyash ones, each after those it imports.
+    Files files; // The Nyash ones, each after those it imports.
     Table files_by_source;
     Table manifests; // By folder.
     Table mentions;  // The names that the program's own files use; `f()` for a call.
@@ -44,11 +57,10 @@ struct Nyash {
     Members methods;
     Members fields;
 
-    Table builtins_used; // By Nyash code.
-    Box *future;         // The standard library's, if the program has `nowait` or `await`.
-    Box *file_box;       // Likewise, if it has a FileBox.
-    size_t lambda_count;
-    bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
+    Variable receiver; // `me`, in every method.
+    Entry entry;
+    Box *future;   // The standard library's, if the program has `nowait` or `await`.
+    Box *file_box; // Likewise, if it has a FileBox.
 };
 
 static inline void set_add(Nyash *nyash, Table *set, const char *name) {
@@ -64,7 +76,7 @@ static inline Boxes boxes_with(const Table *index, const char *name) {
     return boxes ? *boxes : (Boxes){0};
 }
 
-// nyash.c
+// resolve.c
 
 // Every source has a File, though one in another language holds only declarations.
 File *ny_file_of(Nyash *nyash, const Source *source);
@@ -82,24 +94,20 @@ const char *ny_follow_aliases(Nyash *nyash, const char *first, Location at);
 const char *ny_find_project_module(Nyash *nyash, const char *name, Location at);
 const char *ny_find_project_file(Nyash *nyash, const char *path, Location at);
 
-// program_tree.c
-
-void ny_read_program_tree(Session *session, File *file, const Json *root);
-
 // survey.c
 
 // Notes the names that the file mentions, and the fields that its methods assign.
 void ny_survey_file(Nyash *nyash, File *file);
+// Notes the names that the functions of .mir files call.
+void ny_survey_mir(Nyash *nyash);
 
 // link.c
 
-// Declares every box and function, in the namespaces and in the MIR program.
+// Declares every box and function in the namespaces, and links each box to its ancestors.
 void ny_link_program(Nyash *nyash);
+// The Nyash files: those given to the tool, then the imported ones, then the standard library's.
+Files ny_files_by_precedence(const Nyash *nyash);
 bool ny_has_initialisers(const Box *box);
-// Frees the function's name for another use. Calls of it follow it.
-void ny_rename_function(Nyash *nyash, MirFunction *renamed);
-// Renames the program's functions that would take the place of a built-in that Nyash code needs.
-void ny_protect_builtins(Nyash *nyash);
 
 // names.c. Each lookup gives NULL if there is no such thing.
 
@@ -113,6 +121,8 @@ void ny_suggest_from(Suggestion *suggestion, const Namespace *space);
 Box *ny_find_box(Nyash *nyash, const char *path, const char *member, Location at);
 Function *ny_find_function(Nyash *nyash, const char *path, Location at);
 const Import *ny_find_alias(Nyash *nyash, const char *name, Location at);
+// The function of that name in MIR, else in a file given to the tool, else in an imported one.
+Function *ny_find_foremost_function(const Nyash *nyash, const char *name);
 // Also the inherited ones.
 Function *ny_find_method(const Box *box, const char *name);
 Function *ny_find_birth(const Box *box, size_t argument_count);
@@ -122,9 +132,45 @@ void ny_suggest_fields(Suggestion *suggestion, const Box *box);
 
 // The count leaves out a method's receiver.
 bool ny_accepts_arguments(const Function *function, size_t count);
-// One of Nyash's spellings for a built-in type, or a box. The kind is MIR_TYPE_ANY for neither.
-MirType ny_find_type(Nyash *nyash, const char *name, Location at);
-MirType ny_type_of_box(const Box *box);
+NyashType ny_find_type(Nyash *nyash, const char *name, Location at);
+
+// entry.c
+
+Entry ny_choose_entry(Nyash *nyash);
+
+// variables.c. A body is bound only when it is wanted, so the unused parts of an imported file
+// cost nothing and fail no build. The functions further down take only nodes that are bound.
+
+// Fills in `variable` and `scope` for the parameters and throughout the body.
+void ny_bind_function(Nyash *nyash, Function *function);
+void ny_bind_initialiser(Nyash *nyash, const Field *field);
+void ny_suggest_variables(Suggestion *suggestion, const Node *name);
+
+// references.c
+
+// `a.b.c` as one name, if `a` is no variable; else NULL.
+const char *ny_dotted_name(Nyash *nyash, const Node *node);
+// The box that `node` names, or NULL.
+Box *ny_named_box(Nyash *nyash, const Node *node, const char *member);
+// These two fail unless the box has what `node` names.
+Box *ny_require_variant(Nyash *nyash, const Box *enumeration, const Node *node);
+const Field *ny_require_field(Nyash *nyash, const Box *box, const Node *node);
+// `box` is what `me` is, or NULL. The advice ends the message if no name is near enough to suggest.
+_Noreturn void ny_fail_unknown_name(Nyash *nyash, const Box *box, const Node *name,
+                                    const char *advice);
+
+// patterns.c
+
+// The variants that a pattern names, if any.
+Boxes ny_find_variants(Nyash *nyash, const Node *pattern);
+// Whether the pattern is a name that takes the value, rather than one that tests it.
+bool ny_is_binding(Nyash *nyash, const Node *pattern);
+// The type that a pattern names, for one that names no variant.
+NyashType ny_require_type(Nyash *nyash, const Node *pattern);
+// Fails unless a pattern that is no binding fits the variant or type that it names.
+void ny_check_pattern(Nyash *nyash, const Node *pattern);
+// Fails for a `match` that has neither a catch-all arm nor one for each variant of an enum.
+void ny_check_exhaustive(Nyash *nyash, const Node *match);
 
 // advice.c. Each piece of advice is the end of a message, and may be empty.
 

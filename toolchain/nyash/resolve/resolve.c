@@ -1,10 +1,10 @@
-#include "nyash/lower/builder.h"
 #include "nyash/resolve/names.h"
-#include "nyash/syntax/parser.h"
+#include "nyash/syntax/parse.h"
 
 Nyash *nyash_new(MirProgram *program, NyashLoader loader) {
     Nyash *nyash = ARENA_NEW(program->session->arena, Nyash);
-    *nyash = (Nyash){.session = program->session, .program = program, .loader = loader};
+    *nyash = (Nyash){
+        .session = program->session, .program = program, .loader = loader, .receiver.name = "me"};
     return nyash;
 }
 
@@ -39,12 +39,12 @@ void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root) {
     add_file(nyash, file);
 }
 
-void nyash_lower(Nyash *nyash) {
+void nyash_resolve(Nyash *nyash) {
     if (nyash->files.count == 0)
         return;
     ny_read_implied_imports(nyash);
+    ny_survey_mir(nyash);
     ny_link_program(nyash);
     ny_gather_members(nyash);
-    ny_lower_program(nyash);
-    ny_protect_builtins(nyash);
+    nyash->entry = ny_choose_entry(nyash);
 }

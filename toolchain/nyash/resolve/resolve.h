@@ -1,6 +1,6 @@
-// The Nyash front end. Every file is parsed first; all are lowered together once the rest of the
-// program has been read, so that Nyash and MIR may call each other. The result is plain MIR with
-// PHIs off, still to be resolved and verified. Names that begin `ny_` are private to the stage.
+// Nyash's name resolution: reads files and their imports, and then joins them into one program.
+// It sees the declarations that .mir files have put in the MIR program, and adds none to it.
+// names.h has the results. Names that begin `ny_` are private to the three Nyash stages.
 #pragma once
 
 #include "mir/program.h"
@@ -23,5 +23,6 @@ void nyash_read_source(Nyash *nyash, const Source *source);
 // Hakorune's Program JSON v0.
 void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root);
 
-// Adds all that was read to the program, with a `main` if there is an entry point.
-void nyash_lower(Nyash *nyash);
+// Follows the reading of every source, in any language. Declares the boxes and functions, links
+// the boxes to their parents, and chooses the entry point.
+void nyash_resolve(Nyash *nyash);

@@ -73,3 +73,11 @@ void ny_survey_file(Nyash *nyash, File *file) {
     VECTOR_EACH (statement, &file->statements)
         ny_node_walk(*statement, visit, &survey);
 }
+
+void ny_survey_mir(Nyash *nyash) {
+    VECTOR_EACH (function, &nyash->program->functions)
+        VECTOR_EACH (block, &(*function)->blocks)
+            VECTOR_EACH (instruction, &(*block)->instructions)
+                if (instruction->opcode == MIR_CALL && instruction->name)
+                    set_add(nyash, &nyash->mentions, instruction->name);
+}

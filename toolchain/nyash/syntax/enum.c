@@ -9,6 +9,7 @@ Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const c
     variant->enumeration = enumeration;
     variant->variant = name;
     VECTOR_PUSH(session->arena, &enumeration->variants, variant);
+    table_set(session->arena, &enumeration->variants_by_name, text_of(name), variant);
     return variant;
 }
 
@@ -38,7 +39,7 @@ static void add_birth(Session *session, Box *variant) {
     Function *birth = ny_box_add_method(session, variant, "birth", at, body);
     VECTOR_EACH (field, &variant->fields) {
         const char *name = (*field)->name;
-        VECTOR_PUSH(session->arena, &birth->parameters, (Parameter){name, NULL, at});
+        VECTOR_PUSH(session->arena, &birth->parameters, (Parameter){.name = name, .location = at});
         ny_node_add(session, body,
                     ny_node_new(session, NODE_ASSIGN, at, ny_node_own_field(session, at, name),
                                 ny_node_named(session, NODE_NAME, at, name, NULL), NULL));

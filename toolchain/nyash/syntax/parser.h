@@ -1,11 +1,8 @@
-// Nyash's grammar, by recursive descent. Only ny_parse() is for use outside the parser.
+// Nyash's grammar, by recursive descent. Private to the parser, whose interface is parse.h.
 #pragma once
 
 #include "nyash/syntax/lexer.h"
-#include "nyash/syntax/tree.h"
-
-// Fills in the file from its source.
-void ny_parse(Session *session, File *file);
+#include "nyash/syntax/parse.h"
 
 typedef struct Parser {
     Session *session;

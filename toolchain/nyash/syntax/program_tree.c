@@ -1,7 +1,8 @@
 // Hakorune's Program JSON v0. It has no assignment: `Local` gives a value to a variable of the
 // whole function. The top-level `body` becomes Main.main.
 #include "mir/build.h"
-#include "nyash/resolve/names.h"
+#include "nyash/syntax/parse.h"
+#include "support/suggestion.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -276,7 +277,7 @@ static Node *read_local(Reader *reader, const Json *json) {
     Node *target = read_path(reader, name, json->location);
     if (target->kind == NODE_ME)
         fail_at(session, json->location, "'me' cannot be assigned");
-    if (target->kind == NODE_NAME && !set_has(&reader->declared, name)) {
+    if (target->kind == NODE_NAME && !table_get(&reader->declared, text_of(name))) {
         table_set(session->arena, &reader->declared, text_of(name), name);
         ny_node_add(
             session, reader->declarations,
@@ -427,7 +428,7 @@ static void read_definition(Reader *reader, const Json *json) {
         const Json *name = &parameters->items[i];
         if (i > 0 || !json_is(name, "me"))
             VECTOR_PUSH(session->arena, &method->parameters,
-                        (Parameter){json_name(session, name), NULL, name->location});
+                        (Parameter){.name = json_name(session, name), .location = name->location});
     }
     read_body(reader, method, member(reader, json, "body"));
 }
@@ -457,7 +458,7 @@ static void read_enum(Reader *reader, const Json *json) {
 static void read_aliases(Reader *reader, const Json *imports) {
     json_expect(reader->session, imports, JSON_OBJECT);
     for (const Json *item = imports->items; item != imports->items + imports->count; item++)
-        if (!set_has(&reader->boxes, item->key.bytes))
+        if (!table_get(&reader->boxes, text_of(item->key.bytes)))
             VECTOR_PUSH(reader->session->arena, &reader->file->imports,
                         (Import){json_name(reader->session, item), item->key.bytes,
                                  .is_optional = true, .location = item->location});
@@ -479,7 +480,7 @@ static void read_main(Reader *reader, const Json *root) {
                 return;
     Function *main = ny_box_add_method(reader->session, box, "main", root->location, NULL);
     VECTOR_PUSH(reader->session->arena, &main->parameters,
-                (Parameter){"args", NULL, root->location});
+                (Parameter){.name = "args", .location = root->location});
     read_body(reader, main, root);
 }
 
@@ -496,6 +497,6 @@ void ny_read_program_tree(Session *session, File *file, const Json *root) {
     if (imports)
         read_aliases(&reader, imports);
     VECTOR_EACH (box, &file->boxes)
-        if (set_has(&reader.instantiated, (*box)->name) && (*box)->kind == BOX_STATIC)
+        if (table_get(&reader.instantiated, text_of((*box)->name)) && (*box)->kind == BOX_STATIC)
             (*box)->kind = BOX_ORDINARY;
 }

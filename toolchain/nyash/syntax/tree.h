@@ -1,5 +1,5 @@
-// The syntax tree, which both source text and Program JSON are read into. Members marked "linked"
-// are filled in once the whole program is known.
+// The syntax tree, which both source text and Program JSON are read into. Members marked
+// "resolved" are filled in by nyash/resolve, and those marked "lowered" by nyash/lower.
 #pragma once
 
 #include "mir/program.h"
@@ -69,6 +69,15 @@ typedef struct Box Box;
 typedef struct File File;
 typedef VECTOR(Node *) Nodes;
 typedef VECTOR(Box *) Boxes;
+typedef VECTOR(File *) Files;
+
+// A parameter, a local, or a name that a loop, a pattern or a `catch` binds.
+typedef struct Variable {
+    const char *name;
+    Location location;
+    bool is_assigned;             // Anywhere but in its declaration.
+    const struct Variable *outer; // The previous one of those in scope where it is declared.
+} Variable;
 
 struct Node {
     NodeKind kind;
@@ -79,12 +88,15 @@ struct Node {
     const char *name;
     MirOperand literal;
     Nodes children;
+    Variable *variable;    // Resolved: the one that the node declares or names, if any.
+    const Variable *scope; // Resolved: for any other name, the innermost variable in scope.
 };
 
 typedef struct Parameter {
     const char *name;
     const char *type; // As written, or NULL. Only an export's types mean anything.
     Location location;
+    Variable *variable; // Resolved.
 } Parameter;
 
 typedef VECTOR(Parameter) Parameters;
@@ -98,11 +110,11 @@ typedef struct Function {
     Node *body;
     bool is_exported;
     bool is_static;   // A method of an ordinary box that was declared `static`.
-    bool uses_me;     // Linked.
+    bool uses_me;     // Resolved.
     bool is_linked;   // False for a method that a later one replaces.
-    File *file;       // Linked.
-    Box *box;         // Linked.
-    MirFunction *mir; // Linked.
+    File *file;       // Resolved.
+    Box *box;         // Resolved.
+    MirFunction *mir; // Lowered, unless it comes from MIR.
 } Function;
 
 typedef VECTOR(Function *) Functions;
@@ -136,16 +148,17 @@ struct Box {
     VECTOR(Field *) fields;
     Functions methods;
     Table fields_by_name;
-    Boxes variants;        // Of an enum. They are its children, and among their file's boxes.
+    Boxes variants; // Of an enum. They are its children, and among their file's boxes.
+    Table variants_by_name;
     Box *enumeration;      // Of a variant.
     const char *variant;   // Its name without the enum's.
-    File *file;            // Linked.
-    Table methods_by_name; // Linked: the last of each name.
-    Functions births;      // Linked: the last for each number of parameters.
-    Boxes parents;         // Linked.
-    Boxes lineage;         // Linked: itself, then its ancestors, depth first, each once.
-    bool has_children;     // Linked.
-    MirBox *mir;           // Linked.
+    File *file;            // Resolved.
+    Table methods_by_name; // Resolved: the last of each name.
+    Functions births;      // Resolved: the last for each number of parameters.
+    Boxes parents;         // Resolved.
+    Boxes lineage;         // Resolved: itself, then its ancestors, depth first, each once.
+    bool has_children;     // Resolved.
+    MirBox *mir;           // Lowered, unless it comes from MIR. An interface has none.
 };
 
 typedef struct Import {
@@ -153,7 +166,7 @@ typedef struct Import {
     const char *alias;  // Or NULL.
     bool is_optional;   // Written `import`: a missing file matters only if it is used.
     Location location;
-    File *file; // Linked. NULL if it is missing.
+    File *file; // Resolved. NULL if it is missing.
 } Import;
 
 struct File {
@@ -163,12 +176,12 @@ struct File {
     Functions functions;
     Nodes statements;
     bool is_nyash;
-    bool is_standard;    // Linked: part of std/.
-    bool is_imported;    // Linked.
-    bool is_aliased;     // Linked: imported with `as`, so its names may repeat another file's.
-    size_t boxes_before; // Linked: how many boxes .mir files had declared when it was read.
-    Table aliases;       // Linked: to Import.
-    Table imported;      // Linked: the files that it imports, by address.
+    bool is_standard;    // Resolved: part of std/.
+    bool is_imported;    // Resolved.
+    bool is_aliased;     // Resolved: imported with `as`, so its names may repeat another file's.
+    size_t boxes_before; // Resolved: how many boxes .mir files had declared when it was read.
+    Table aliases;       // Resolved: to Import.
+    Table imported;      // Resolved: the files that it imports, by address.
 };
 
 // Gives a node with the children that follow, up to a NULL.

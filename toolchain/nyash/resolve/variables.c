@@ -1,0 +1,195 @@
+// Binds each use of a variable to its declaration, by the rules of lexical scope.
+#include "nyash/resolve/names.h"
+
+// A variable that is in scope.
+typedef struct Visible {
+    Variable *variable;
+    size_t depth;           // Of the scope that declares it.
+    struct Visible *hidden; // The one of the same name that it shadows.
+} Visible;
+
+typedef struct Binder {
+    Nyash *nyash;
+    Session *session;
+    Table visible;             // By name.
+    const Variable *innermost; // The latest one in scope.
+    size_t depth;
+} Binder;
+
+static void bind_node(Binder *binder, Node *node);
+
+// Gives what close_scope() takes.
+static const Variable *open_scope(Binder *binder) {
+    binder->depth++;
+    return binder->innermost;
+}
+
+static void close_scope(Binder *binder, const Variable *outer) {
+    for (; binder->innermost != outer; binder->innermost = binder->innermost->outer) {
+        Text name = text_of(binder->innermost->name);
+        const Visible *visible = table_get(&binder->visible, name);
+        table_set(binder->session->arena, &binder->visible, name, visible->hidden);
+    }
+    binder->depth--;
+}
+
+static Variable *find_in_this_scope(const Binder *binder, const char *name) {
+    const Visible *visible = table_get(&binder->visible, text_of(name));
+    return visible && visible->depth == binder->depth ? visible->variable : NULL;
+}
+
+static Variable *declare(Binder *binder, const char *name, Location at) {
+    Arena *arena = binder->session->arena;
+    if (find_in_this_scope(binder, name) && !string_equal(name, "_"))
+        fail_at(binder->session, at, "'%s' is already declared in this block", name);
+    Variable *variable = ARENA_NEW(arena, Variable);
+    *variable = (Variable){.name = name, .location = at, .outer = binder->innermost};
+    Visible *visible = ARENA_NEW(arena, Visible);
+    *visible = (Visible){variable, binder->depth, table_get(&binder->visible, text_of(name))};
+    table_set(arena, &binder->visible, text_of(name), visible);
+    binder->innermost = variable;
+    return variable;
+}
+
+static void declare_node(Binder *binder, Node *node) {
+    node->variable = declare(binder, node->name, node->location);
+}
+
+static void bind_all(Binder *binder, Nodes nodes) {
+    VECTOR_EACH (node, &nodes)
+        bind_node(binder, *node);
+}
+
+// Patterns.
+
+// The names that the pattern of one arm binds.
+typedef struct ArmNames {
+    Binder *binder;
+    Nodes bound; // So far, on the way through the current alternatives.
+    Table is_bound;
+} ArmNames;
+
+static void bind_pattern(ArmNames *arm, Node *pattern);
+
+// The alternatives of a pattern share one variable for each name.
+static void bind_name(ArmNames *arm, Node *name) {
+    Session *session = arm->binder->session;
+    if (set_has(&arm->is_bound, name->name))
+        fail_at(session, name->location, "'%s' is bound twice in this pattern", name->name);
+    set_add(arm->binder->nyash, &arm->is_bound, name->name);
+    VECTOR_PUSH(session->arena, &arm->bound, name);
+    name->variable = find_in_this_scope(arm->binder, name->name);
+    if (!name->variable)
+        declare_node(arm->binder, name);
+}
+
+static void bind_alternatives(ArmNames *arm, const Node *pattern) {
+    Session *session = arm->binder->session;
+    size_t before = arm->bound.count;
+    size_t first_count = 0;
+    const Variable *last_declared = NULL;
+    for (size_t i = 0; i < pattern->children.count; i++) {
+        while (arm->bound.count > before)
+            table_set(session->arena, &arm->is_bound, text_of(VECTOR_POP(&arm->bound)->name), NULL);
+        bind_pattern(arm, child(pattern, i));
+        if (i == 0) {
+            first_count = arm->bound.count;
+            last_declared = arm->binder->innermost;
+        }
+        if (arm->bound.count != first_count || arm->binder->innermost != last_declared)
+            fail_at(session, child(pattern, i)->location,
+                    "every alternative must bind the same names");
+    }
+}
+
+static void bind_pattern(ArmNames *arm, Node *pattern) {
+    if (pattern->kind == PATTERN_EITHER) {
+        bind_alternatives(arm, pattern);
+    } else if (pattern->kind == PATTERN_REST && child(pattern, 0)->kind == NODE_NAME) {
+        bind_name(arm, child(pattern, 0));
+    } else if (ny_is_binding(arm->binder->nyash, pattern)) {
+        bind_name(arm, pattern);
+    } else {
+        ny_check_pattern(arm->binder->nyash, pattern);
+        VECTOR_EACH (part, &pattern->children)
+            bind_pattern(arm, *part);
+    }
+}
+
+// Statements and expressions.
+
+static void bind_use(const Binder *binder, Node *name) {
+    const Visible *visible = table_get(&binder->visible, text_of(name->name));
+    name->variable = visible ? visible->variable : NULL;
+    name->scope = binder->innermost;
+}
+
+// `nowait f = e` assigns an `f` of the same block, and otherwise declares one.
+static void bind_nowait(Binder *binder, Node *node) {
+    node->variable = find_in_this_scope(binder, node->name);
+    if (node->variable)
+        node->variable->is_assigned = true;
+    else
+        declare_node(binder, node);
+}
+
+// The last child, or for an arm the last two, see what the node declares.
+static void bind_scoped(Binder *binder, Node *node) {
+    size_t first_inside = node->children.count - 1;
+    if (node->kind == NODE_FOR)
+        bind_node(binder, child(node, 0));
+    const Variable *outer = open_scope(binder);
+    if (node->kind == NODE_FOR) {
+        declare_node(binder, node);
+    } else if (node->kind == NODE_ARM) {
+        bind_pattern(&(ArmNames){.binder = binder}, child(node, 0));
+        first_inside = 1;
+    } else {
+        for (size_t i = 0; i < first_inside; i++)
+            if (child(node, i)->kind == NODE_NAME)
+                declare_node(binder, child(node, i));
+    }
+    bind_all(binder, children_from(node, first_inside));
+    close_scope(binder, outer);
+}
+
+static void bind_node(Binder *binder, Node *node) {
+    if (node->kind == NODE_FOR || node->kind == NODE_ARM || node->kind == NODE_CATCH ||
+        node->kind == NODE_LAMBDA) {
+        bind_scoped(binder, node);
+    } else if (node->kind == NODE_BLOCK) {
+        const Variable *outer = open_scope(binder);
+        bind_all(binder, node->children);
+        close_scope(binder, outer);
+    } else {
+        bind_all(binder, node->children);
+    }
+    if (node->kind == NODE_NAME)
+        bind_use(binder, node);
+    else if (node->kind == NODE_LOCAL)
+        declare_node(binder, node);
+    else if (node->kind == NODE_NOWAIT)
+        bind_nowait(binder, node);
+    else if (node->kind == NODE_ASSIGN && child(node, 0)->variable)
+        child(node, 0)->variable->is_assigned = true;
+    else if (node->kind == NODE_MATCH)
+        ny_check_exhaustive(binder->nyash, node);
+}
+
+void ny_bind_function(Nyash *nyash, Function *function) {
+    Binder binder = {nyash, nyash->session, .innermost = function->box ? &nyash->receiver : NULL};
+    const Variable *outer = open_scope(&binder);
+    VECTOR_EACH (parameter, &function->parameters)
+        parameter->variable = declare(&binder, parameter->name, parameter->location);
+    bind_node(&binder, function->body);
+    close_scope(&binder, outer);
+}
+
+void ny_bind_initialiser(Nyash *nyash, const Field *field) {
+    bind_node(&(Binder){nyash, nyash->session, .innermost = &nyash->receiver}, field->initial);
+}
+
+void ny_suggest_variables(Suggestion *suggestion, const Node *name) {
+    for (const Variable *variable = name->scope; variable; variable = variable->outer)
+        suggestion_consider(suggestion, variable->name);
+}
