@@ -10,6 +10,7 @@ mir14_add_stage(nyash_lower
     loop.c
     match.c
     member.c
+    pattern.c
     program.c
     scope.c
     statement.c

@@ -6,7 +6,8 @@
 #include "nyash/resolve/names.h"
 
 enum {
-    NYASH_HANDLER_LIMIT = 5 // Of `cleanup` and `fini` within each other, as each is copied.
+    NYASH_INLINE_TEST_LIMIT = 16, // A test for more boxes than this is a function of its own.
+    NYASH_HANDLER_LIMIT = 5       // Of `cleanup` and `fini` within each other, as each is copied.
 };
 
 // Where a value is wanted: in a given register, or one of these. A given register may be a variable
@@ -64,8 +65,9 @@ typedef struct Fork {
 
 typedef struct ProgramBuilder {
     Nyash *nyash;
-    Table builtins_used; // By Nyash code.
-    size_t lambda_count;
+    Table builtins_used;   // By Nyash code.
+    Table shared_tests;    // To the name of a function, by the items of its Boxes.
+    size_t helper_count;   // Lambdas and shared tests.
     bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
 } ProgramBuilder;
 
@@ -121,6 +123,9 @@ FunctionBuilder ny_begin_function(ProgramBuilder *program, MirFunction *function
 // Returns null if the end can be reached.
 void ny_end_function(FunctionBuilder *builder, Location at);
 
+// Adds an empty function, which is named after the one being made.
+MirFunction *ny_add_helper(const FunctionBuilder *builder, const char *kind, Location at);
+
 MirRegister ny_new_register(FunctionBuilder *builder);
 // A register for a value that is made in steps: `into` itself, unless that is a variable.
 MirRegister ny_scratch_register(FunctionBuilder *builder, MirRegister into);
@@ -172,6 +177,10 @@ void ny_emit_require(FunctionBuilder *builder, Location at, MirOperand condition
                      MirBlock *otherwise);
 void ny_emit_require_type(FunctionBuilder *builder, Location at, MirOperand value, MirType type,
                           MirBlock *otherwise);
+// Whether the value is one of the boxes, by a function that every such test of them calls. So a
+// name that thousands of boxes have does not cost thousands of tests wherever it is used.
+MirOperand ny_emit_shared_test(FunctionBuilder *builder, Location at, MirOperand value,
+                               Boxes boxes);
 // There must be some boxes.
 void ny_emit_require_one_of(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
                             MirBlock *otherwise);

@@ -156,10 +156,8 @@ static MirOperand call_without_instance(FunctionBuilder *builder, const Box *box
 
 // Whether the name is the first part of some function's, as a plugin's is.
 static bool is_prefix_of_function(const FunctionBuilder *builder, const char *prefix) {
-    size_t length = strlen(prefix);
-    VECTOR_EACH (name, &builder->nyash->functions.names)
-        if (strncmp(*name, prefix, length) == 0 && (*name)[length] == '.')
-            return true;
+    if (set_has(&builder->nyash->function_prefixes, prefix))
+        return true;
     return strncmp(prefix, "env", 3) == 0 && (prefix[3] == '\0' || prefix[3] == '.');
 }
 

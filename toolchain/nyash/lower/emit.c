@@ -25,6 +25,14 @@ void ny_end_function(FunctionBuilder *builder, Location at) {
     }
 }
 
+MirFunction *ny_add_helper(const FunctionBuilder *builder, const char *kind, Location at) {
+    while (builder->outer)
+        builder = builder->outer;
+    const char *name = string_format(builder->session->arena, "%s:%s%zu", builder->function->name,
+                                     kind, ++builder->program->helper_count);
+    return mir_add_function(builder->nyash->program, NULL, name, at);
+}
+
 MirRegister ny_new_register(FunctionBuilder *builder) {
     return mir_add_register(builder->nyash->program, builder->function, NULL);
 }
@@ -225,8 +233,8 @@ void ny_emit_require_type(FunctionBuilder *builder, Location at, MirOperand valu
                     otherwise);
 }
 
-void ny_emit_require_one_of(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
-                            MirBlock *otherwise) {
+static void require_by_tests(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
+                             MirBlock *otherwise) {
     MirBlock *found = ny_new_block(builder, "found");
     for (size_t i = 0; i < boxes.count; i++) {
         MirBlock *next = i + 1 < boxes.count ? ny_new_block(builder, "next") : otherwise;
@@ -236,6 +244,37 @@ void ny_emit_require_one_of(FunctionBuilder *builder, Location at, MirOperand va
                        found, next);
         ny_begin_block(builder, next == otherwise ? found : next);
     }
+}
+
+static const char *add_shared_test(const FunctionBuilder *caller, Location at, Boxes boxes) {
+    FunctionBuilder builder =
+        ny_begin_function(caller->program, ny_add_helper(caller, "is", at), NULL);
+    MirBlock *other = ny_new_block(&builder, "other");
+    require_by_tests(&builder, at, mir_register(ny_add_parameter(&builder, "value")), boxes, other);
+    ny_emit_return(&builder, at, mir_bool(true));
+    ny_begin_block(&builder, other);
+    ny_emit_return(&builder, at, mir_bool(false));
+    ny_end_function(&builder, at);
+    return builder.function->name;
+}
+
+MirOperand ny_emit_shared_test(FunctionBuilder *builder, Location at, MirOperand value,
+                               Boxes boxes) {
+    Table *tests = &builder->program->shared_tests;
+    const char *name = table_get(tests, TABLE_KEY(boxes.items));
+    if (!name) {
+        name = add_shared_test(builder, at, boxes);
+        table_set(builder->session->arena, tests, TABLE_KEY(boxes.items), name);
+    }
+    return ny_emit_call(builder, at, ANYWHERE, MIR_CALL_FUNCTION, name, OPERANDS(value));
+}
+
+void ny_emit_require_one_of(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
+                            MirBlock *otherwise) {
+    if (boxes.count > NYASH_INLINE_TEST_LIMIT)
+        ny_emit_require(builder, at, ny_emit_shared_test(builder, at, value, boxes), otherwise);
+    else
+        require_by_tests(builder, at, value, boxes, otherwise);
 }
 
 void ny_emit_return(FunctionBuilder *builder, Location at, MirOperand value) {

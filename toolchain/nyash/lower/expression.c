@@ -12,7 +12,8 @@ static MirOperand snapshot(FunctionBuilder *builder, Location at, MirOperand val
 
 MirOperand ny_lower_before(FunctionBuilder *builder, const Node *node, const Node *later) {
     MirOperand value = ny_lower_value(builder, node);
-    return later->assigns ? snapshot(builder, node->location, value) : value;
+    bool is_constant = node->kind == NODE_NAME && node->variable && !node->variable->is_assigned;
+    return later->assigns && !is_constant ? snapshot(builder, node->location, value) : value;
 }
 
 void ny_lower_operands(FunctionBuilder *builder, MirOperands *operands, Nodes nodes) {

@@ -14,18 +14,52 @@ static void declare_receiver(FunctionBuilder *builder) {
     ny_declare_local(builder, &builder->nyash->receiver, ny_add_parameter(builder, "me"));
 }
 
+static bool is_plain_store(const Nyash *nyash, const Node *statement) {
+    if (statement->kind != NODE_ASSIGN)
+        return false;
+    const Node *target = child(statement, 0);
+    const Node *value = child(statement, 1);
+    return target->kind == NODE_FIELD && child(target, 0)->kind == NODE_ME &&
+           (value->kind == NODE_LITERAL || (value->kind == NODE_NAME && value->variable)) &&
+           boxes_with(&nyash->weak_fields, target->name).count == 0 &&
+           boxes_with(&nyash->computed_fields, target->name).count == 0;
+}
+
+static void find_receiver(const Node *node, void *found) {
+    *(bool *)found |= node->kind == NODE_ME || node->kind == NODE_FROM || node->kind == NODE_CALL;
+}
+
+// The fields that a birth assigns before anything can read them or fail. A constant that only
+// stands in for such a field would widen its type for nothing, as `x = 0` does for a float.
+static Table overwritten_fields(Nyash *nyash, const Function *birth) {
+    Table fields = {0};
+    bool shows_receiver = birth->box->kind != BOX_ORDINARY || birth->body->kind != NODE_BLOCK;
+    VECTOR_EACH (ancestor, &birth->box->lineage)
+        VECTOR_EACH (field, &(*ancestor)->fields)
+            if ((*field)->initial)
+                ny_node_walk((*field)->initial, find_receiver, &shows_receiver);
+    VECTOR_EACH (statement, &birth->body->children) {
+        if (shows_receiver || !is_plain_store(nyash, *statement))
+            break;
+        set_add(nyash, &fields, child(*statement, 0)->name);
+    }
+    return fields;
+}
+
 // Each box's run once, after its parents'. The first parent's run last, so that they win.
-static void lower_initialisers(FunctionBuilder *builder, const Box *box, Table *done) {
+static void lower_initialisers(FunctionBuilder *builder, const Box *box, const Table *overwritten,
+                               Table *done) {
     Session *session = builder->session;
     if (table_get(done, TABLE_KEY(box)))
         return;
     table_set(session->arena, done, TABLE_KEY(box), box);
     for (size_t i = box->parents.count; i-- > 0;)
-        lower_initialisers(builder, box->parents.items[i], done);
+        lower_initialisers(builder, box->parents.items[i], overwritten, done);
     VECTOR_EACH (each, &box->fields) {
         const Field *field = *each;
         Location at = field->location;
-        if (!field->initial)
+        if (!field->initial ||
+            (field->initial->kind == NODE_LITERAL && set_has(overwritten, field->name)))
             continue;
         Node *target = ny_node_own_field(session, at, field->name);
         ny_bind_initialiser(builder->nyash, field);
@@ -70,8 +104,10 @@ void ny_lower_function(ProgramBuilder *program, Function *function) {
         ny_add_parameter(&builder, parameter->name);
     if (function->is_exported)
         describe_export(nyash, function);
-    if (function->box && string_equal(function->mir->method_name, "birth"))
-        lower_initialisers(&builder, function->box, &(Table){0});
+    if (function->box && string_equal(function->mir->method_name, "birth")) {
+        Table overwritten = overwritten_fields(nyash, function);
+        lower_initialisers(&builder, function->box, &overwritten, &(Table){0});
+    }
     lower_statements(&builder, &function->parameters, function->box != NULL, function->body);
 }
 
@@ -88,7 +124,7 @@ static void lower_wrapping_birth(ProgramBuilder *program, Box *box, const Functi
     for (size_t i = 0; i < count; i++)
         VECTOR_PUSH(nyash->session->arena, &arguments,
                     mir_register(ny_add_parameter(&builder, "argument")));
-    lower_initialisers(&builder, box, &(Table){0});
+    lower_initialisers(&builder, box, &(Table){0}, &(Table){0});
     if (rest)
         ny_emit_call(&builder, at, NOWHERE, MIR_CALL_FUNCTION, rest->mir->name, arguments);
     ny_end_function(&builder, at);
@@ -127,15 +163,8 @@ static MirOperands pass_captures(FunctionBuilder *builder, FunctionBuilder *lamb
 }
 
 MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegister into) {
-    Nyash *nyash = builder->nyash;
-    const FunctionBuilder *outermost = builder;
-    while (outermost->outer)
-        outermost = outermost->outer;
-    const char *name = string_format(builder->session->arena, "%s:fn%zu", outermost->function->name,
-                                     ++builder->program->lambda_count);
     FunctionBuilder lambda = ny_begin_function(
-        builder->program, mir_add_function(nyash->program, NULL, name, node->location),
-        builder->box);
+        builder->program, ny_add_helper(builder, "fn", node->location), builder->box);
     lambda.outer = builder;
     lambda.is_static = builder->is_static;
     lambda.handler_depth = builder->handler_depth;
@@ -147,6 +176,6 @@ MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegist
                     (Parameter){.variable = parameter->variable});
     }
     lower_statements(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
-    return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, name,
+    return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, lambda.function->name,
                         pass_captures(builder, &lambda));
 }

@@ -1,6 +1,12 @@
 // What to tell the author of a name that means nothing.
 #include "nyash/resolve/names.h"
 
+// Each unknown member is compared with every known one, and a program that keeps its records in
+// maps may have thousands of both. Past this many comparisons, the rest go without advice.
+enum {
+    COMPARISON_LIMIT = 250000
+};
+
 static void add_member(Nyash *nyash, Members *members, const char *name) {
     if (set_has(&members->known, name))
         return;
@@ -28,6 +34,9 @@ static const char *nearest_member(Nyash *nyash, Members *members, const char *na
     const char *advice = table_get(&members->advice, text_of(name));
     if (advice)
         return advice;
+    if (members->comparisons > COMPARISON_LIMIT)
+        return "";
+    members->comparisons += members->names.count;
     Suggestion suggestion = {.wanted = name};
     VECTOR_EACH (member, &members->names)
         suggestion_consider(&suggestion, *member);

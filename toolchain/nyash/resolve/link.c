@@ -197,6 +197,13 @@ static void index_callable_fields(Linker *linker) {
                 index_box(linker, &linker->nyash->callable_fields, (*field)->name, *box);
 }
 
+static void index_function_prefixes(Nyash *nyash) {
+    VECTOR_EACH (name, &nyash->functions.names)
+        for (const char *dot = strchr(*name, '.'); dot; dot = strchr(dot + 1, '.'))
+            table_set(nyash->session->arena, &nyash->function_prefixes,
+                      (Text){*name, (size_t)(dot - *name)}, *name);
+}
+
 static void list_builtin_methods(Linker *linker) {
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].receiver != BUILTIN_NONE)
@@ -229,4 +236,5 @@ void ny_link_program(Nyash *nyash) {
             index_box(&linker, &nyash->variants, (*box)->variant, *box);
     }
     index_callable_fields(&linker);
+    index_function_prefixes(nyash);
 }

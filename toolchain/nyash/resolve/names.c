@@ -110,11 +110,22 @@ static int suitability(const Box *box, const char *alias, const char *member) {
            !string_equal(box->name, "Main");
 }
 
-static Box *box_for_alias(const File *file, const char *alias, const char *member) {
-    Box *best = NULL;
-    VECTOR_EACH (box, &file->boxes)
-        if (suitability(*box, alias, member) > (best ? suitability(best, alias, member) : 0))
+static Box *box_for_alias(Nyash *nyash, const File *file, const char *alias, const char *member) {
+    Arena *arena = nyash->session->arena;
+    Text key = text_of(
+        string_format(arena, "%s\n%s\n%s", file->source->path, alias, member ? member : "\n"));
+    Box *best = table_get(&nyash->alias_boxes, key);
+    if (best)
+        return best;
+    int highest = 0;
+    VECTOR_EACH (box, &file->boxes) {
+        int found = suitability(*box, alias, member);
+        if (found > highest) {
             best = *box;
+            highest = found;
+        }
+    }
+    table_set(arena, &nyash->alias_boxes, key, best);
     return best;
 }
 
@@ -130,7 +141,7 @@ Box *ny_find_box(Nyash *nyash, const char *path, const char *member, Location at
         box = ny_look_up(nyash, &nyash->boxes, path, at);
     const Import *import = box ? NULL : ny_find_alias(nyash, path, at);
     if (import)
-        box = box_for_alias(import->file, path, member);
+        box = box_for_alias(nyash, import->file, path, member);
     return box ? box : ny_look_up(nyash, &nyash->boxes, path, at);
 }
 

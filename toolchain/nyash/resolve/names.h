@@ -15,7 +15,8 @@ typedef struct Namespace {
 typedef struct Members {
     MirNames names;
     Table known;
-    Table advice; // For the other names that have been asked about.
+    size_t comparisons; // Made so far, in looking for advice.
+    Table advice;       // For the other names that have been asked about.
 } Members;
 
 // A built-in type, or with MIR_TYPE_NAMED a box. The kind is MIR_TYPE_ANY for neither.
@@ -53,6 +54,10 @@ struct Nyash {
     Table callable_fields; // No method, of the box or built in, has the name.
     Table static_methods;
     Boxes collections; // They have `values()`, so `for` can go through them.
+
+    Table function_prefixes; // The set of what comes before a dot in a function's name.
+    Table fitting_variants;  // These two remember the answers to questions that look at many boxes.
+    Table alias_boxes;
 
     Members methods;
     Members fields;

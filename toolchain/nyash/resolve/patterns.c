@@ -35,16 +35,8 @@ static Boxes qualified_variant(Nyash *nyash, const Node *pattern, const char *se
     return variants;
 }
 
-// An unqualified name stands for that variant of every enum in which it has the pattern's shape.
-Boxes ny_find_variants(Nyash *nyash, const Node *pattern) {
-    if (!is_named(pattern))
-        return (Boxes){0};
-    const char *separator = strstr(pattern->name, "::");
-    if (!separator)
-        separator = strrchr(pattern->name, '.');
-    Boxes named = separator ? qualified_variant(nyash, pattern, separator)
-                            : boxes_with(&nyash->variants, pattern->name);
-    bool is_standard = ny_file_of(nyash, pattern->location.source)->is_standard;
+// Those of the `named` variants that have the pattern's shape.
+static Boxes fitting_variants(Nyash *nyash, const Node *pattern, Boxes named, bool is_standard) {
     Boxes fitting = {0};
     const Box *misfit = NULL;
     VECTOR_EACH (each, &named) {
@@ -67,6 +59,43 @@ Boxes ny_find_variants(Nyash *nyash, const Node *pattern) {
             ny_require_field(nyash, misfit, *member);
     fail_at(nyash->session, pattern->location, "'%s' holds %zu value%s, not %zu", misfit->name,
             misfit->fields.count, misfit->fields.count == 1 ? "" : "s", pattern->children.count);
+}
+
+// All that fitting_variants() depends on, for an unqualified name.
+static Text shape_key(Arena *arena, const Node *pattern, bool is_standard) {
+    VECTOR(char) key = {0};
+    const char *head = string_format(arena, "%s %d %d %zu", pattern->name, is_standard,
+                                     (int)pattern->kind, pattern->children.count);
+    size_t member_count = pattern->kind == PATTERN_RECORD ? pattern->children.count : 0;
+    for (size_t i = 0; i <= member_count; i++) {
+        for (const char *letter = i == 0 ? head : child(pattern, i - 1)->name; *letter; letter++)
+            VECTOR_PUSH(arena, &key, *letter);
+        VECTOR_PUSH(arena, &key, ' ');
+    }
+    return (Text){key.items, key.count};
+}
+
+// An unqualified name stands for that variant of every enum in which it has the pattern's shape.
+// Those may be many, so each answer is kept.
+Boxes ny_find_variants(Nyash *nyash, const Node *pattern) {
+    if (!is_named(pattern))
+        return (Boxes){0};
+    bool is_standard = ny_file_of(nyash, pattern->location.source)->is_standard;
+    const char *separator = strstr(pattern->name, "::");
+    if (!separator)
+        separator = strrchr(pattern->name, '.');
+    Boxes named = separator ? qualified_variant(nyash, pattern, separator)
+                            : boxes_with(&nyash->variants, pattern->name);
+    if (named.count <= 1)
+        return fitting_variants(nyash, pattern, named, is_standard);
+    Arena *arena = nyash->session->arena;
+    Text key = shape_key(arena, pattern, is_standard);
+    const Boxes *known = table_get(&nyash->fitting_variants, key);
+    if (known)
+        return *known;
+    Boxes fitting = fitting_variants(nyash, pattern, named, is_standard);
+    table_set(arena, &nyash->fitting_variants, key, arena_copy(arena, &fitting, 1, sizeof fitting));
+    return fitting;
 }
 
 bool ny_is_binding(Nyash *nyash, const Node *pattern) {
@@ -95,55 +124,83 @@ void ny_check_pattern(Nyash *nyash, const Node *pattern) {
         fail_at(nyash->session, child(pattern, 1)->location, "a type's pattern names one value");
 }
 
-// Exhaustiveness.
+// Exhaustiveness. A variant counts as named even if the patterns for its payload may fail.
 
 typedef struct Coverage {
     Nyash *nyash;
     bool has_default;
-    Table variants;
-    Boxes enumerations;
+    Nodes patterns;     // Those that name variants.
+    Table variants;     // The set of those that a pattern names alone.
+    Table shared_names; // To a pattern that names the variants of several enums, by their name.
 } Coverage;
 
-// A variant counts as named even if the patterns for its payload may fail.
-static void cover(Coverage *coverage, const Node *pattern) {
+static void cover(Coverage *coverage, Node *pattern) {
     Arena *arena = coverage->nyash->session->arena;
-    coverage->has_default |=
-        pattern->kind == PATTERN_ANY || ny_is_binding(coverage->nyash, pattern);
+    coverage->has_default |= pattern->kind == PATTERN_ANY || pattern->variable;
     if (pattern->kind == PATTERN_EITHER)
         VECTOR_EACH (alternative, &pattern->children)
             cover(coverage, *alternative);
     Boxes variants = ny_find_variants(coverage->nyash, pattern);
-    VECTOR_EACH (variant, &variants) {
-        Box *enumeration = (*variant)->enumeration;
-        if (!table_get(&coverage->variants, TABLE_KEY(enumeration)))
-            VECTOR_PUSH(arena, &coverage->enumerations, enumeration);
-        table_set(arena, &coverage->variants, TABLE_KEY(enumeration), enumeration);
-        table_set(arena, &coverage->variants, TABLE_KEY(*variant), *variant);
+    if (variants.count == 0)
+        return;
+    VECTOR_PUSH(arena, &coverage->patterns, pattern);
+    if (variants.count == 1) {
+        table_set(arena, &coverage->variants, TABLE_KEY(variants.items[0]), pattern);
+        return;
     }
+    Nodes *namesakes = table_get(&coverage->shared_names, text_of(pattern->name));
+    if (!namesakes) {
+        namesakes = ARENA_NEW(arena, Nodes);
+        table_set(arena, &coverage->shared_names, text_of(pattern->name), namesakes);
+    }
+    VECTOR_PUSH(arena, namesakes, pattern);
+}
+
+static bool is_covered(const Coverage *coverage, const Box *variant) {
+    const Nodes *namesakes = table_get(&coverage->shared_names, text_of(variant->variant));
+    for (size_t i = 0; namesakes && i < namesakes->count; i++)
+        if (has_shape(variant, namesakes->items[i]))
+            return true;
+    return table_get(&coverage->variants, TABLE_KEY(variant)) != NULL;
 }
 
 static const Box *first_missing(const Coverage *coverage, const Box *enumeration) {
     VECTOR_EACH (variant, &enumeration->variants)
-        if (!table_get(&coverage->variants, TABLE_KEY(*variant)))
+        if (!is_covered(coverage, *variant))
             return *variant;
     return NULL;
 }
 
-void ny_check_exhaustive(Nyash *nyash, const Node *node) {
-    Coverage coverage = {.nyash = nyash};
-    for (size_t i = 1; i < node->children.count; i++) {
-        const Node *guard = child(child(node, i), 1);
-        if (guard->kind == NODE_LITERAL && guard->literal.kind == MIR_OPERAND_BOOL &&
-            guard->literal.boolean)
-            cover(&coverage, child(child(node, i), 0));
+// The patterns take turns to offer an enum. So a name that many enums have, such as `None`, is not
+// followed through all of them when another pattern tells which is meant.
+static bool covers_an_enum(const Coverage *coverage) {
+    Table tried = {0};
+    for (size_t rank = 0, left = 1; left > 0; rank++) {
+        left = 0;
+        VECTOR_EACH (pattern, &coverage->patterns) {
+            Boxes variants = ny_find_variants(coverage->nyash, *pattern);
+            if (rank >= variants.count)
+                continue;
+            left++;
+            const Box *enumeration = variants.items[rank]->enumeration;
+            if (!table_get(&tried, TABLE_KEY(enumeration)) && !first_missing(coverage, enumeration))
+                return true;
+            table_set(coverage->nyash->session->arena, &tried, TABLE_KEY(enumeration), enumeration);
+        }
     }
-    if (coverage.has_default)
+    return false;
+}
+
+void ny_check_exhaustive(Nyash *nyash, const Node *match) {
+    Coverage coverage = {.nyash = nyash};
+    for (size_t i = 1; i < match->children.count; i++)
+        if (!ny_has_guard(child(match, i)))
+            cover(&coverage, child(child(match, i), 0));
+    if (coverage.has_default || covers_an_enum(&coverage))
         return;
-    if (coverage.enumerations.count == 0)
-        fail_at(nyash->session, node->location, "this match needs a last arm '_ => ...'");
-    VECTOR_EACH (enumeration, &coverage.enumerations)
-        if (!first_missing(&coverage, *enumeration))
-            return;
-    fail_at(nyash->session, node->location, "this match has no arm for '%s'",
-            first_missing(&coverage, coverage.enumerations.items[0])->name);
+    if (coverage.patterns.count == 0)
+        fail_at(nyash->session, match->location, "this match needs a last arm '_ => ...'");
+    const Box *first = ny_find_variants(nyash, coverage.patterns.items[0]).items[0];
+    fail_at(nyash->session, match->location, "this match has no arm for '%s'",
+            first_missing(&coverage, first->enumeration)->name);
 }

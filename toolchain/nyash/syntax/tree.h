@@ -206,6 +206,13 @@ static inline Nodes children_from(const Node *node, size_t first) {
     return (Nodes){count > 0 ? node->children.items + first : NULL, count, count};
 }
 
+// An arm that is written without a guard has `true` for one.
+static inline bool ny_has_guard(const Node *arm) {
+    const Node *guard = child(arm, 1);
+    return guard->kind != NODE_LITERAL || guard->literal.kind != MIR_OPERAND_BOOL ||
+           !guard->literal.boolean;
+}
+
 // Calls `visit` for the node and everything beneath it.
 void ny_node_walk(const Node *node, void (*visit)(const Node *, void *), void *context);
 
