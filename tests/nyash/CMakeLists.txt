@@ -1,4 +1,4 @@
-foreach(name IN ITEMS diagnostics imports limits lowering manual saved_files)
+foreach(name IN ITEMS diagnostics imports limits lowering manual saved_files warnings)
   add_script_test(nyash/${name} ${name}.sh "${MIR14_BUILD_PREFIX}/bin" $<TARGET_FILE:run_program>)
 endforeach()
 

@@ -33,6 +33,31 @@ ends 1 "hako.toml:2:7: error: " mirvm -I include app/deep/main.hako
 printf '[using.aliases]\n"tools.text" = "b"\nb = "tools.text"\n' > app/hako.toml
 ends 1 "the aliases of 'tools.text' go round in a circle" mirvm app/deep/main.hako
 
+# A manifest beneath the project's root may give its paths from there, and leave names to the root's.
+mkdir -p root/apps/tool root/lib/json root/src/net
+echo 'static box Parser { name() { return "parser" } }' > root/lib/json/parser.hako
+echo 'static box Strings { name() { return "strings" } }' > root/lib/strings.hako
+echo 'static box Http { name() { return "http" } }' > root/src/net/http.hako
+cat > root/apps/tool/nyash.toml <<'END'
+[using.json_native]
+path = "lib/json/"
+main = "parser.hako"
+[using.aliases]
+json = "json_native"
+[modules]
+gone = "lib/gone.hako"
+[aliases]
+web = "app.net.http"
+END
+printf 'using json as J\nprint(J.name())\n' > root/apps/tool/main.hako
+equal parser "$(mirvm root/apps/tool/main.hako)"
+equal parser "$(cd root && mirvm apps/tool/main.hako)"
+printf '[module_roots]\napp = "src"\n' > root/hako.toml
+printf 'using web\nusing "lib/strings.hako" as S\nprint([web.name(), S.name()])\n' > root/apps/tool/main.hako
+equal "[http, strings]" "$(mirvm root/apps/tool/main.hako)"
+echo 'using gone' > root/apps/tool/main.hako
+ends 1 "root/apps/tool/lib/gone.hako': No such file" mirvm root/apps/tool/main.hako
+
 echo 'static box Same { f() { return 1 } }' | tee one.hako > two.hako
 printf 'using "one.hako"\nusing "two.hako"\n' > clash.hako
 ends 1 "two.hako:1:12: error: 'Same' is already declared at one.hako:1" mirvm clash.hako

@@ -184,7 +184,7 @@ MirProgram *load_program(Session *session, MirNames sources, MirNames include_pa
     loader.nyash =
         nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
     VECTOR_EACH (path, &sources)
-        load_file(&loader, *path, (Location){0});
+        nyash_note_given(loader.nyash, load_file(&loader, *path, (Location){0}));
     nyash_resolve(loader.nyash);
     nyash_lower(loader.nyash);
     json_settle_calls(loader.program, loader.loose_calls);

@@ -212,6 +212,7 @@ typedef struct MirProgram {
     VECTOR(MirBox *) boxes;
     VECTOR(MirPlugin *) plugins;
     VECTOR(MirImport) imports;
+    Location script;   // Where the top-level statements start, if Nyash made `main` of them.
     MirFunction *main; // Resolved. NULL in a library.
 } MirProgram;
 

@@ -21,6 +21,7 @@ mir14_add_stage(support
     text.c
     utf8.c
     vector.c
+    warning.c
   USES ${CMAKE_DL_LIBS}
 )
 mir14_define_layout(installation.c)

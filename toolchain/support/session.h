@@ -26,11 +26,14 @@ typedef struct SessionCleanup {
     void *resource;
 } SessionCleanup;
 
+typedef struct Warning Warning;
+
 typedef struct Session {
     Arena *arena;
     const char *tool; // Stands in for the location of a message that has none.
     FILE *diagnostics;
     VECTOR(const Source *) sources; // Every file read, for depfiles and to protect inputs.
+    VECTOR(Warning *) warnings;     // Recorded and not yet reported: see warning.h.
     VECTOR(SessionCleanup) cleanups;
     jmp_buf escape;
 } Session;

@@ -126,6 +126,16 @@ static Input read_input(Session *session, const Options *options) {
     return (Input){.module = lir_parse(session, source)};
 }
 
+// Running a program prints none, so that its output is its own.
+static void report_warnings(Session *session, Input input, const Options *options) {
+    if (options->goal == GOAL_RUN)
+        return;
+    if (options->library && input.program && input.program->script.source)
+        warn_at(session, WARNING_IGNORED_STATEMENTS, input.program->script,
+                "the top-level statements never run in a library");
+    warnings_report(session, &options->warnings);
+}
+
 static LirModule *lir_of(Session *session, Input input, const Options *options) {
     return input.module ? input.module : lower(session, input.program, options, NULL);
 }
@@ -153,6 +163,7 @@ static Output *start_depfile(Session *session, const Options *options) {
 static int compile(Session *session, Options *options) {
     check_machine(session, options);
     Input input = read_input(session, options);
+    report_warnings(session, input, options);
     Output *depfile = start_depfile(session, options);
     switch (options->goal) {
     case GOAL_CHECK:

@@ -18,7 +18,9 @@ static const char help[] =
     "  --emit=KIND        mir, json, dot, ssa, lir, llvm, asm, obj or exe (the default);\n"
     "                     or header or glue: the C for a plugin's interface or a library\n"
     "  --library=NAME     make a library of the `export` functions, for C\n"
-    "  --check            only look for errors\n"
+    "  --check            only look for errors and warnings\n"
+    "  -w, -Wno-NAME      print no warnings, or none of one kind\n"
+    "  -Werror[=NAME]     fail on any warning, or on one kind\n"
     "  --run              compile in memory and run\n"
     "  -O0 ... -O3        how much to optimise (default -O2)\n"
     "  -g                 add information for debuggers\n"
@@ -66,7 +68,7 @@ static const struct option long_flags[] = {
     {0},
 };
 
-static const Usage usage = {help, LINK_SHORT_FLAGS "cgO::I:M:", long_flags};
+static const Usage usage = {help, LINK_SHORT_FLAGS "cgwO::I:M:W:", long_flags};
 
 // The goals that --emit can name.
 static const char *const emit_names[] = {
@@ -171,6 +173,12 @@ static void take_flag(Reader *reader, int flag) {
         break;
     case 'g':
         options->code.debug = true;
+        break;
+    case 'w':
+        options->warnings.are_silenced = true;
+        break;
+    case 'W':
+        warning_take_flag(session, &options->warnings, optarg);
         break;
     case 'I':
         VECTOR_PUSH(session->arena, &options->include_paths, optarg);

@@ -3,6 +3,7 @@
 
 #include "link/link.h"
 #include "mir/program.h"
+#include "support/warning.h"
 #include "tmd/backend.h"
 #include "llvm/backend.h"
 
@@ -40,6 +41,7 @@ typedef struct Options {
     TmdSchedule schedule;
     LinkOptions link;           // Its output is mirc's, whatever the goal.
     MirNames program_arguments; // For --run, from the program's name on.
+    WarningOptions warnings;
 } Options;
 
 // Gives false if there is nothing more to do, as after --help.

@@ -30,6 +30,7 @@ static void lower_call_of_main(ProgramBuilder *program, const Box *box) {
 static void lower_script(ProgramBuilder *program, Node *script) {
     Function main = {.name = "main", .location = script->location, .body = script};
     main.mir = mir_add_function(program->nyash->program, NULL, "main", script->location);
+    program->nyash->program->script = script->location;
     ny_lower_function(program, &main);
 }
 

@@ -16,6 +16,7 @@ mir14_add_stage(nyash_resolve
     references.c
     resolve.c
     survey.c
+    unused.c
     variables.c
   USES mir14_nyash_syntax
 )

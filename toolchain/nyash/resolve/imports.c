@@ -25,14 +25,6 @@ static const char *standard_module(Nyash *nyash, const char *name) {
     return is_file(path) ? path : NULL;
 }
 
-static bool is_path(const char *target) {
-    const char *dot = strrchr(target, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
-        if (string_equal(dot, extensions[i]))
-            return true;
-    return strchr(target, '/') != NULL;
-}
-
 static const char *find_by_path(Nyash *nyash, const char *target, Location at) {
     const char *path = nyash->loader.find(nyash->loader.context, target, at);
     if (path)
@@ -58,7 +50,22 @@ static const char *find_by_name(Nyash *nyash, const Import *import) {
 static const char *find_import(Nyash *nyash, const Import *import) {
     const char *target = import->target;
     const char *path = is_path(target) ? find_by_path(nyash, target, import->location) : NULL;
-    return path || strchr(target, '/') ? path : find_by_name(nyash, import);
+    if (!path && !strchr(target, '/'))
+        path = find_by_name(nyash, import);
+    if (path && is_file(path))
+        return path;
+    // A path that the manifest gives, and that leads nowhere, is kept for the error to name.
+    const char *outer = ny_find_in_outer_project(nyash, target, import->location);
+    return outer ? outer : path;
+}
+
+// A file may use the aliases of the others, where the last one that was read counts.
+static void share_alias(Nyash *nyash, const Import *import) {
+    Arena *arena = nyash->session->arena;
+    const Import *earlier = table_get(&nyash->aliases, text_of(import->alias));
+    if (earlier && earlier->file != import->file)
+        table_set(arena, &nyash->rival_aliases, text_of(import->alias), earlier);
+    table_set(arena, &nyash->aliases, text_of(import->alias), import);
 }
 
 // A dotted name without `as` can be called by its last part.
@@ -68,14 +75,16 @@ static void add_alias(Nyash *nyash, File *file, const Import *import) {
     const char *alias = import->alias ? import->alias : dot ? dot + 1 : import->target;
     if (!import->alias && is_path(import->target))
         return;
-    const Import *earlier = table_get(&file->aliases, text_of(alias));
+    Import *earlier = table_get(&file->aliases, text_of(alias));
     if (earlier && earlier->alias && import->alias && earlier->file != import->file)
         fail_at(nyash->session, import->location, "'%s' is already the alias of '%s'", alias,
                 earlier->target);
     if (!earlier || import->alias)
         table_set(arena, &file->aliases, text_of(alias), import);
+    else if (!earlier->alias && earlier->file != import->file)
+        earlier->rival = import;
     if (import->alias && !file->is_standard)
-        table_set(arena, &nyash->aliases, text_of(alias), import);
+        share_alias(nyash, import);
 }
 
 void ny_read_imports(Nyash *nyash, File *file) {
@@ -86,6 +95,10 @@ void ny_read_imports(Nyash *nyash, File *file) {
                     "cannot find '%s' beside this file, through hako.toml, under -I or in the "
                     "standard library%s",
                     import->target, ny_import_advice(nyash, import->target));
+        if (!path && !import->alias)
+            warn_at(nyash->session, WARNING_MISSING_IMPORT, import->location,
+                    "cannot find '%s', so nothing is imported%s", import->target,
+                    ny_import_advice(nyash, import->target));
         if (path) {
             File *imported = ny_file_of(
                 nyash, nyash->loader.read(nyash->loader.context, path, import->location));

@@ -82,8 +82,18 @@ void ny_suggest_from(Suggestion *suggestion, const Namespace *space) {
 const Import *ny_find_alias(Nyash *nyash, const char *name, Location at) {
     const File *file = ny_file_of(nyash, at.source);
     const Import *import = table_get(&file->aliases, text_of(name));
-    if (!import && !file->is_standard)
+    const Import *rival = import ? import->rival : NULL;
+    if (!import && !file->is_standard) {
         import = table_get(&nyash->aliases, text_of(name));
+        rival = table_get(&nyash->rival_aliases, text_of(name));
+    }
+    if (import && rival && !table_get(&nyash->doubted_imports, TABLE_KEY(import))) {
+        table_set(nyash->session->arena, &nyash->doubted_imports, TABLE_KEY(import), import);
+        Warning *warning = warn_at(nyash->session, WARNING_AMBIGUOUS_ALIAS, at,
+                                   "'%s' is taken to mean '%s'", name, import->target);
+        warning_note(nyash->session, warning, rival->location, "it is also the alias of '%s'",
+                     rival->target);
+    }
     if (import && !import->file)
         fail_at(nyash->session, at, "'%s' stands for '%s', which was not found", name,
                 import->target);

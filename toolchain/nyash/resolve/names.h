@@ -39,8 +39,10 @@ struct Nyash {
     Files files; // The Nyash ones, each after those it imports.
     Table files_by_source;
     Table manifests; // By folder.
-    Table mentions;  // The names that the program's own files use; `f()` for a call.
-    Table aliases;   // Of every file, to Import.
+    Table mentions;  // The names that the program's own files use; `f()` for a call, and `.main()`.
+    Table doubted_imports; // The set of those whose alias has been warned of.
+    Table rival_aliases;   // To an earlier Import with that alias, of a different file.
+    Table aliases;         // Of every file, to Import.
 
     Boxes all_boxes; // In every language.
     Namespace boxes;
@@ -98,6 +100,9 @@ bool ny_is_standard_source(Nyash *nyash, const Source *source);
 const char *ny_follow_aliases(Nyash *nyash, const char *first, Location at);
 const char *ny_find_project_module(Nyash *nyash, const char *name, Location at);
 const char *ny_find_project_file(Nyash *nyash, const char *path, Location at);
+// The last resort, for a name or a path: also asks the manifests above the nearest, and takes the
+// paths in each to start from a folder above it, or from the working directory.
+const char *ny_find_in_outer_project(Nyash *nyash, const char *target, Location at);
 
 // survey.c
 
@@ -142,6 +147,11 @@ NyashType ny_find_type(Nyash *nyash, const char *name, Location at);
 // entry.c
 
 Entry ny_choose_entry(Nyash *nyash);
+
+// unused.c
+
+// Warns of the declarations and statements that linking and the choice of an entry leave out.
+void ny_warn_of_unused_declarations(Nyash *nyash);
 
 // variables.c. A body is bound only when it is wanted, so the unused parts of an imported file
 // cost nothing and fail no build. The functions further down take only nodes that are bound.

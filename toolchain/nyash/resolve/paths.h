@@ -14,6 +14,15 @@ static inline bool is_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
+// Whether what follows `using` can be a path, rather than only a dotted name.
+static inline bool is_path(const char *target) {
+    const char *dot = strrchr(target, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(extensions); i++)
+        if (string_equal(dot, extensions[i]))
+            return true;
+    return strchr(target, '/') != NULL;
+}
+
 static inline const char *real_path(Arena *arena, const char *path) {
     char *real = realpath(path, NULL);
     const char *copy = real ? string_copy(arena, real, strlen(real)) : path;

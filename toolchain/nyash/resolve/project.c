@@ -32,11 +32,34 @@ static void read_manifest(Session *session, Manifest *manifest, const char *path
         fail_at(session, (Location){source, error.line, error.column}, "%s", error.message);
 }
 
+typedef VECTOR(const char *) Folders;
+
+// Hakorune runs from the project's root, so a manifest in a folder beneath may give its paths from
+// there. Nothing marks the root: it may be any folder above, or the working directory.
+static Folders possible_roots(Arena *arena, const char *folder) {
+    Folders roots = {0};
+    VECTOR_PUSH(arena, &roots, folder);
+    while (*VECTOR_LAST(&roots))
+        VECTOR_PUSH(arena, &roots, folder_of(arena, VECTOR_LAST(&roots)));
+    VECTOR_PUSH(arena, &roots, real_path(arena, "."));
+    return roots;
+}
+
+static const char *file_from_a_root(Arena *arena, const char *folder, const char *written) {
+    Folders roots = possible_roots(arena, folder);
+    VECTOR_EACH (root, &roots) {
+        const char *path = join_path(arena, *root, written);
+        if (is_file(path))
+            return path;
+    }
+    return NULL;
+}
+
 // A member that is absent exports nothing, so a project can be built from a part of its tree.
 static void read_members(Session *session, Manifest *manifest, Location at) {
     VECTOR_EACH (written, &manifest->member_paths) {
-        const char *path = join_path(session->arena, manifest->folder, *written);
-        if (!is_file(path))
+        const char *path = file_from_a_root(session->arena, manifest->folder, *written);
+        if (!path)
             continue;
         Manifest *member = ARENA_NEW(session->arena, Manifest);
         member->arena = session->arena;
@@ -132,11 +155,11 @@ static const char *exported_path(const Manifest *member, const char *name) {
     return listed_path(member, "exports", name + length + 1);
 }
 
-const char *ny_follow_aliases(Nyash *nyash, const char *first, Location at) {
-    const Manifest *manifest = manifest_for(nyash, at);
+static const char *follow_aliases(Nyash *nyash, const Manifest *manifest, const char *section,
+                                  const char *first, Location at) {
     const char *name = first;
     for (size_t steps = 0; steps <= manifest->settings.count; steps++) {
-        const char *renamed = setting(manifest, "using.aliases", name, "");
+        const char *renamed = setting(manifest, section, name, "");
         if (!renamed || string_equal(renamed, name))
             return name;
         name = renamed;
@@ -144,8 +167,11 @@ const char *ny_follow_aliases(Nyash *nyash, const char *first, Location at) {
     fail_at(nyash->session, at, "the aliases of '%s' go round in a circle", first);
 }
 
-const char *ny_find_project_module(Nyash *nyash, const char *name, Location at) {
-    const Manifest *manifest = manifest_for(nyash, at);
+const char *ny_follow_aliases(Nyash *nyash, const char *first, Location at) {
+    return follow_aliases(nyash, manifest_for(nyash, at), "using.aliases", first, at);
+}
+
+static const char *find_module(const Manifest *manifest, const char *name) {
     const char *path = package_path(manifest, name);
     if (!path)
         path = listed_path(manifest, "modules", name);
@@ -160,10 +186,50 @@ const char *ny_find_project_module(Nyash *nyash, const char *name, Location at) 
     return path;
 }
 
+const char *ny_find_project_module(Nyash *nyash, const char *name, Location at) {
+    return find_module(manifest_for(nyash, at), name);
+}
+
 const char *ny_find_project_file(Nyash *nyash, const char *path, Location at) {
     const Manifest *manifest = manifest_for(nyash, at);
     if (!manifest->folder)
         return NULL;
     path = join_path(manifest->arena, manifest->folder, path);
     return is_file(path) ? path : NULL;
+}
+
+static const char *find_from_a_root(const Manifest *manifest, const char *name) {
+    Folders roots = possible_roots(manifest->arena, manifest->folder);
+    VECTOR_EACH (root, &roots) {
+        Manifest moved = *manifest;
+        moved.folder = *root;
+        const char *path = find_module(&moved, name);
+        if (path && is_file(path))
+            return path;
+    }
+    return NULL;
+}
+
+const char *ny_find_in_outer_project(Nyash *nyash, const char *target, Location at) {
+    Arena *arena = nyash->session->arena;
+    const Manifest *nearest = manifest_for(nyash, at);
+    if (!nearest->folder)
+        return NULL;
+    Folders roots = possible_roots(arena, nearest->folder);
+    const Manifest *previous = NULL;
+    VECTOR_EACH (root, &roots) {
+        const Manifest *manifest = manifest_above(nyash, *root, at);
+        if (!manifest->folder || manifest == previous)
+            continue;
+        previous = manifest;
+        target = follow_aliases(nyash, manifest, "aliases", target, at);
+        target = follow_aliases(nyash, manifest, "using.aliases", target, at);
+        const char *path = find_from_a_root(manifest, target);
+        if (path)
+            return path;
+        path = join_path(arena, manifest->folder, target);
+        if (is_path(target) && is_file(path))
+            return path;
+    }
+    return NULL;
 }

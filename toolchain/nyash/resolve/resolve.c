@@ -39,6 +39,10 @@ void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root) {
     add_file(nyash, file);
 }
 
+void nyash_note_given(Nyash *nyash, const Source *source) {
+    ny_file_of(nyash, source)->is_given = true;
+}
+
 void nyash_resolve(Nyash *nyash) {
     if (nyash->files.count == 0)
         return;
@@ -47,4 +51,5 @@ void nyash_resolve(Nyash *nyash) {
     ny_link_program(nyash);
     ny_gather_members(nyash);
     nyash->entry = ny_choose_entry(nyash);
+    ny_warn_of_unused_declarations(nyash);
 }

@@ -23,6 +23,9 @@ void nyash_read_source(Nyash *nyash, const Source *source);
 // Hakorune's Program JSON v0.
 void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root);
 
+// Notes that a source, in any language, was named on the command line.
+void nyash_note_given(Nyash *nyash, const Source *source);
+
 // Follows the reading of every source, in any language. Declares the boxes and functions, links
 // the boxes to their parents, and chooses the entry point.
 void nyash_resolve(Nyash *nyash);

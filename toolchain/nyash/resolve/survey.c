@@ -30,6 +30,10 @@ static void visit(const Node *node, void *context) {
             mention(survey,
                     string_format(survey->nyash->session->arena, "%s()", child(node, 0)->name));
         break;
+    case NODE_METHOD:
+        if (string_equal(node->name, "main"))
+            mention(survey, ".main()");
+        break;
     case NODE_ME:
     case NODE_FROM:
         survey->uses_me = true;

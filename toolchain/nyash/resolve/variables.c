@@ -14,6 +14,8 @@ typedef struct Binder {
     Table visible;             // By name.
     const Variable *innermost; // The latest one in scope.
     size_t depth;
+    const Function *function; // As written. NULL for top-level statements and initialisers.
+    VECTOR(const Variable *) null_locals; // Those that start as null.
 } Binder;
 
 static void bind_node(Binder *binder, Node *node);
@@ -38,6 +40,21 @@ static Variable *find_in_this_scope(const Binder *binder, const char *name) {
     return visible && visible->depth == binder->depth ? visible->variable : NULL;
 }
 
+// The alias that `using ... as` gives the variable's name in its file, or NULL.
+static const Import *hidden_alias(const Binder *binder, const Variable *variable) {
+    const File *file = ny_file_of(binder->nyash, variable->location.source);
+    const Import *import = table_get(&file->aliases, text_of(variable->name));
+    return import && import->alias ? import : NULL;
+}
+
+static void warn_of_hidden_alias(const Binder *binder, const Variable *variable,
+                                 const Import *import) {
+    Warning *warning = warn_at(
+        binder->session, WARNING_HIDDEN_NAME, variable->location,
+        "'%s' hides the alias of that name; 'using' does not assign a variable", variable->name);
+    warning_note(binder->session, warning, import->location, "the alias is declared here");
+}
+
 static Variable *declare(Binder *binder, const char *name, Location at) {
     Arena *arena = binder->session->arena;
     if (find_in_this_scope(binder, name) && !string_equal(name, "_"))
@@ -48,6 +65,9 @@ static Variable *declare(Binder *binder, const char *name, Location at) {
     *visible = (Visible){variable, binder->depth, table_get(&binder->visible, text_of(name))};
     table_set(arena, &binder->visible, text_of(name), visible);
     binder->innermost = variable;
+    const Import *import = hidden_alias(binder, variable);
+    if (import && import->function == binder->function)
+        warn_of_hidden_alias(binder, variable, import);
     return variable;
 }
 
@@ -124,6 +144,13 @@ static void bind_use(const Binder *binder, Node *name) {
     name->scope = binder->innermost;
 }
 
+static void bind_local(Binder *binder, Node *node) {
+    declare_node(binder, node);
+    const Node *value = child(node, 0);
+    if (value->kind == NODE_LITERAL && value->literal.kind == MIR_OPERAND_NULL)
+        VECTOR_PUSH(binder->session->arena, &binder->null_locals, node->variable);
+}
+
 // `nowait f = e` assigns an `f` of the same block, and otherwise declares one.
 static void bind_nowait(Binder *binder, Node *node) {
     node->variable = find_in_this_scope(binder, node->name);
@@ -167,7 +194,7 @@ static void bind_node(Binder *binder, Node *node) {
     if (node->kind == NODE_NAME)
         bind_use(binder, node);
     else if (node->kind == NODE_LOCAL)
-        declare_node(binder, node);
+        bind_local(binder, node);
     else if (node->kind == NODE_NOWAIT)
         bind_nowait(binder, node);
     else if (node->kind == NODE_ASSIGN && child(node, 0)->variable)
@@ -178,11 +205,18 @@ static void bind_node(Binder *binder, Node *node) {
 
 void ny_bind_function(Nyash *nyash, Function *function) {
     Binder binder = {nyash, nyash->session, .innermost = function->box ? &nyash->receiver : NULL};
+    binder.function = function->file ? function : NULL;
     const Variable *outer = open_scope(&binder);
     VECTOR_EACH (parameter, &function->parameters)
         parameter->variable = declare(&binder, parameter->name, parameter->location);
     bind_node(&binder, function->body);
     close_scope(&binder, outer);
+    // To hide an alias from elsewhere in the file is a slip only if the variable stays null.
+    VECTOR_EACH (local, &binder.null_locals) {
+        const Import *import = hidden_alias(&binder, *local);
+        if (import && !(*local)->is_assigned)
+            warn_of_hidden_alias(&binder, *local, import);
+    }
 }
 
 void ny_bind_initialiser(Nyash *nyash, const Field *field) {

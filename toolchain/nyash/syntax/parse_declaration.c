@@ -8,6 +8,12 @@ static Node *parse_body(Parser *parser) {
     return ny_parse_handlers(parser, ny_parse_block(parser));
 }
 
+static void parse_function_body(Parser *parser, Function *function) {
+    parser->function = function;
+    function->body = parse_body(parser);
+    parser->function = NULL;
+}
+
 static void parse_signature(Parser *parser, Function *function) {
     function->parameters = ny_parse_parameters(parser);
     function->result_type =
@@ -37,7 +43,7 @@ static void parse_method(Parser *parser, Box *box, bool is_static) {
     method->is_static = is_static;
     parse_signature(parser, method);
     if (box->kind != BOX_INTERFACE || at(parser, "{"))
-        method->body = parse_body(parser);
+        parse_function_body(parser, method);
 }
 
 typedef enum Timing {
@@ -100,6 +106,16 @@ static Timing parse_timing(Parser *parser) {
     return EVERY_READ;
 }
 
+// A field may be declared again, as by `init`, but only one declaration can give its value.
+static void check_redefinition(Parser *parser, const Field *field, Location at) {
+    if (!field->initial && field->kind != FIELD_COMPUTED)
+        return;
+    Warning *warning =
+        warn_at(parser->session, WARNING_REPLACED_FIELD, at,
+                "'%s' is defined again, and only one definition counts", field->name);
+    warning_note(parser->session, warning, field->location, "it is first declared here");
+}
+
 static Field *parse_field_name(Parser *parser, Box *box) {
     Location location = parser->token->location;
     Field *field = ny_box_add_field(parser->session, box, ny_expect_word(parser), location);
@@ -116,7 +132,9 @@ static void parse_block_first_member(Parser *parser, Box *box) {
     Node *body = parse_computed_block(parser);
     ny_expect(parser, "as");
     Timing timing = parse_timing(parser);
+    Location location = parser->token->location;
     Field *field = parse_field_name(parser, box);
+    check_redefinition(parser, field, location);
     add_computed(parser, box, field, timing, ny_parse_handlers(parser, body));
 }
 
@@ -124,7 +142,10 @@ static void parse_block_first_member(Parser *parser, Box *box) {
 static void parse_field(Parser *parser, Box *box) {
     bool is_weak = ny_accept_token(parser, "weak");
     Timing timing = parse_timing(parser);
+    Location location = parser->token->location;
     Field *field = parse_field_name(parser, box);
+    if (at(parser, "=") || at(parser, "=>") || (at(parser, "{") && !at_block_first_member(parser)))
+        check_redefinition(parser, field, location);
     if (is_weak)
         field->kind = FIELD_WEAK;
     if (ny_accept_token(parser, "=>")) {
@@ -180,6 +201,11 @@ static void parse_member(Parser *parser, Box *box) {
     } else if (at_block_first_member(parser)) {
         parse_block_first_member(parser, box);
     } else if (parser->token->kind == TOKEN_WORD) {
+        if (is_static && box->kind != BOX_STATIC)
+            warn_at(parser->session, WARNING_IGNORED_MEMBER, parser->token->location,
+                    "'static' does nothing to a field: each '%s' has its own; use a global or a "
+                    "static box",
+                    box->name);
         parse_field(parser, box);
     } else {
         ny_fail_expecting(parser, "a field or a method");
@@ -259,7 +285,7 @@ static void parse_function(Parser *parser, bool is_exported) {
         .location = parser->token->location, .is_exported = is_exported, .file = parser->file};
     function->name = is_exported ? ny_expect_name(parser) : ny_parse_dotted_name(parser);
     parse_signature(parser, function);
-    function->body = parse_body(parser);
+    parse_function_body(parser, function);
     VECTOR_PUSH(parser->session->arena, &parser->file->functions, function);
 }
 
@@ -284,6 +310,7 @@ void ny_parse_import(Parser *parser) {
         ny_fail_expecting(parser, "a path or a dotted name");
     import.target = ny_advance(parser)->string.bytes;
     import.location = target->location;
+    import.function = parser->function;
     if (!parser->token->starts_line && ny_accept_token(parser, "as"))
         import.alias = ny_expect_word(parser);
     VECTOR_PUSH(parser->session->arena, &parser->file->imports, import);

@@ -81,13 +81,25 @@ static Node *parse_array(Parser *parser) {
     return array;
 }
 
+static void check_key(Session *session, Table *keys, const Node *key) {
+    const Node *earlier = table_get(keys, key->literal.string);
+    if (earlier) {
+        Warning *warning = warn_at(session, WARNING_REPEATED_KEY, key->location,
+                                   "this key is given again, so its earlier value is lost");
+        warning_note(session, warning, earlier->location, "the earlier one is here");
+    }
+    table_set(session->arena, keys, key->literal.string, key);
+}
+
 // '%{' (STRING '=>' expression)* '}'
 static Node *parse_map(Parser *parser) {
     Node *map = start_node(parser, NODE_MAP);
+    Table keys = {0};
     while (ny_list_continues(parser, "}")) {
         if (parser->token->kind != TOKEN_STRING)
             ny_fail_expecting(parser, "a string as the key");
         ny_node_add(parser->session, map, ny_parse_literal(parser));
+        check_key(parser->session, &keys, VECTOR_LAST(&map->children));
         ny_expect(parser, "=>");
         ny_node_add(parser->session, map, ny_parse_expression(parser));
     }

@@ -8,6 +8,7 @@ typedef struct Parser {
     Session *session;
     File *file;
     const Token *token;
+    const Function *function; // The one being read, or NULL.
     uint32_t nesting;
     uint32_t arm_depth; // The bracket depth of the innermost match's arms, or 0.
     const Token *last_postfix_question;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mir/program.h"
+#include "support/warning.h"
 
 enum {
     NYASH_HEIGHT_LIMIT = 4000 // Of a tree. A chain such as `a + b + c` is as high as it is long.
@@ -166,7 +167,9 @@ typedef struct Import {
     const char *alias;  // Or NULL.
     bool is_optional;   // Written `import`: a missing file matters only if it is used.
     Location location;
-    File *file; // Resolved. NULL if it is missing.
+    const Function *function;   // The one that it is written in, or NULL.
+    File *file;                 // Resolved. NULL if it is missing.
+    const struct Import *rival; // Resolved: a later one of this file that implies the same alias.
 } Import;
 
 struct File {
@@ -177,6 +180,7 @@ struct File {
     Nodes statements;
     bool is_nyash;
     bool is_standard;    // Resolved: part of std/.
+    bool is_given;       // Resolved: named on the command line.
     bool is_imported;    // Resolved.
     bool is_aliased;     // Resolved: imported with `as`, so its names may repeat another file's.
     size_t boxes_before; // Resolved: how many boxes .mir files had declared when it was read.
