@@ -119,6 +119,8 @@ typedef struct ErrorBox {
     uint64_t line;
     TraceFrame *trace;    // A block with the innermost TRACE_LIMIT frames.
     uint64_t frame_count; // With those that were not kept.
+    const char *latest_function; // Of the latest frame, kept or not.
+    bool is_raised_again; // By raise(), since that frame was added.
 } ErrorBox;
 
 typedef struct WeakReference {

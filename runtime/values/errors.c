@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 const char *mir14_name_of_type(const Runtime *runtime, Value value) {
     static const char *const tag_names[] = {"null", "bool", "int", "float", "string"};
@@ -56,6 +57,7 @@ void mir14_raise(Runtime *runtime, const char *kind, const char *format, ...) {
 
 void mir14_raise_value(Runtime *runtime, Value value) {
     if (value_has_class(value, CLASS_ERROR)) {
+        ((ErrorBox *)value_as_object(value))->is_raised_again = true;
         mir14_error_throw(runtime, value_as_object(value_retain(value)));
         return;
     }
@@ -114,6 +116,13 @@ void mir14_error_locate(Runtime *runtime, const char *file, uint64_t line) {
 
 void mir14_error_trace(Runtime *runtime, const char *function, const char *file, uint64_t line) {
     ErrorBox *error = (ErrorBox *)runtime->error;
+    bool is_passed_on = error->is_raised_again && error->latest_function &&
+                        strcmp(error->latest_function, function) == 0;
+    error->is_raised_again = false;
+    error->latest_function = function;
+    if (is_passed_on) {
+        return;
+    }
     uint64_t count = error->frame_count;
     if (count < TRACE_LIMIT) {
         error->trace = mir14_block_resize(runtime, error->trace, (count + 1) * sizeof(TraceFrame));
