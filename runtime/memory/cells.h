@@ -117,10 +117,10 @@ typedef struct ErrorBox {
     Value value;
     const char *file; // NULL until it is located.
     uint64_t line;
-    TraceFrame *trace;    // A block with the innermost TRACE_LIMIT frames.
-    uint64_t frame_count; // With those that were not kept.
+    TraceFrame *trace;           // A block with the innermost TRACE_LIMIT frames.
+    uint64_t frame_count;        // With those that were not kept.
     const char *latest_function; // Of the latest frame, kept or not.
-    bool is_raised_again; // By raise(), since that frame was added.
+    bool is_raised_again;        // By raise(), since that frame was added.
 } ErrorBox;
 
 typedef struct WeakReference {

@@ -86,14 +86,25 @@ static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }
 
+void mir14_raise_no_method_hinted(Runtime *runtime, Value receiver, const char *name,
+                                  uint64_t count, const char *hint) {
+    mir14_raise(runtime, "TypeError", "%s has no method '%s' that takes %" PRIu64 " argument%s%s%s",
+                mir14_name_of_type(runtime, receiver), name, count, plural(count),
+                *hint ? "; " : "", hint);
+}
+
 void mir14_raise_no_method(Runtime *runtime, Value receiver, const char *name, uint64_t count) {
-    mir14_raise(runtime, "TypeError", "%s has no method '%s' that takes %" PRIu64 " argument%s",
-                mir14_name_of_type(runtime, receiver), name, count, plural(count));
+    mir14_raise_no_method_hinted(runtime, receiver, name, count, "");
+}
+
+void mir14_raise_no_field_hinted(Runtime *runtime, Value receiver, const char *name,
+                                 const char *hint) {
+    mir14_raise(runtime, "TypeError", "%s has no field '%s'%s%s",
+                mir14_name_of_type(runtime, receiver), name, *hint ? "; " : "", hint);
 }
 
 void mir14_raise_no_field(Runtime *runtime, Value receiver, const char *name) {
-    mir14_raise(runtime, "TypeError", "%s has no field '%s'", mir14_name_of_type(runtime, receiver),
-                name);
+    mir14_raise_no_field_hinted(runtime, receiver, name, "");
 }
 
 void mir14_raise_not_callable(Runtime *runtime, Value callee, uint64_t count) {

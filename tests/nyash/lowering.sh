@@ -50,6 +50,15 @@ equal 1 "$(grep -c 'is %e, "E::Add"' <<< "$tree")"
 equal 2 "$(grep -c 'is %.*, "E::Num"' <<< "$tree")"
 equal 1 "$(grep -c '\.value2' <<< "$tree")"
 
+# A spelling hint is part of its instruction, and survives each printed form.
+hinted=$(lowered 'box P { name } print(%{"nmae" => 1}.nmae) new P().nmae')
+holds ".nmae hint \"did you mean 'name'?\"" "$hinted"
+lacks catch "$hinted"
+for form in mir json; do
+    mirc --emit=$form -o "hinted.$form" program.hako
+    ends 1 "P has no field 'nmae'; did you mean 'name'?" mirvm "hinted.$form"
+done
+
 # A constant that the birth replaces at once is not stored.
 born=$(lowered 'box P { x = 11  y = 22  birth(x) { me.x = x } }')
 lacks '.x = 11' "$born"

@@ -413,12 +413,22 @@ static const struct {
     {"debug_log", NULL},
 };
 
+// In Hakorune's own files the key is free to mean something else.
+static void read_hint(Reader *reader, const Json *instruction) {
+    const Json *hint = reader->is_literal ? OPTIONAL(reader, instruction, "hint") : NULL;
+    MirBlock *block = reader->body.block;
+    if (hint && block->instructions.count > 0 &&
+        VECTOR_LAST(&block->instructions).opcode == MIR_BOXCALL)
+        VECTOR_LAST(&block->instructions).hint = read_name(reader, hint);
+}
+
 void read_instruction(Reader *reader, const char *op, const Json *instruction) {
     for (size_t i = 0; i < COUNT_OF(ops); i++) {
         if (!string_equal(op, ops[i].op))
             continue;
         if (ops[i].read)
             ops[i].read(reader, instruction);
+        read_hint(reader, instruction);
         return;
     }
     fail_at(reader->session, REQUIRED(reader, instruction, "op")->location, "unknown op '%s'", op);

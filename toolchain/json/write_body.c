@@ -235,8 +235,12 @@ static void put_block(Writer *writer, cJSON *blocks, const MirBlock *block) {
     if (block->handler)
         put_integer(writer, object, "catch", block->handler->index);
     writer->instructions = put_array(writer, object, "instructions");
-    VECTOR_EACH (instruction, &block->instructions)
-        put_loc(writer, put_instruction(writer, *instruction), mir_origin(instruction));
+    VECTOR_EACH (instruction, &block->instructions) {
+        cJSON *written = put_instruction(writer, *instruction);
+        if (instruction->hint)
+            put_name(writer, written, "hint", instruction->hint);
+        put_loc(writer, written, mir_origin(instruction));
+    }
 }
 
 void put_blocks(Writer *writer, cJSON *parent, const MirFunction *function) {

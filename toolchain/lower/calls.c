@@ -158,11 +158,17 @@ static Lowered fail_to_dispatch(Body *body, const Operands *operands) {
     LirTerm count = lir_int((int64_t)operands->count - 1);
     switch (node->opcode) {
     case SSA_METHOD:
+        if (node->mir->hint)
+            return raise_by(body, call_to_raise_no_method_hinted(body, receiver, node->mir->name,
+                                                                 count, node->mir->hint));
         return raise_by(body, call_to_raise_no_method(body, receiver, node->mir->name, count));
     case SSA_CALL_CLOSURE:
         return raise_by(body, call_to_raise_not_callable(body, receiver, count));
     case SSA_FIELD_GET:
     case SSA_FIELD_SET:
+        if (node->mir->hint)
+            return raise_by(body, call_to_raise_no_field_hinted(body, receiver, node->mir->name,
+                                                                node->mir->hint));
         return raise_by(body, call_to_raise_no_field(body, receiver, node->mir->name));
     default:
         return fail_to_index(body, operands);

@@ -157,7 +157,7 @@ static void parse_call(FunctionParser *body, MirInstruction *call) {
     parse_arguments(body, &call->operands);
 }
 
-// "boxcall" operand "." NAME (arguments | "=" operand)?
+// "boxcall" operand "." NAME (arguments | "=" operand)? ("hint" STRING)?
 static void parse_boxcall(FunctionParser *body, MirInstruction *boxcall) {
     Parser *parser = body->parser;
     parse_operand(body, &boxcall->operands);
@@ -173,6 +173,11 @@ static void parse_boxcall(FunctionParser *body, MirInstruction *boxcall) {
     } else {
         boxcall->form = MIR_BOXCALL_GET;
     }
+    if (!parser_accept(parser, "hint"))
+        return;
+    if (parser->token.kind != TOKEN_STRING)
+        parser_expected(parser, "the hint, as a string");
+    boxcall->hint = parse_name(parser, "the hint");
 }
 
 // operand "," TYPE

@@ -116,6 +116,7 @@ typedef struct MirInstruction {
     uint32_t name_column; // Where `name` is on the line, for diagnostics; 0 if unknown.
     MirOperands operands;
     const char *name;
+    const char *hint;        // Of a boxcall, or NULL: ends the message if the member is missing.
     MirType type;            // Resolved too for `new` and `alloc`: what they make.
     MirEdge *edges;          // One for a jump, two for a branch.
     MirBlock **predecessors; // Of a phi.

@@ -156,6 +156,10 @@ static void print_boxcall(FILE *stream, const MirFunction *function,
         fputs(" = ", stream);
         mir_print_operand(stream, function, boxcall->operands.items[1]);
     }
+    if (boxcall->hint) {
+        fputs(" hint ", stream);
+        mir_print_string(stream, text_of(boxcall->hint));
+    }
 }
 
 static void print_phi(FILE *stream, const MirFunction *function, const MirInstruction *phi) {

@@ -120,6 +120,10 @@ const Member *vm_find_member(Vm *vm, const Site *site, Value receiver) {
     return *member;
 }
 
+static const char *hint_of(const Site *site) {
+    return site->instruction->hint ? site->instruction->hint : "";
+}
+
 static Value call_method(Vm *vm, const Site *site, const Value *operands) {
     const Member *method = vm_find_member(vm, site, operands[0]);
     const char *name = site->instruction->name;
@@ -131,7 +135,7 @@ static Value call_method(Vm *vm, const Site *site, const Value *operands) {
                                  count);
     if (value_is_plugin_box(operands[0]))
         return mir14_send_to_plugin(vm->runtime, name, operands, count);
-    mir14_raise_no_method(vm->runtime, operands[0], name, count - 1);
+    mir14_raise_no_method_hinted(vm->runtime, operands[0], name, count - 1, hint_of(site));
     return value_null();
 }
 
@@ -150,7 +154,7 @@ static Value access_field(Vm *vm, const Site *site, const Value *operands) {
             return value_retain(field_load(box, field->payload_offset, field->tag_offset));
         field_assign(vm->runtime, box, field, operands[1]);
     } else {
-        mir14_raise_no_field(vm->runtime, receiver, site->instruction->name);
+        mir14_raise_no_field_hinted(vm->runtime, receiver, site->instruction->name, hint_of(site));
     }
     return value_null();
 }

@@ -161,10 +161,9 @@ MirOperand ny_emit_call(FunctionBuilder *builder, Location at, MirRegister into,
                         const char *name, MirOperands operands);
 MirOperand ny_emit_builtin(FunctionBuilder *builder, Location at, MirRegister into,
                            const char *name, MirOperands arguments);
-// A call whose errors are raised again from `at`, with `advice` after their messages.
-MirOperand ny_emit_advised_call(FunctionBuilder *builder, Location at, MirRegister into,
-                                MirForm form, const char *name, MirOperands operands,
-                                const char *advice);
+// A call whose errors are raised again from `at`.
+MirOperand ny_emit_relocating_call(FunctionBuilder *builder, Location at, MirRegister into,
+                                   MirForm form, const char *name, MirOperands operands);
 // Ends the block. The arguments are an error, or a kind and a message.
 void ny_emit_raise(FunctionBuilder *builder, Location at, MirOperands arguments);
 void ny_emit_type_error(FunctionBuilder *builder, Location at, const char *message,

@@ -49,8 +49,8 @@ static MirOperand call_directly(FunctionBuilder *builder, Location at, const Fun
     if (!box)
         operands = (MirOperands){operands.items + 1, operands.count - 1, 0};
     if (fails_at_caller(function))
-        return ny_emit_advised_call(builder, at, into, MIR_CALL_FUNCTION, function->mir->name,
-                                    operands, "");
+        return ny_emit_relocating_call(builder, at, into, MIR_CALL_FUNCTION, function->mir->name,
+                                       operands);
     return ny_emit_call(builder, at, into, MIR_CALL_FUNCTION, function->mir->name, operands);
 }
 

@@ -163,9 +163,8 @@ MirOperand ny_emit_builtin(FunctionBuilder *builder, Location at, MirRegister in
                                     .builtin = builtin_find(BUILTIN_NONE, name, arguments.count)});
 }
 
-MirOperand ny_emit_advised_call(FunctionBuilder *builder, Location at, MirRegister into,
-                                MirForm form, const char *name, MirOperands operands,
-                                const char *advice) {
+MirOperand ny_emit_relocating_call(FunctionBuilder *builder, Location at, MirRegister into,
+                                   MirForm form, const char *name, MirOperands operands) {
     MirBlock *outer = builder->handler;
     MirBlock *failed = ny_new_block(builder, "failed");
     MirBlock *end = ny_new_block(builder, "end");
@@ -176,9 +175,6 @@ MirOperand ny_emit_advised_call(FunctionBuilder *builder, Location at, MirRegist
     MirOperands error = OPERANDS(ny_begin_handler(builder, failed));
     MirOperand kind = ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "kind", error);
     MirOperand message = ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "message", error);
-    if (*advice)
-        message = ny_emit_operation(builder, at, ANYWHERE, OPERATOR_ADD, message,
-                                    mir_string(text_of(advice)));
     ny_emit_raise(builder, at, OPERANDS(kind, message));
     ny_begin_block(builder, end);
     return result;

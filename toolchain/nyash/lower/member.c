@@ -21,8 +21,10 @@ MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, con
 MirOperand ny_emit_member(FunctionBuilder *builder, Location at, MirRegister into, MirForm form,
                           const char *name, MirOperands operands) {
     const char *advice = ny_member_advice(builder->nyash, name, form == MIR_BOXCALL_METHOD);
-    return *advice ? ny_emit_advised_call(builder, at, into, form, name, operands, advice)
-                   : ny_emit_call(builder, at, into, form, name, operands);
+    const char *hint = *advice ? advice + strlen("; ") : NULL;
+    return ny_emit(
+        builder, at, into,
+        (MirInstruction){MIR_BOXCALL, form, .name = name, .hint = hint, .operands = operands});
 }
 
 static MirOperand call_getter(FunctionBuilder *builder, Location at, const char *name,
