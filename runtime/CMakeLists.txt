@@ -7,9 +7,11 @@ add_library(mir14_runtime STATIC
   values/array.c
   values/errors.c
   values/hash.c
+  values/join.c
   values/map.c
   values/number_format.c
   values/show.c
+  values/slices.c
   values/text.c
   values/weak.c
   methods/array_methods.c

@@ -3,7 +3,7 @@
 #pragma once
 
 // Compiled object files record this version, and a runtime of another version refuses them.
-#define MIR14_RUNTIME_VERSION 1
+#define MIR14_RUNTIME_VERSION 2
 
 typedef enum Tag {
     TAG_NULL,   // The payload is 0.
@@ -52,11 +52,11 @@ enum {
 
     // Cell sizes are multiples of 8. A free cell holds the next one after its header.
     SMALLEST_CELL = 16,
-    LARGEST_CELL = 256,
+    LARGEST_CELL = 512,
     CELL_NEXT_OFFSET = 8,
 
     STRING_LENGTH_OFFSET = 8,
-    STRING_BYTES_OFFSET = 24,
+    STRING_BYTES_OFFSET = 16, // A pointer to them.
 
     ARRAY_LENGTH_OFFSET = 8,
     ARRAY_CAPACITY_OFFSET = 16,
@@ -72,5 +72,5 @@ enum {
     RUNTIME_STACK_LIMIT_OFFSET = 8,
     RUNTIME_PLUGIN_FUNCTIONS_OFFSET = 16,
     RUNTIME_FREE_CELLS_OFFSET = 24, // The list for `size` bytes is `size` bytes further on.
-    RUNTIME_GLOBALS_OFFSET = 2048,  // The program's literals, a word each, then its static boxes.
+    RUNTIME_GLOBALS_OFFSET = 2560,  // The program's literals, a word each, then its static boxes.
 };

@@ -4,21 +4,44 @@
 
 #include "runtime/memory/object.h"
 
-// A string of more than SHORT_STRING_LIMIT bytes. A NUL follows them, and a whole word may be read
-// or written at any position up to that NUL.
+// A string of more than SHORT_STRING_LIMIT bytes. A whole word may be read from any of them.
+//
+// A *flat* string has its bytes, and a NUL, in its own cell. A larger one is a StringSlice.
 typedef struct LongString {
     Object header;
     uint64_t length;
+    char *bytes;
     uint32_t hash;  // Zero until a map asks for it.
-    uint32_t spare; // The bytes that can be appended in place.
-    char bytes[];
+    uint32_t spare; // The bytes after its end that only this string may write.
 } LongString;
 
-// A LongString's header, and the word that may be written at its end.
-static const uint64_t long_string_overhead = sizeof(LongString) + sizeof(uint64_t);
+// The bits of Object.flags that only strings have.
+enum {
+    STRING_IS_SLICE = 1 << OBJECT_STORAGE_SHIFT,
+    // It was made by adding at that end, so it is likely to grow there again.
+    STRING_GROWS_AT_END = 2 << OBJECT_STORAGE_SHIFT,
+    STRING_GROWS_AT_START = 4 << OBJECT_STORAGE_SHIFT,
+};
 
-static inline uint64_t long_string_size(const LongString *string) {
-    return long_string_overhead + string->length + string->spare;
+// A block of bytes that several slices may share.
+typedef struct StringBuffer {
+    uint64_t slice_count;
+    uint64_t capacity;
+    uint64_t is_pinned; // C code may have a pointer into it, so it neither moves nor changes.
+    char bytes[];
+} StringBuffer;
+
+// A string that is a range of a buffer. runtime/values/slices.h explains how they are shared.
+typedef struct StringSlice {
+    LongString string;
+    StringBuffer *buffer;
+    uint64_t headroom;      // As LongString.spare, but before its start.
+    LongString *excerpt;    // NULL, or a counted copy of some of its bytes.
+    uint64_t excerpt_start; // The position of those bytes.
+} StringSlice;
+
+static inline bool string_is_slice(const LongString *string) {
+    return string->header.flags & STRING_IS_SLICE;
 }
 
 enum {

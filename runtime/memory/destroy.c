@@ -8,6 +8,24 @@ enum {
     PREFETCH_DISTANCE = 1024,
 };
 
+static OUT_OF_LINE void slice_free(Runtime *runtime, StringSlice *slice) {
+    if (--slice->buffer->slice_count == 0) {
+        mir14_block_free(runtime, slice->buffer);
+    }
+    if (slice->excerpt) {
+        object_release(runtime, &slice->excerpt->header);
+    }
+    cell_free(runtime, &slice->string.header, sizeof *slice);
+}
+
+static inline void string_free(Runtime *runtime, LongString *string) {
+    if (string_is_slice(string)) {
+        slice_free(runtime, (StringSlice *)string);
+    } else {
+        cell_free(runtime, &string->header, sizeof *string + string->length + string->spare);
+    }
+}
+
 static inline void array_free(Runtime *runtime, Array *array) {
     if (array_block(array)) {
         mir14_block_free(runtime, array_block(array));
@@ -27,7 +45,7 @@ void mir14_dispose(Runtime *runtime, Object *object) {
     }
     switch (object->class_id) {
     case CLASS_STRING:
-        cell_free(runtime, object, long_string_size((LongString *)object));
+        string_free(runtime, (LongString *)object);
         break;
     case CLASS_ARRAY:
         array_free(runtime, (Array *)object);
@@ -106,7 +124,7 @@ static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned dep
             destroy_plain_box(runtime, object, depth);
         }
     } else if (object->class_id == CLASS_STRING) {
-        cell_free(runtime, object, long_string_size((LongString *)object));
+        string_free(runtime, (LongString *)object);
     } else {
         destroy_other(runtime, object, depth);
     }

@@ -43,7 +43,8 @@ static Page *page_new(Runtime *runtime, uint64_t size) {
     Page *newest = runtime->heap.pages[size / 8];
     uint64_t bytes = newest ? 2 * size * newest->cell_count : SMALLEST_PAGE;
     uint32_t count = (uint32_t)((bytes < LARGEST_PAGE ? bytes : LARGEST_PAGE) / size);
-    Page *page = require_memory(runtime, malloc(sizeof *page + count * size));
+    // Strings are read a word at a time, so one word past the last cell must be readable.
+    Page *page = require_memory(runtime, malloc(sizeof *page + count * size + sizeof(uint64_t)));
     *page = (Page){.next = newest, .free_count = count, .cell_count = count};
     Cell **link = &page->free_cells;
     for (uint32_t index = 0; index < count; index++) {

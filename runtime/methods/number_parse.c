@@ -6,8 +6,7 @@
 #include <locale.h>
 #include <stdlib.h>
 
-static StringView trimmed_view(StringWord string, StringScratch *scratch) {
-    StringView text = string_view(string, scratch);
+static StringView trimmed(StringView text) {
     while (text.length && is_ascii_space(text.bytes[0])) {
         text.bytes++;
         text.length--;
@@ -29,7 +28,7 @@ static int64_t digit_value(char byte) {
 
 static Value parse_int(StringWord string, int64_t radix) {
     StringScratch scratch;
-    StringView text = trimmed_view(string, &scratch);
+    StringView text = trimmed(string_view(string, &scratch));
     bool is_negative = text.bytes[0] == '-';
     size_t position = is_negative || text.bytes[0] == '+';
     if (position >= text.length) {
@@ -56,7 +55,7 @@ Value mir14_string_to_int_in_radix(Runtime *runtime, StringWord string, int64_t 
 
 Value mir14_string_to_float(Runtime *runtime, StringWord string) {
     StringScratch scratch;
-    StringView text = trimmed_view(string, &scratch);
+    StringView text = trimmed(string_c_view(runtime, string, &scratch));
     // strtod also knows hexadecimal floats and NaNs with payloads.
     if (text.length == 0 || strpbrk(text.bytes, "xX(")) {
         return value_null();

@@ -31,7 +31,11 @@ uint64_t mir14_string_contains(Runtime *runtime, StringWord string, StringWord w
 }
 
 // `part` must fit inside the string from `position` on.
-static bool occurs_at(StringWord string, size_t position, StringWord part) {
+static inline bool occurs_at(StringWord string, size_t position, StringWord part) {
+    if (string_is_short(part)) {
+        return part == EMPTY_STRING ||
+               string_from_word(word_at(string, position), string_length(part)) == part;
+    }
     StringScratch scratch;
     StringScratch part_scratch;
     StringView wanted = string_view(part, &part_scratch);
@@ -94,38 +98,57 @@ StringWord mir14_string_concat(Runtime *runtime, StringWord string, Value other)
     return joined;
 }
 
-static StringWord surround_characters(Runtime *runtime, StringView text, StringWord filler) {
+static StringWord surround_characters(Runtime *runtime, StringWord string, StringWord filler) {
     StringWord result = string_retain(filler);
-    for (size_t position = 0; position < text.length;) {
-        size_t size = mir14_character_at(text, position).size;
-        result = mir14_string_append_bytes(runtime, result, text.bytes + position, size);
+    for (int64_t start = 0; start < (int64_t)string_length(string);) {
+        StringScratch scratch;
+        int64_t end = start + mir14_character_at(string_view(string, &scratch), (size_t)start).size;
+        result = mir14_string_append(runtime, result,
+                                     mir14_string_substring(runtime, string, start, end));
         result = mir14_string_append(runtime, result, filler);
-        position += size;
+        start = end;
     }
     return result;
 }
 
+static size_t count_occurrences(Runtime *runtime, StringWord string, StringWord wanted) {
+    size_t count = 0;
+    int64_t position = 0;
+    while ((position = mir14_string_index_from(runtime, string, wanted, position)) >= 0) {
+        position += (int64_t)string_length(wanted);
+        count++;
+    }
+    return count;
+}
+
 StringWord mir14_string_replace(Runtime *runtime, StringWord string, StringWord old,
                                 StringWord replacement) {
-    StringScratch scratch;
-    StringView text = string_view(string, &scratch);
     if (old == EMPTY_STRING) {
-        return surround_characters(runtime, text, replacement);
+        return surround_characters(runtime, string, replacement);
     }
-    StringWord result = EMPTY_STRING;
-    int64_t start = 0;
-    int64_t end;
-    while ((end = mir14_string_index_from(runtime, string, old, start)) >= 0) {
-        result =
-            mir14_string_append_bytes(runtime, result, text.bytes + start, (size_t)(end - start));
-        result = mir14_string_append(runtime, result, replacement);
-        start = end + (int64_t)string_length(old);
-    }
-    if (start == 0) {
+    size_t count = count_occurrences(runtime, string, old);
+    if (count == 0) {
         return string_retain(string);
     }
-    return mir14_string_append_bytes(runtime, result, text.bytes + start,
-                                     text.length - (size_t)start);
+    StringScratch scratch[2];
+    StringView text = string_view(string, &scratch[0]);
+    StringView filler = string_view(replacement, &scratch[1]);
+    int64_t added;
+    if (__builtin_mul_overflow(count, filler.length, &added)) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    Draft draft;
+    char *next =
+        draft_begin(runtime, &draft, text.length - count * string_length(old) + (size_t)added);
+    size_t start = 0;
+    for (; count > 0; count--) {
+        size_t end = (size_t)mir14_string_index_from(runtime, string, old, (int64_t)start);
+        next = mempcpy(next, text.bytes + start, end - start);
+        next = mempcpy(next, filler.bytes, filler.length);
+        start = end + string_length(old);
+    }
+    memcpy(next, text.bytes + start, text.length - start);
+    return draft_finish(&draft);
 }
 
 StringWord mir14_string_repeat(Runtime *runtime, StringWord string, int64_t count) {
@@ -141,8 +164,12 @@ StringWord mir14_string_repeat(Runtime *runtime, StringWord string, int64_t coun
     }
     Draft draft;
     char *bytes = draft_begin(runtime, &draft, (size_t)length);
-    for (size_t done = 0; done < (size_t)length; done += text.length) {
-        memcpy(bytes + done, text.bytes, text.length);
+    // Each copy doubles what has been written.
+    for (size_t done = 0; done < draft.length;) {
+        size_t size = done == 0 ? text.length : done;
+        size = size < draft.length - done ? size : draft.length - done;
+        memcpy(bytes + done, done == 0 ? text.bytes : bytes, size);
+        done += size;
     }
     return draft_finish(&draft);
 }
@@ -229,7 +256,7 @@ const char *mir14_to_cstring(Runtime *runtime, Value string, char *scratch) {
         mir14_raise_type(runtime, "string", string);
         return NULL;
     }
-    StringView text = string_view(string.payload, (StringScratch *)scratch);
+    StringView text = string_c_view(runtime, string.payload, (StringScratch *)scratch);
     if (strlen(text.bytes) != text.length) {
         mir14_raise(runtime, "ValueError", "a C string cannot hold a NUL byte");
         return NULL;

@@ -67,7 +67,7 @@ static bool pass_string(const Callee *callee, const mir14_parameter *parameter, 
                         mir14_slot *slot, Backing *backing) {
     StringView view = {NULL, 0};
     if (value.tag == TAG_STRING)
-        view = string_view(value.payload, &backing->scratch);
+        view = string_c_view(callee->plugin->plugins->runtime, value.payload, &backing->scratch);
     if (parameter->type.code == MIR14_TYPE_BYTES) {
         slot->bytes = (mir14_bytes){(const uint8_t *)view.bytes, view.length};
         return true;
@@ -79,10 +79,10 @@ static bool pass_string(const Callee *callee, const mir14_parameter *parameter, 
     return false;
 }
 
-uint64_t mir14_to_plugin_bytes(UNUSED Runtime *runtime, Value value, PluginString *string) {
+uint64_t mir14_to_plugin_bytes(Runtime *runtime, Value value, PluginString *string) {
     if (value.tag != TAG_STRING)
         return false;
-    string->view = string_view(value.payload, &string->scratch);
+    string->view = string_c_view(runtime, value.payload, &string->scratch);
     return true;
 }
 

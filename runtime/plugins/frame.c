@@ -82,8 +82,8 @@ static void report_failed_fini(Runtime *runtime, const BoxType *type, const Obje
     StringScratch message;
     fflush(stdout);
     fprintf(stderr, "%s.fini: %s: %s\n", type->descriptor->name,
-            box ? string_view(box->kind.payload, &kind).bytes : "PluginError",
-            box ? string_view(box->message.payload, &message).bytes : "it failed");
+            box ? string_c_view(runtime, box->kind.payload, &kind).bytes : "PluginError",
+            box ? string_c_view(runtime, box->message.payload, &message).bytes : "it failed");
     runtime->has_failed_fini = true;
 }
 

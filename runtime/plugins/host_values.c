@@ -108,9 +108,16 @@ static void scratch_body(Runtime *runtime, Request *request) {
     request->result = (Value){TAG_SCRATCH, (uintptr_t)scratch};
 }
 
+static void pin_body(Runtime *runtime, Request *request) {
+    mir14_string_pin(runtime, string_as_long(request->subject.payload));
+}
+
 mir14_bytes mir14_host_bytes_of(mir14_context *context, mir14_value string) {
     const mir14_bytes empty = {(const uint8_t *)"", 0};
     if (mir14_host_expect(context, string, MIR14_STRING) != MIR14_OK)
+        return empty;
+    if (!string_is_ready_for_c(string.payload) &&
+        serve(context, pin_body, &(Request){.subject = value_from_c(string)}, true) != MIR14_OK)
         return empty;
     StringScratch *scratch = NULL;
     if (string_is_short(string.payload)) {

@@ -123,7 +123,7 @@ Plugin *mir14_open_plugin(Runtime *runtime, const char *name, const char *path) 
     }
     StringScratch scratch;
     StringWord symbol = mir14_string_format(runtime, "mir14_plugin_%s", name);
-    EntryPoint entry = (EntryPoint)dlsym(module, string_view(symbol, &scratch).bytes);
+    EntryPoint entry = (EntryPoint)dlsym(module, string_c_view(runtime, symbol, &scratch).bytes);
     string_release(runtime, symbol);
     if (!entry) {
         mir14_raise(runtime, "PluginError", "%s is not the plugin '%s': it has no mir14_plugin_%s",
@@ -209,7 +209,8 @@ static void load_import(Runtime *runtime, const PluginImport *import) {
     if (runtime->error)
         return;
     StringScratch scratch;
-    const char *path = linked ? "the linked plugin" : string_view(found.payload, &scratch).bytes;
+    const char *path =
+        linked ? "the linked plugin" : string_c_view(runtime, found.payload, &scratch).bytes;
     Plugin *plugin = linked ? enter_plugin(runtime, linked, path)
                             : mir14_open_plugin(runtime, import->name, path);
     if (plugin)

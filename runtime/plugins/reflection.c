@@ -169,8 +169,9 @@ static Plugin *open_path(Runtime *runtime, const char *path) {
     // dlopen() would search the system's folders for a path without a slash.
     StringWord exact = mir14_string_format(runtime, "%s%s", slash ? "" : "./", path);
     StringScratch scratch[2];
-    Plugin *plugin = mir14_open_plugin(runtime, string_view(plugin_name, &scratch[0]).bytes,
-                                       string_view(exact, &scratch[1]).bytes);
+    Plugin *plugin =
+        mir14_open_plugin(runtime, string_c_view(runtime, plugin_name, &scratch[0]).bytes,
+                          string_c_view(runtime, exact, &scratch[1]).bytes);
     string_release(runtime, plugin_name);
     string_release(runtime, exact);
     return plugin;
@@ -185,7 +186,7 @@ Value mir14_load_plugin(Runtime *runtime, StringWord path) {
     Value found = is_name ? mir14_find_plugin(runtime, text) : value_retain(value_string(path));
     if (runtime->error)
         return value_null();
-    Plugin *plugin = open_path(runtime, string_view(found.payload, &scratch).bytes);
+    Plugin *plugin = open_path(runtime, string_c_view(runtime, found.payload, &scratch).bytes);
     value_release(runtime, found);
     if (!plugin)
         return value_null();

@@ -33,7 +33,7 @@ static void try_folder(Search *search, const char *start, const char *rest, size
     StringWord path = mir14_string_format(runtime, "%s%.*s/%s" PLUGIN_MODULE_SUFFIX, start,
                                           (int)length, rest, search->name);
     StringScratch scratch;
-    StringView view = string_view(path, &scratch);
+    StringView view = string_c_view(runtime, path, &scratch);
     if (access(view.bytes, F_OK) == 0) {
         search->found = value_string(path);
         return;
@@ -122,7 +122,7 @@ Value mir14_find_plugin(Runtime *runtime, const char *name) {
         mir14_raise(runtime, "PluginError",
                     "cannot find the plugin '%s'; add its folder to MIR14_PLUGIN_PATH, or in "
                     "CMake name it in PLUGINS. Tried:%s",
-                    name, string_view(search.tried, &scratch).bytes);
+                    name, string_c_view(runtime, search.tried, &scratch).bytes);
     }
     string_release(runtime, search.tried);
     return search.found;

@@ -51,7 +51,7 @@ static void set_stack_limit(Runtime *runtime) {
 static void describe_error(Runtime *runtime, Instance *instance, Object *error) {
     StringScratch scratch;
     StringWord text = mir14_error_describe(runtime, error);
-    StringView view = string_view(text, &scratch);
+    StringView view = string_c_view(runtime, text, &scratch);
     instance->error_buffer = mir14_block_resize(runtime, instance->error_buffer, view.length + 1);
     instance->error = memcpy(instance->error_buffer, view.bytes, view.length + 1);
     string_release(runtime, text);

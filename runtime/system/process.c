@@ -17,7 +17,7 @@ Array *mir14_arguments(Runtime *runtime) {
 
 Value mir14_environment(Runtime *runtime, StringWord name) {
     StringScratch scratch;
-    StringView view = string_view(name, &scratch);
+    StringView view = string_c_view(runtime, name, &scratch);
     const char *text = strcspn(view.bytes, "=") == view.length ? getenv(view.bytes) : NULL;
     return text ? value_string(string_from_c(runtime, text)) : value_null();
 }

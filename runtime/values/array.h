@@ -25,8 +25,6 @@ static inline void array_store(Array *array, uint64_t index, Value element) {
     }
 }
 
-// Moves the elements to a block that fits their number.
-void mir14_array_shrink(Runtime *runtime, Array *array);
 // Makes room for `capacity` elements in all.
 void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity);
 // As push(), but consumes `element`.

@@ -9,7 +9,7 @@ typedef struct StringScratch {
 } StringScratch;
 
 typedef struct StringView {
-    const char *bytes; // Followed by a NUL.
+    const char *bytes;
     size_t length;
 } StringView;
 
@@ -46,13 +46,39 @@ static inline StringWord string_from_word(uint64_t word, size_t length) {
     return (word & ((UINT64_C(1) << 8 * length) - 1)) << 8 | length << 1 | 1;
 }
 
-// The view lasts as long as both the string and `scratch`.
+// The eight bytes from a position inside a string. Those past its end may be anything.
+static inline uint64_t word_at(StringWord string, size_t position) {
+    return string_is_short(string) ? string >> 8 >> 8 * position
+                                   : word_load(string_as_long(string)->bytes + position);
+}
+
+// The view lasts as long as both the string and `scratch`, but only until the string is next an
+// operand of a join. No NUL need follow its bytes.
 static inline StringView string_view(StringWord string, StringScratch *scratch) {
     if (string_is_short(string)) {
         word_store(scratch->bytes, string >> 8);
         return (StringView){scratch->bytes, string_length(string)};
     }
     return (StringView){string_as_long(string)->bytes, string_as_long(string)->length};
+}
+
+// Whether a NUL follows the string's bytes, and they will never move.
+static inline bool string_is_ready_for_c(StringWord string) {
+    const StringSlice *slice = (const StringSlice *)string_as_long(string);
+    return string_is_short(string) || !string_is_slice(&slice->string) ||
+           (slice->buffer->is_pinned && slice->string.bytes[slice->string.length] == '\0');
+}
+
+// Makes a slice ready for C. It may be given a buffer of its own.
+void mir14_string_pin(Runtime *runtime, LongString *string);
+
+// A view for C code: a NUL follows the bytes, and they last as long as the string and `scratch`.
+static inline StringView string_c_view(Runtime *runtime, StringWord string,
+                                       StringScratch *scratch) {
+    if (!string_is_ready_for_c(string)) {
+        mir14_string_pin(runtime, string_as_long(string));
+    }
+    return string_view(string, scratch);
 }
 
 static inline StringWord string_retain(StringWord string) {
@@ -69,6 +95,7 @@ __attribute__((format(printf, 2, 3))) StringWord mir14_string_format(Runtime *ru
 StringWord mir14_string_from_float(Runtime *runtime, double number);
 
 // These consume `left`, as mir14_string_append() does, so that a StringWord serves as a builder.
+// `bytes` must not point into it.
 StringWord mir14_string_append_bytes(Runtime *runtime, StringWord left, const char *bytes,
                                      size_t length);
 // Appends what print() would show. May run toString methods, and so leave an error pending.

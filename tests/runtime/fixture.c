@@ -87,7 +87,7 @@ uint64_t random_below(uint64_t limit) {
 
 bool text_is(Runtime *runtime, StringWord string, const char *text) {
     StringScratch scratch;
-    StringView view = string_view(string, &scratch);
+    StringView view = string_c_view(runtime, string, &scratch);
     bool is_equal = view.length == strlen(text) && strcmp(view.bytes, text) == 0;
     if (!is_equal) {
         fprintf(stderr, "expected \"%s\", found \"%s\"\n", text, view.bytes);

@@ -25,7 +25,7 @@ static void sample_fill(Runtime *runtime, Sample *sample) {
 // Consumes the string.
 static void check_bytes(Runtime *runtime, StringWord string, const char *bytes, size_t length) {
     StringScratch scratch;
-    StringView view = string_view(string, &scratch);
+    StringView view = string_c_view(runtime, string, &scratch);
     CHECK(view.length == length && memcmp(view.bytes, bytes, length) == 0);
     CHECK(view.bytes[length] == '\0');
     StringWord fresh = mir14_string_new(runtime, bytes, length);
@@ -110,7 +110,7 @@ static int significant_digits(const char *text) {
 static void check_float(Runtime *runtime, double number) {
     StringWord string = mir14_string_from_float(runtime, number);
     StringScratch scratch;
-    const char *text = string_view(string, &scratch).bytes;
+    const char *text = string_c_view(runtime, string, &scratch).bytes;
     CHECK(strtod(text, NULL) == number && !strchr(text, 'e'));
     // Of the decimals of its length that read back, it is the nearest.
     char nearest[40];

@@ -129,11 +129,21 @@ Lowered array_push(Body *body, const Builtin *builtin, const Lowered *operands) 
     return value_null(body);
 }
 
+static void shrink_if_sparse(Body *body, Lowered array, LirTerm length) {
+    LirPlace limit = member(body, array, ARRAY_SHRINK_LENGTH_OFFSET);
+    limit.access = LIR_U32;
+    LirTerm is_sparse = emit(body, LIR_LE, length, lir_load(body->builder, limit));
+    LirBlock *dense = lir_if(body->builder, is_sparse, LIR_UNLIKELY);
+    make_call(body, call_to_array_shrink(body, array.payload));
+    lir_end_if(body->builder, dense);
+}
+
 Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     Lowered array = operands[0];
     Merge merge = {0};
     LirTerm length = array_length(body, builtin, operands).payload;
     LirBlock *empty = lir_if(body->builder, emit(body, LIR_NE, length, lir_int(0)), LIR_LIKELY);
+    shrink_if_sparse(body, array, length);
     LirTerm last = emit(body, LIR_SUB, length, lir_int(1));
     lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), last);
     merge_add(body, &merge, owned(body, load_element(body, array, last)), empty);

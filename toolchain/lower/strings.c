@@ -1,6 +1,5 @@
 #include "lower/strings.h"
 
-#include "lower/boxes.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
@@ -63,27 +62,6 @@ Lowered value_to_string(Body *body, const Builtin *builtin, const Lowered *opera
     return call_for_string(body, call_to_string_from_int(body, value.payload));
 }
 
-// The field that the next node stores this one in, if that cannot fail and holds only strings.
-static const CallTarget *destination_field(Body *body) {
-    const SsaNode *next = next_real_use(&body->lowering->plan->heap, body->clone, body->node);
-    const Fact *fact = fact_of(body->clone, next);
-    if (next->opcode != SSA_FIELD_SET || next->operands.items[1].node != body->node ||
-        next->initialises || fact->targets.count != 1 || !is_optimised(body))
-        return NULL;
-    const CallTarget *target = fact->targets.items;
-    const Type *receiver = operand_type(body->lowering->typed, body->clone, next, 0);
-    bool fits = target->kind == TARGET_WRITE && target->receiver == receiver &&
-                type_is_within(target->field->type, KIND_STRING | KIND_NULL);
-    return fits ? target : NULL;
-}
-
-// In `me.text = me.text + x` the field lets go early, so that the string can grow in place.
-static void vacate(Body *body, const CallTarget *destination) {
-    const SsaNode *store = next_real_use(&body->lowering->plan->heap, body->clone, body->node);
-    LirTerm box = read_use(body, &store->operands.items[0]).payload;
-    store_field(body, box, destination->field, string_literal(body, text_of("")), false);
-}
-
 static Lowered text_of_value(Body *body, Lowered value) {
     value.owner = NULL;
     return value_to_string(body, builtin_find(BUILTIN_ANY, "toString", 0), &value);
@@ -97,39 +75,14 @@ static Lowered join(Body *body, bool appends, Lowered left, Lowered right) {
                                          : call_to_string_join(body, head, tail));
 }
 
-// Consumes `tail`, which must have a count of its own in case it is the field's string too.
-static Lowered extend_field(Body *body, Lowered head, Lowered tail) {
-    const CallTarget *destination = destination_field(body);
-    head = take(body, head);
-    if (destination)
-        vacate(body, destination);
-    Lowered result = join(body, true, head, tail);
-    release(body, tail);
-    return result;
-}
-
-static Lowered deferred_head(Body *body) {
-    const SsaNode *node = body->plan->deferrals[body->node->index].deferred_head;
-    Lowered head = node_value(body, node);
-    VECTOR_EACH (dying, &body->plan->lifetimes.dying[body->node->index])
-        if (*dying == node)
-            head.owner = node;
-    return head;
-}
-
 // `left` is a string, and `right` is not null. This is the node's only way, so it may take `left`.
 static Lowered extend(Body *body, Lowered left, Lowered right) {
-    const Deferral *deferral = &body->plan->deferrals[body->node->index];
-    if (deferral->defers_head)
-        return text_of_value(body, right);
-    if (body->node->operands.items[0].node->opcode == SSA_FIELD_GET && destination_field(body))
-        return extend_field(body, left, text_of_value(body, right));
     bool is_text = right.type->kinds == KIND_STRING;
     Lowered tail = is_text ? right : text_of_value(body, right);
     Lowered result = join(body, left.owner, left.owner ? take(body, left) : left, tail);
     if (!is_text)
         release(body, tail);
-    return deferral->deferred_head ? extend_field(body, deferred_head(body), result) : result;
+    return result;
 }
 
 Lowered concatenate(Body *body, Lowered left, Lowered right) {
@@ -179,8 +132,9 @@ static LirTerm is_one_byte(Body *body, LirTerm word) {
 }
 
 static LirTerm long_byte(Body *body, Lowered string, LirTerm index) {
-    LirTerm address = emit(body, LIR_OFFSET, string.payload, index);
-    return lir_load(body->builder, (LirPlace){address, STRING_BYTES_OFFSET, LIR_U8, REGION_STRING});
+    LirPlace bytes = {string.payload, STRING_BYTES_OFFSET, LIR_PTR, REGION_STRING};
+    LirTerm address = emit(body, LIR_OFFSET, lir_load(body->builder, bytes), index);
+    return lir_load(body->builder, (LirPlace){address, 0, LIR_U8, REGION_STRING});
 }
 
 // Beside a string of one byte, another is in the order of its first byte and then of its length.

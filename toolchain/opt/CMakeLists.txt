@@ -12,7 +12,6 @@ mir14_add_stage(opt
     places.c
     print.c
     representation.c
-    strings.c
     verify_borrows.c
   USES mir14_infer
 )

@@ -4,7 +4,6 @@
 
 enum {
     LONGEST_SEARCH = 400, // A value that is live across more nodes than this is simply owned.
-    DEEPEST_JOIN = 2,     // How far a string parameter is followed to an `add`.
 };
 
 typedef struct Borrower {
@@ -148,49 +147,23 @@ static bool review(Borrower *borrower) {
     return changed;
 }
 
-// Whether something may append to a string, here or beyond the joins and calls that it is passed
-// to.
-static bool is_extended(const Borrower *borrower, const SsaNode *value, int depth) {
-    VECTOR_EACH (each, &value->users) {
-        const SsaNode *user = *each;
-        const CallTarget *target = fact_of(borrower->clone, user)->targets.items;
-        for (size_t i = 0; i < user->operands.count; i++) {
-            if (user->operands.items[i].node != value)
-                continue;
-            if (user->opcode == SSA_BINOP && i == 0)
-                return true;
-            if (user->opcode == SSA_JUMP && depth < DEEPEST_JOIN &&
-                is_extended(borrower, user->block->successors.items[0]->parameters.items[i],
-                            depth + 1))
-                return true;
-            if (target && target->kind == TARGET_CLONE && user->opcode != SSA_CALL_CLOSURE &&
-                borrower->all[target->clone->index][i].holding == HOLDS_OWNED)
-                return true;
-        }
-    }
-    return false;
-}
-
-// The caller hands over its count of an argument if the callee is a birth that stores it at once,
-// or if it is a string that could then grow in place.
+// The caller hands over its count of an argument if the callee is a birth that stores it at once.
 static bool is_consumed(const Borrower *borrower, const SsaNode *parameter) {
     const Clone *clone = borrower->clone;
-    const Type *type = fact_of(clone, parameter)->type;
     if (!borrower->inputs->borrows_reads || holds_watched(borrower, parameter))
         return false;
     VECTOR_EACH (user, &parameter->users)
         if ((*user)->initialises && (*user)->operands.items[1].node == parameter &&
             (*user)->block->index == 0 && fact_of(clone, *user)->is_reached)
             return true;
-    return type_is_within(type, KIND_STRING | KIND_NULL) && is_extended(borrower, parameter, 0);
+    return false;
 }
 
 static Holding first_guess(const Borrower *borrower, const SsaNode *node) {
     size_t clone = borrower->clone->index;
     if (!(fact_of(borrower->clone, node)->type->kinds & KIND_COUNTED))
         return HOLDS_NO_COUNT;
-    if (borrower->inputs->representations[clone].values[node->index].form == FORM_FIELDS ||
-        borrower->inputs->deferrals[clone][node->index].is_head)
+    if (borrower->inputs->representations[clone].values[node->index].form == FORM_FIELDS)
         return HOLDS_OWNED;
     bool may_borrow = ssa_is_function_parameter(node) ? !is_consumed(borrower, node)
                                                       : is_candidate(borrower, node);

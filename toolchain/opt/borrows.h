@@ -7,7 +7,6 @@
 #pragma once
 
 #include "opt/escapes.h"
-#include "opt/strings.h"
 
 typedef enum Holding {
     HOLDS_NO_COUNT, // The value is never a string or a box.
@@ -28,7 +27,6 @@ typedef struct BorrowInputs {
     const CallGraph *calls;
     const Heap *heap;
     const Representations *representations; // By clone.
-    Deferral *const *deferrals;             // Likewise.
     bool borrows_reads;                     // Without it only parameters are borrowed.
 } BorrowInputs;
 

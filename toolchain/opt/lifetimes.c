@@ -7,18 +7,14 @@ typedef struct Liveness {
     const Heap *heap;
     const Clone *clone;
     const Ownership *ownership;
-    const Deferral *deferrals;
     Lifetimes found;
     const SsaBlock **needed_in; // By node: the last block in which a later use of it was seen.
 } Liveness;
 
-// The owned value whose release must wait for one of a node's uses, or NULL. After its operands, a
-// node uses the head that was deferred to it.
+// The owned value whose release must wait for one of a node's uses, or NULL.
 static const SsaNode *owner_for(const Liveness *liveness, const SsaNode *node, size_t use) {
-    const SsaNode *value = use < node->operands.count
-                               ? node->operands.items[use].node
-                               : liveness->deferrals[node->index].deferred_head;
-    if (!value || !value->block)
+    const SsaNode *value = node->operands.items[use].node;
+    if (!value->block)
         return NULL;
     const Ownership *ownership = &liveness->ownership[value->index];
     return ownership->holding == HOLDS_OWNED ? value : ownership->lender;
@@ -31,7 +27,7 @@ static Blocks *find_distant_uses(const Liveness *liveness) {
     VECTOR_EACH (node, &function->nodes) {
         if (!is_real_use(liveness->heap, liveness->clone, *node))
             continue;
-        for (size_t i = 0; i <= (*node)->operands.count; i++) {
+        for (size_t i = 0; i < (*node)->operands.count; i++) {
             const SsaNode *owner = owner_for(liveness, *node, i);
             if (owner && owner->block != (*node)->block)
                 VECTOR_PUSH(liveness->arena, &uses[owner->index], (*node)->block);
@@ -68,7 +64,7 @@ static void find_deaths(Liveness *liveness, const SsaBlock *block) {
     for (uint32_t i = ssa_terminator(block)->index + 1; i-- > ssa_first_index(block);) {
         const SsaNode *node = liveness->clone->function->nodes.items[i];
         if (is_real_use(liveness->heap, liveness->clone, node))
-            for (size_t use = 0; use <= node->operands.count; use++)
+            for (size_t use = 0; use < node->operands.count; use++)
                 need(liveness, node, owner_for(liveness, node, use));
         if (liveness->ownership[i].holding == HOLDS_OWNED)
             need(liveness, node, node);
@@ -76,17 +72,13 @@ static void find_deaths(Liveness *liveness, const SsaBlock *block) {
 }
 
 Lifetimes find_lifetimes(Arena *arena, const Heap *heap, const Clone *clone,
-                         const Ownership *ownership, const Deferral *deferrals) {
+                         const Ownership *ownership) {
     const SsaFunction *function = clone->function;
     Lifetimes empty = {ARENA_ARRAY(arena, Values, function->blocks.count),
                        ARENA_ARRAY(arena, Values, function->nodes.count)};
-    Liveness liveness = {arena,
-                         heap,
-                         clone,
-                         ownership,
-                         deferrals,
-                         empty,
-                         ARENA_ARRAY(arena, const SsaBlock *, function->nodes.count)};
+    Liveness liveness = {arena, heap,
+                         clone, ownership,
+                         empty, ARENA_ARRAY(arena, const SsaBlock *, function->nodes.count)};
     Blocks *uses = find_distant_uses(&liveness);
     VECTOR_EACH (node, &function->nodes)
         spread_back(&liveness, *node, &uses[(*node)->index]);

@@ -9,6 +9,6 @@ typedef struct Lifetimes {
     Values *dying;   // By node: the owned values that are not needed after it.
 } Lifetimes;
 
-// `ownership` and `deferrals` are the clone's, by node.
+// `ownership` is the clone's, by node.
 Lifetimes find_lifetimes(Arena *arena, const Heap *heap, const Clone *clone,
-                         const Ownership *ownership, const Deferral *deferrals);
+                         const Ownership *ownership);

@@ -32,20 +32,17 @@ static const ClonePlan *plan_clones(const Plan *plan) {
     bool is_optimised = plan->options.inference.specialises;
     const Representations *representations =
         find_representations(typed, &plan->calls, &plan->heap, &plan->layouts, is_optimised);
-    Deferral **deferrals = find_deferrals(typed, &plan->heap, is_optimised);
-    Ownership **ownership = find_borrows(&(BorrowInputs){typed, &plan->calls, &plan->heap,
-                                                         representations, deferrals, is_optimised});
+    Ownership **ownership = find_borrows(
+        &(BorrowInputs){typed, &plan->calls, &plan->heap, representations, is_optimised});
     ClonePlan *clones = ARENA_ARRAY(typed->arena, ClonePlan, typed->clones.count);
     for (size_t i = 0; i < typed->clones.count; i++) {
         const Clone *clone = typed->clones.items[i];
-        Lifetimes lifetimes =
-            find_lifetimes(typed->arena, &plan->heap, clone, ownership[i], deferrals[i]);
+        Lifetimes lifetimes = find_lifetimes(typed->arena, &plan->heap, clone, ownership[i]);
         CountedLoops loops =
             find_counted_loops(&(LoopInputs){typed->arena, &plan->calls, clone, &representations[i],
                                              &lifetimes, plan->options.versions_loops});
-        clones[i] = (ClonePlan){clone,        &plan->calls.traits[i], &representations[i],
-                                deferrals[i], ownership[i],           lifetimes,
-                                loops};
+        clones[i] = (ClonePlan){
+            clone, &plan->calls.traits[i], &representations[i], ownership[i], lifetimes, loops};
     }
     return clones;
 }

@@ -14,7 +14,6 @@ typedef struct ClonePlan {
     const Clone *clone;
     const CallTraits *calls;
     const Representations *representations;
-    const Deferral *deferrals;  // By node.
     const Ownership *ownership; // By node. A function's parameters are its first nodes.
     Lifetimes lifetimes;
     CountedLoops loops;

@@ -227,39 +227,18 @@ INLINE Position set_element(Vm *vm, Operation *operation, Value *frame) {
 
 // Whether the operation adds to a first operand that dies, and cannot fail if that is a string.
 static bool appends(const Vm *vm, const Operation *operation, Value *frame) {
-    if (operation->code != CODE_ADD || !operation->takes_first ||
-        operation->first == operation->second)
+    if (!operation->takes_first || operation->first == operation->second)
         return false;
     uint64_t tag = vm_read(vm, frame, operation->second).tag;
     return tag != TAG_NULL && tag != TAG_BOX;
 }
 
-// In `box.text = box.text + a + b` nothing can see the field before it is set again. So it may let
-// go of the old text now, which leaves that free to grow.
-static void release_field_early(Vm *vm, Operation *operation, Value *frame, StringWord text) {
-    Operation *next = operation + 1;
-    while (next->first == next[-1].result && appends(vm, next, frame))
-        next++;
-    if (next->code != CODE_SET_FIELD || next->second != next[-1].result ||
-        next->first == next->second)
-        return;
-    Value box = vm_read(vm, frame, next->first);
-    const Member *field = find_member(vm, next, box);
-    if (field->payload_offset == 0)
-        return;
-    Value old = field_load(value_as_object(box), field->payload_offset, field->tag_offset);
-    if (old.tag == TAG_STRING && old.payload == text)
-        field_assign(vm->runtime, value_as_object(box), field, value_null());
-}
-
-// A string that dies here is extended in place, so that building a text takes linear time.
+// A string that dies here can be extended in place.
 OUTLINE Operation *add_otherwise(Vm *vm, Operation *operation, Value *frame) {
     Value left = vm_read(vm, frame, operation->first);
     Value right = vm_read(vm, frame, operation->second);
     if (left.tag != TAG_STRING || !appends(vm, operation, frame))
         return evaluate(vm, operation, frame);
-    if (value_is_counted(left) && value_as_object(left)->count == 2)
-        release_field_early(vm, operation, frame, left.payload);
     take(frame, operation->first);
     StringWord text = mir14_string_append_value(vm->runtime, left.payload, right);
     return finish(vm, operation, frame, value_string(text));

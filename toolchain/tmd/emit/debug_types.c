@@ -4,7 +4,7 @@
 #include "runtime/contract/layout.h"
 #include "tmd/emit/debug.h"
 
-_Static_assert(STRING_LENGTH_OFFSET == 8 && STRING_BYTES_OFFSET == 24, "the expressions below");
+_Static_assert(STRING_LENGTH_OFFSET == 8 && STRING_BYTES_OFFSET == 16, "the expressions below");
 _Static_assert(TAG_STRING == 4 && TAG_BOX == 5 && VALUE_PAYLOAD_OFFSET == 8, "the types below");
 
 // Each kind of entry is its number, tag, whether it has children, then attributes with their forms.
@@ -73,7 +73,7 @@ static const char types[] =
 
 static const char string_type[] =
     BASE(Lchar, "char", 1, 6)
-    ".Lstring:\t.byte 12\n" REFERENCE(Lchar) EXPRESSION(PLACE PLUS(1), PLACE LOAD PLUS(24))
+    ".Lstring:\t.byte 12\n" REFERENCE(Lchar) EXPRESSION(PLACE PLUS(1), PLACE LOAD PLUS(16) LOAD)
         "\t.byte 13\n" EXPRESSION(SHORT_LENGTH, PLACE LOAD PLUS(8) LOAD)
     END;
 // clang-format on
