@@ -4,12 +4,12 @@ mir14_add_stage(asl
     branch.c
     budget.c
     check.c
-    cursor.c
     evolve.c
     explain.c
     ilp.c
     list.c
     network.c
+    number.c
     problem.c
     profile.c
     read_asl.c

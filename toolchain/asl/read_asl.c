@@ -1,5 +1,5 @@
 // Names may be used before they are declared, so uses are noted while parsing and resolved after.
-#include "asl/cursor.h"
+#include "asl/number.h"
 #include "asl/read.h"
 #include "support/suggestion.h"
 #include "support/table.h"
@@ -67,7 +67,7 @@ static void skip_space(Reader *reader) {
         cursor_skip(&reader->cursor, " \t\r\n");
     }
     if (is_invisible(reader->cursor.next))
-        fail_at(reader->session, reader->cursor.location,
+        fail_at(reader->session, cursor_location(&reader->cursor),
                 "there is an invisible character here, such as a no-break space; use a plain one");
 }
 
@@ -80,8 +80,9 @@ static _Noreturn void fail_expecting(Reader *reader, const char *what) {
     Cursor *cursor = &reader->cursor;
     unsigned char byte = (unsigned char)*cursor->next;
     if (cursor->next != cursor->end && iscntrl(byte) && !isspace(byte))
-        fail_at(reader->session, cursor->location, "expected %s, not the byte 0x%02x", what, byte);
-    fail_at(reader->session, cursor->location, "expected %s", what);
+        fail_at(reader->session, cursor_location(cursor), "expected %s, not the byte 0x%02x", what,
+                byte);
+    fail_at(reader->session, cursor_location(cursor), "expected %s", what);
 }
 
 static bool accept(Reader *reader, const char *token) {
@@ -99,7 +100,7 @@ static void expect(Reader *reader, const char *token) {
 }
 
 static int64_t read_number(Reader *reader, const char *what) {
-    int64_t number = cursor_number(&reader->cursor, what);
+    int64_t number = asl_read_number(&reader->cursor, what);
     skip_space(reader);
     return number;
 }
@@ -124,7 +125,7 @@ static bool is_quotable(char byte) {
 
 static Name read_name(Reader *reader) {
     Cursor *cursor = &reader->cursor;
-    Location location = cursor->location;
+    Location location = cursor_location(cursor);
     bool is_quoted = cursor_accept(cursor, "\"");
     const char *first = cursor->next;
     while (is_quoted ? is_quotable(*cursor->next) : continues_name(cursor->next))

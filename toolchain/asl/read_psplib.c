@@ -1,4 +1,4 @@
-#include "asl/cursor.h"
+#include "asl/number.h"
 #include "asl/read.h"
 
 #include <inttypes.h>
@@ -12,7 +12,7 @@ static const char SPACE[] = " \t\r\n";
 
 // Moves past the next occurrence of a heading.
 static void find_heading(Cursor *cursor, const char *heading) {
-    Location from = cursor->location;
+    Location from = cursor_location(cursor);
     while (!cursor_accept(cursor, heading)) {
         if (cursor->next == cursor->end)
             fail_at(cursor->session, from, "expected the PSPLIB heading '%s' after this", heading);
@@ -22,14 +22,14 @@ static void find_heading(Cursor *cursor, const char *heading) {
 
 static int64_t read_cell(Cursor *cursor, const char *what, Location *location) {
     cursor_skip(cursor, BLANKS);
-    *location = cursor->location;
-    return cursor_number(cursor, what);
+    *location = cursor_location(cursor);
+    return asl_read_number(cursor, what);
 }
 
 static void end_row(Cursor *cursor) {
     cursor_skip(cursor, BLANKS);
     if (cursor->next != cursor->end && *cursor->next != '\n' && *cursor->next != '\r')
-        fail_at(cursor->session, cursor->location, "expected the end of the row");
+        fail_at(cursor->session, cursor_location(cursor), "expected the end of the row");
     cursor_skip(cursor, SPACE);
 }
 
@@ -57,7 +57,8 @@ static void open_table(Cursor *cursor, const char *heading) {
 
 static void close_table(Cursor *cursor) {
     if (cursor->next != cursor->end && *cursor->next != '*')
-        fail_at(cursor->session, cursor->location, "expected the row of '*' that ends the table");
+        fail_at(cursor->session, cursor_location(cursor),
+                "expected the row of '*' that ends the table");
 }
 
 static void read_project(Cursor *cursor) {

@@ -119,7 +119,7 @@ static void parse_module(Parser *parser) {
     LirModule *module = parser->module;
     __typeof__(module->symbols) defined = {0};
     parse_version(parser);
-    while (!lir_scanner_at_end(parser->scanner)) {
+    while (!cursor_at_end(parser->scanner)) {
         if (lir_skip(parser->scanner, "note")) {
             VECTOR_PUSH(parser->arena, &module->notes, lir_scan_string(parser->scanner));
         } else {
@@ -144,7 +144,7 @@ static void apply_origins(LirModule *module, const Location *origin) {
 }
 
 LirModule *lir_parse(Session *session, const Source *source) {
-    LirScanner scanner = lir_scanner_new(session, source);
+    Cursor scanner = lir_scanner_new(session, source);
     Parser parser = {.scanner = &scanner, .session = session, .arena = session->arena};
     parser.module = lir_module_new(session->arena);
     parse_module(&parser);

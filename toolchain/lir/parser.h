@@ -21,7 +21,7 @@ typedef struct Scope {
 } Scope;
 
 typedef struct Parser {
-    LirScanner *scanner;
+    Cursor *scanner;
     Session *session;
     Arena *arena;
     LirModule *module;
@@ -37,7 +37,7 @@ typedef struct Parser {
 } Parser;
 
 static inline Location here(const Parser *parser) {
-    return lir_scanner_location(parser->scanner);
+    return cursor_location(parser->scanner);
 }
 
 static inline bool at(const Parser *parser, char byte) {

@@ -10,73 +10,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void advance_to(LirScanner *scanner, const char *next) {
+static void advance_to(Cursor *scanner, const char *next) {
     next += strspn(next, " \t\r");
     if (next[0] == '/' && next[1] == '/')
         next += strcspn(next, "\n");
     scanner->next = next;
 }
 
-static void skip_blank_lines(LirScanner *scanner) {
+static void skip_blank_lines(Cursor *scanner) {
     while (*scanner->next == '\n') {
-        scanner->line++;
-        scanner->line_start = scanner->next + 1;
-        advance_to(scanner, scanner->line_start);
+        cursor_advance(scanner);
+        advance_to(scanner, scanner->next);
     }
 }
 
-// A file of such lines would otherwise read as one line, or as one comment.
-static void refuse_bare_carriage_returns(Session *session, const Source *source) {
-    const char *text = source->text.bytes;
-    for (const char *found = text; (found = strchr(found, '\r')); found++) {
-        if (found[1] != '\n' && found[1] != '\0')
-            fail_at(session, source_locate(source, (size_t)(found - text)),
-                    "lines must end in LF or CRLF, not in CR alone");
-    }
-}
-
-LirScanner lir_scanner_new(Session *session, const Source *source) {
-    refuse_bare_carriage_returns(session, source);
-    LirScanner scanner = {session, source, NULL, source->text.bytes, 1};
+Cursor lir_scanner_new(Session *session, const Source *source) {
+    Cursor scanner = cursor_new(session, source);
+    cursor_refuse_bare_returns(&scanner);
     advance_to(&scanner, source->text.bytes);
     skip_blank_lines(&scanner);
     return scanner;
 }
 
-Location lir_scanner_location(const LirScanner *scanner) {
-    uint32_t column = (uint32_t)(scanner->next - scanner->line_start) + 1;
-    return (Location){scanner->source, scanner->line, column};
-}
-
-bool lir_scanner_at_end(const LirScanner *scanner) {
-    return scanner->next == scanner->source->text.bytes + scanner->source->text.length;
-}
-
-bool lir_scanner_at_line_end(const LirScanner *scanner) {
-    return *scanner->next == '\n' || lir_scanner_at_end(scanner);
+bool lir_scanner_at_line_end(const Cursor *scanner) {
+    return *scanner->next == '\n' || cursor_at_end(scanner);
 }
 
 // The name that comes next, which may be empty.
-static const char *next_word(const LirScanner *scanner) {
+static const char *next_word(const Cursor *scanner) {
     size_t length = 0;
     while (lir_is_name_byte(scanner->next[length]))
         length++;
     return string_copy(scanner->session->arena, scanner->next, length);
 }
 
-void lir_scanner_expected(const LirScanner *scanner, const char *what) {
-    Location location = lir_scanner_location(scanner);
+void lir_scanner_expected(const Cursor *scanner, const char *what) {
+    Location location = cursor_location(scanner);
     unsigned char byte = (unsigned char)*scanner->next;
-    if (lir_scanner_at_end(scanner))
+    if (cursor_at_end(scanner))
         fail_at(scanner->session, location, "expected %s, but the file ends", what);
     if (!isprint(byte) && byte != '\n')
         fail_at(scanner->session, location, "expected %s, not the byte 0x%02x", what, byte);
     fail_at(scanner->session, location, "expected %s", what);
 }
 
-bool lir_skip(LirScanner *scanner, const char *token) {
+bool lir_skip(Cursor *scanner, const char *token) {
     size_t length = strlen(token);
-    if (strncmp(scanner->next, token, length) != 0)
+    if (!cursor_sees(scanner, token))
         return false;
     if (lir_is_name_byte(token[0]) && lir_is_name_byte(scanner->next[length]))
         return false;
@@ -84,12 +64,12 @@ bool lir_skip(LirScanner *scanner, const char *token) {
     return true;
 }
 
-void lir_scan(LirScanner *scanner, const char *token) {
+void lir_scan(Cursor *scanner, const char *token) {
     if (!lir_skip(scanner, token))
         lir_scanner_expected(scanner, string_format(scanner->session->arena, "'%s'", token));
 }
 
-int lir_skip_choice(LirScanner *scanner, const char *const *choices) {
+int lir_skip_choice(Cursor *scanner, const char *const *choices) {
     for (int i = 0; choices[i]; i++) {
         if (lir_skip(scanner, choices[i]))
             return i;
@@ -97,7 +77,7 @@ int lir_skip_choice(LirScanner *scanner, const char *const *choices) {
     return -1;
 }
 
-int lir_scan_choice(LirScanner *scanner, const char *const *choices, const char *what) {
+int lir_scan_choice(Cursor *scanner, const char *const *choices, const char *what) {
     int choice = lir_skip_choice(scanner, choices);
     if (choice >= 0)
         return choice;
@@ -106,26 +86,24 @@ int lir_scan_choice(LirScanner *scanner, const char *const *choices, const char 
         lir_scanner_expected(scanner, what);
     for (size_t i = 0; choices[i]; i++)
         suggestion_consider(&suggestion, choices[i]);
-    fail_at(scanner->session, lir_scanner_location(scanner), "expected %s, not '%s'%s", what,
+    fail_at(scanner->session, cursor_location(scanner), "expected %s, not '%s'%s", what,
             suggestion.wanted, suggestion_text(scanner->session->arena, &suggestion));
 }
 
-void lir_scan_line_end(LirScanner *scanner) {
+void lir_scan_line_end(Cursor *scanner) {
     if (!lir_scanner_at_line_end(scanner))
         lir_scanner_expected(scanner, "the end of the line");
     skip_blank_lines(scanner);
 }
 
-static char scan_escape(LirScanner *scanner) {
-    const char *escape = scanner->next;
-    if (escape[1] != 'x' || !isxdigit((unsigned char)escape[2]) ||
-        !isxdigit((unsigned char)escape[3]))
+static char scan_escape(Cursor *scanner) {
+    char byte;
+    if (!cursor_accept_byte_escape(scanner, &byte))
         lir_scanner_expected(scanner, "an escape of the form \\xNN");
-    scanner->next += 4;
-    return (char)strtol((char[]){escape[2], escape[3], '\0'}, NULL, 16);
+    return byte;
 }
 
-Text lir_scan_bytes(LirScanner *scanner) {
+Text lir_scan_bytes(Cursor *scanner) {
     if (*scanner->next != '"')
         lir_scanner_expected(scanner, "a string");
     scanner->next++;
@@ -142,15 +120,15 @@ Text lir_scan_bytes(LirScanner *scanner) {
     return (Text){bytes, length};
 }
 
-const char *lir_scan_string(LirScanner *scanner) {
-    Location location = lir_scanner_location(scanner);
+const char *lir_scan_string(Cursor *scanner) {
+    Location location = cursor_location(scanner);
     Text text = lir_scan_bytes(scanner);
     if (strlen(text.bytes) != text.length)
         fail_at(scanner->session, location, "only data may hold a zero byte");
     return text.bytes;
 }
 
-const char *lir_scan_name(LirScanner *scanner, char sigil, const char *what) {
+const char *lir_scan_name(Cursor *scanner, char sigil, const char *what) {
     const char *start = scanner->next + 1;
     if (*scanner->next != sigil || (*start != '"' && !lir_is_name_byte(*start)))
         lir_scanner_expected(scanner, what);
@@ -162,28 +140,28 @@ const char *lir_scan_name(LirScanner *scanner, char sigil, const char *what) {
     return name;
 }
 
-static bool at_hexadecimal(const LirScanner *scanner) {
-    return strncmp(scanner->next, "0x", 2) == 0;
+static bool at_hexadecimal(const Cursor *scanner) {
+    return cursor_sees(scanner, "0x");
 }
 
-static void start_number(const LirScanner *scanner) {
+static void start_number(const Cursor *scanner) {
     if (!isdigit((unsigned char)scanner->next[*scanner->next == '-']))
         lir_scanner_expected(scanner, "a number");
-    if (strncasecmp(scanner->next, "-0x", 3) == 0 || strncmp(scanner->next, "0X", 2) == 0)
-        fail_at(scanner->session, lir_scanner_location(scanner),
+    if (strncasecmp(scanner->next, "-0x", 3) == 0 || cursor_sees(scanner, "0X"))
+        fail_at(scanner->session, cursor_location(scanner),
                 "a hexadecimal number begins with 0x, and has no sign");
     errno = 0;
 }
 
-static void finish_number(LirScanner *scanner, const char *end, bool in_range) {
+static void finish_number(Cursor *scanner, const char *end, bool in_range) {
     if (lir_is_name_byte(*end))
-        fail_at(scanner->session, lir_scanner_location(scanner), "malformed number");
+        fail_at(scanner->session, cursor_location(scanner), "malformed number");
     if (!in_range)
-        fail_at(scanner->session, lir_scanner_location(scanner), "the number is out of range");
+        fail_at(scanner->session, cursor_location(scanner), "the number is out of range");
     advance_to(scanner, end);
 }
 
-int64_t lir_scan_integer(LirScanner *scanner) {
+int64_t lir_scan_integer(Cursor *scanner) {
     start_number(scanner);
     char *end;
     int64_t integer = at_hexadecimal(scanner) ? (int64_t)strtoull(scanner->next, &end, 16)
@@ -192,15 +170,15 @@ int64_t lir_scan_integer(LirScanner *scanner) {
     return integer;
 }
 
-uint64_t lir_scan_count(LirScanner *scanner, uint64_t limit) {
-    Location location = lir_scanner_location(scanner);
+uint64_t lir_scan_count(Cursor *scanner, uint64_t limit) {
+    Location location = cursor_location(scanner);
     uint64_t count = (uint64_t)lir_scan_integer(scanner);
     if (count > limit)
         fail_at(scanner->session, location, "expected a number from 0 to %" PRIu64, limit);
     return count;
 }
 
-static int64_t scan_float_bits(LirScanner *scanner, LirType type) {
+static int64_t scan_float_bits(Cursor *scanner, LirType type) {
     start_number(scanner);
     char *end;
     if (type == LIR_F32) {
@@ -223,10 +201,10 @@ static bool fits(int64_t integer, LirType type) {
     return bits == 64 || (integer >= -((int64_t)1 << (bits - 1)) && integer < (int64_t)1 << bits);
 }
 
-int64_t lir_scan_number(LirScanner *scanner, LirType type) {
+int64_t lir_scan_number(Cursor *scanner, LirType type) {
     if (lir_value_type(type) == LIR_F64 && !at_hexadecimal(scanner))
         return scan_float_bits(scanner, type);
-    Location location = lir_scanner_location(scanner);
+    Location location = cursor_location(scanner);
     int64_t integer = lir_scan_integer(scanner);
     if (!fits(integer, type))
         fail_at(scanner->session, location, "the number is out of range for %s",

@@ -1,7 +1,7 @@
-// The tokens of the .mir language. A Lexer may be copied to look ahead.
+// The tokens of the .mir language.
 #pragma once
 
-#include "support/session.h"
+#include "support/cursor.h"
 
 typedef enum TokenKind {
     TOKEN_END,
@@ -19,16 +19,8 @@ typedef struct Token {
     Location location;
 } Token;
 
-typedef struct Lexer {
-    Session *session;
-    const Source *source;
-    const char *next;
-    const char *line_start;
-    uint32_t line;
-} Lexer;
-
-Lexer mir_lexer_new(Session *session, const Source *source);
-Token mir_next_token(Lexer *lexer);
+Cursor mir_lexer_new(Session *session, const Source *source);
+Token mir_next_token(Cursor *cursor);
 
 // Whether it holds only letters, digits and `_`, as a label or a register's name does.
 bool mir_is_label(Text text);

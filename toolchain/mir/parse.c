@@ -32,10 +32,10 @@ static void parse_scope(Parser *parser) {
     uint32_t number = parse_count(parser, "a scope's number");
     const Source *scope = table_get(&parser->scopes, TABLE_KEY(number));
     if (!scope) {
-        scope = arena_copy(parser->arena, parser->lexer.source, 1, sizeof(Source));
+        scope = arena_copy(parser->arena, parser->cursor.source, 1, sizeof(Source));
         table_set(parser->arena, &parser->scopes, TABLE_KEY(number), scope);
     }
-    parser->lexer.source = scope;
+    parser->cursor.source = scope;
 }
 
 // "box" NAME ("from" NAME ("," NAME)*)? "{" NAME* "}"
@@ -146,7 +146,7 @@ void mir_parse(MirProgram *program, const Source *source) {
     Parser parser = {.program = program,
                      .session = session,
                      .arena = session->arena,
-                     .lexer = mir_lexer_new(session, source)};
+                     .cursor = mir_lexer_new(session, source)};
     parser_advance(&parser);
     parser_skip_newlines(&parser);
     while (parser.token.kind != TOKEN_END) {

@@ -282,7 +282,7 @@ static void parse_instruction(FunctionParser *body) {
 // A label may be any word, even `ret`, so a block is known by its colon. The only other line that
 // has one is `loc "file" 1:2`.
 static bool at_block_header(const Parser *parser) {
-    Lexer ahead = parser->lexer;
+    Cursor ahead = parser->cursor;
     Token token = parser->token;
     if (token.kind == TOKEN_REGISTER)
         return false;

@@ -9,12 +9,12 @@
 
 Token parser_advance(Parser *parser) {
     Token passed = parser->token;
-    parser->token = mir_next_token(&parser->lexer);
+    parser->token = mir_next_token(&parser->cursor);
     return passed;
 }
 
 Token parser_peek(const Parser *parser) {
-    Lexer ahead = parser->lexer;
+    Cursor ahead = parser->cursor;
     return mir_next_token(&ahead);
 }
 

@@ -9,7 +9,7 @@ typedef struct Parser {
     MirProgram *program;
     Session *session;
     Arena *arena;
-    Lexer lexer;
+    Cursor cursor;
     Token token;        // The next one to be used.
     Location origin;    // From the `loc` that is in force.
     Table origin_files; // Path -> Source.

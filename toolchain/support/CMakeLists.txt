@@ -3,6 +3,7 @@ mir14_add_stage(support
     arena.c
     bitset.c
     capture.c
+    cursor.c
     frontiers.c
     graph.c
     installation.c

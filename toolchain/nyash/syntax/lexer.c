@@ -1,5 +1,6 @@
 #include "nyash/syntax/lexer.h"
 
+#include "support/cursor.h"
 #include "support/utf8.h"
 
 #include <ctype.h>
@@ -9,12 +10,7 @@
 #include <string.h>
 
 typedef struct Lexer {
-    Session *session;
-    const Source *source;
-    const char *next;
-    const char *end;
-    const char *line_start;
-    uint32_t line;
+    Cursor cursor;
     bool starts_line;
     VECTOR(Token) tokens;
     VECTOR(size_t) open_brackets;
@@ -22,35 +18,20 @@ typedef struct Lexer {
 
 typedef VECTOR(char) Bytes;
 
-static Location here(const Lexer *lexer) {
-    return (Location){lexer->source, lexer->line, (uint32_t)(lexer->next - lexer->line_start) + 1};
-}
-
-static bool looking_at(const Lexer *lexer, const char *text) {
-    return strncmp(lexer->next, text, strlen(text)) == 0;
-}
-
-static char take(Lexer *lexer) {
-    char byte = *lexer->next++;
-    if (byte == '\n') {
-        lexer->line++;
-        lexer->line_start = lexer->next;
-    }
-    return byte;
-}
-
 typedef struct Character {
     uint32_t code;
     size_t length;
 } Character;
 
 static Character peek_character(const Lexer *lexer) {
-    const unsigned char *bytes = (const unsigned char *)lexer->next;
+    const unsigned char *bytes = (const unsigned char *)lexer->cursor.next;
     if (bytes[0] < 0x80)
         return (Character){bytes[0], 1};
-    size_t length = utf8_character_length((Text){lexer->next, (size_t)(lexer->end - lexer->next)});
+    size_t length = utf8_character_length(
+        (Text){lexer->cursor.next, (size_t)(lexer->cursor.end - lexer->cursor.next)});
     if (length == 0)
-        fail_at(lexer->session, here(lexer), "this is not UTF-8; save the file as UTF-8");
+        fail_at(lexer->cursor.session, cursor_location(&lexer->cursor),
+                "this is not UTF-8; save the file as UTF-8");
     uint32_t code = bytes[0] & (0xff >> (length + 1));
     for (size_t i = 1; i < length; i++)
         code = code << 6 | (bytes[i] & 0x3f);
@@ -75,27 +56,27 @@ static bool is_letter(uint32_t code) {
 }
 
 static void skip_block_comment(Lexer *lexer) {
-    Location start = here(lexer);
-    lexer->next += 2;
-    while (!looking_at(lexer, "*/")) {
-        if (lexer->next == lexer->end)
-            fail_at(lexer->session, start, "this comment is never closed");
-        lexer->starts_line |= take(lexer) == '\n';
+    Location start = cursor_location(&lexer->cursor);
+    lexer->cursor.next += 2;
+    while (!cursor_sees(&lexer->cursor, "*/")) {
+        if (cursor_at_end(&lexer->cursor))
+            fail_at(lexer->cursor.session, start, "this comment is never closed");
+        lexer->starts_line |= cursor_advance(&lexer->cursor) == '\n';
     }
-    lexer->next += 2;
+    lexer->cursor.next += 2;
 }
 
 static void skip_space(Lexer *lexer) {
-    while (lexer->next < lexer->end) {
+    while (lexer->cursor.next < lexer->cursor.end) {
         Character character = peek_character(lexer);
         if (character.code == '\n' || character.code == '\r' || character.code == ';') {
-            take(lexer);
+            cursor_advance(&lexer->cursor);
             lexer->starts_line = true;
         } else if (is_space(character.code)) {
-            lexer->next += character.length;
-        } else if (character.code == '#' || looking_at(lexer, "//")) {
-            lexer->next += strcspn(lexer->next, "\r\n");
-        } else if (looking_at(lexer, "/*")) {
+            lexer->cursor.next += character.length;
+        } else if (character.code == '#' || cursor_sees(&lexer->cursor, "//")) {
+            cursor_skip_line(&lexer->cursor);
+        } else if (cursor_sees(&lexer->cursor, "/*")) {
             skip_block_comment(lexer);
         } else {
             return;
@@ -104,24 +85,25 @@ static void skip_space(Lexer *lexer) {
 }
 
 static const char *spelling_since(const Lexer *lexer, const char *start) {
-    return string_copy(lexer->session->arena, start, (size_t)(lexer->next - start));
+    return string_copy(lexer->cursor.session->arena, start, (size_t)(lexer->cursor.next - start));
 }
 
 static void read_word(Lexer *lexer, Token *token) {
-    const char *start = lexer->next;
+    const char *start = lexer->cursor.next;
     for (Character next = peek_character(lexer); is_letter(next.code); next = peek_character(lexer))
-        lexer->next += next.length;
+        lexer->cursor.next += next.length;
     token->kind = TOKEN_WORD;
     token->spelling = spelling_since(lexer, start);
     if (string_equal(token->spelling, "self"))
-        fail_at(lexer->session, token->location, "'self' is not allowed; the receiver is 'me'");
+        fail_at(lexer->cursor.session, token->location,
+                "'self' is not allowed; the receiver is 'me'");
 }
 
 static void read_digits(Lexer *lexer, Bytes *digits, int base) {
-    for (;; lexer->next++) {
-        unsigned char next = (unsigned char)*lexer->next;
+    for (;; lexer->cursor.next++) {
+        unsigned char next = (unsigned char)*lexer->cursor.next;
         if (base == 16 ? isxdigit(next) : next >= '0' && next < '0' + base)
-            VECTOR_PUSH(lexer->session->arena, digits, (char)next);
+            VECTOR_PUSH(lexer->cursor.session->arena, digits, (char)next);
         else if (next != '_')
             return;
     }
@@ -129,34 +111,34 @@ static void read_digits(Lexer *lexer, Bytes *digits, int base) {
 
 // Reads a fraction or exponent, if digits follow its first `length` characters.
 static bool read_float_part(Lexer *lexer, Bytes *digits, size_t length) {
-    if (!isdigit((unsigned char)lexer->next[length]))
+    if (!isdigit((unsigned char)lexer->cursor.next[length]))
         return false;
     while (length-- > 0)
-        VECTOR_PUSH(lexer->session->arena, digits, *lexer->next++);
+        VECTOR_PUSH(lexer->cursor.session->arena, digits, *lexer->cursor.next++);
     read_digits(lexer, digits, 10);
     return true;
 }
 
 static bool read_float_parts(Lexer *lexer, Bytes *digits) {
-    bool is_float = *lexer->next == '.' && read_float_part(lexer, digits, 1);
-    if (*lexer->next == 'e' || *lexer->next == 'E')
-        is_float |=
-            read_float_part(lexer, digits, lexer->next[1] == '+' || lexer->next[1] == '-' ? 2 : 1);
+    bool is_float = *lexer->cursor.next == '.' && read_float_part(lexer, digits, 1);
+    if (*lexer->cursor.next == 'e' || *lexer->cursor.next == 'E')
+        is_float |= read_float_part(
+            lexer, digits, lexer->cursor.next[1] == '+' || lexer->cursor.next[1] == '-' ? 2 : 1);
     return is_float;
 }
 
 static void read_number(Lexer *lexer, Token *token) {
-    const char *start = lexer->next;
-    int base = looking_at(lexer, "0x") || looking_at(lexer, "0X") ? 16
-               : looking_at(lexer, "0b")                          ? 2
-                                                                  : 10;
-    lexer->next += base == 10 ? 0 : 2;
+    const char *start = lexer->cursor.next;
+    int base = cursor_sees(&lexer->cursor, "0x") || cursor_sees(&lexer->cursor, "0X") ? 16
+               : cursor_sees(&lexer->cursor, "0b")                                    ? 2
+                                                                                      : 10;
+    lexer->cursor.next += base == 10 ? 0 : 2;
     Bytes digits = {0};
     read_digits(lexer, &digits, base);
     token->kind = base == 10 && read_float_parts(lexer, &digits) ? TOKEN_FLOAT : TOKEN_INTEGER;
     if (digits.count == 0 || is_letter(peek_character(lexer).code))
-        fail_at(lexer->session, token->location, "malformed number");
-    VECTOR_PUSH(lexer->session->arena, &digits, '\0');
+        fail_at(lexer->cursor.session, token->location, "malformed number");
+    VECTOR_PUSH(lexer->cursor.session->arena, &digits, '\0');
     token->spelling = spelling_since(lexer, start);
     bool fits;
     if (token->kind == TOKEN_FLOAT) {
@@ -168,7 +150,7 @@ static void read_number(Lexer *lexer, Token *token) {
         fits = errno == 0 && (base != 10 || token->integer <= (uint64_t)1 << 63);
     }
     if (!fits)
-        fail_at(lexer->session, token->location, "this number does not fit in 64 bits");
+        fail_at(lexer->cursor.session, token->location, "this number does not fit in 64 bits");
 }
 
 static void append_code_point(Arena *arena, Bytes *bytes, uint32_t code) {
@@ -193,19 +175,20 @@ static Character read_unicode_unit(const char *text) {
 }
 
 static bool read_unicode_escape(Lexer *lexer, Bytes *bytes) {
-    Character escape = read_unicode_unit(lexer->next);
+    Character escape = read_unicode_unit(lexer->cursor.next);
     if (escape.code > 0x10ffff)
-        fail_at(lexer->session, here(lexer), "there is no code point above \\u{10FFFF}");
+        fail_at(lexer->cursor.session, cursor_location(&lexer->cursor),
+                "there is no code point above \\u{10FFFF}");
     if (escape.code >= 0xd800 && escape.code < 0xe000) {
-        Character low = read_unicode_unit(lexer->next + escape.length);
+        Character low = read_unicode_unit(lexer->cursor.next + escape.length);
         if (escape.code >= 0xdc00 || low.code < 0xdc00 || low.code >= 0xe000)
             return false;
         escape.code = 0x10000 + ((escape.code - 0xd800) << 10) + (low.code - 0xdc00);
         escape.length += low.length;
     }
     if (escape.length > 0)
-        append_code_point(lexer->session->arena, bytes, escape.code);
-    lexer->next += escape.length;
+        append_code_point(lexer->cursor.session->arena, bytes, escape.code);
+    lexer->cursor.next += escape.length;
     return escape.length > 0;
 }
 
@@ -213,35 +196,35 @@ static bool read_unicode_escape(Lexer *lexer, Bytes *bytes) {
 static bool read_escape(Lexer *lexer, Bytes *bytes) {
     static const char letters[] = "ntrbf0\\\"'/";
     static const char meanings[] = "\n\t\r\b\f\0\\\"'/";
-    const char *letter = memchr(letters, lexer->next[1], sizeof letters - 1);
+    const char *letter = memchr(letters, lexer->cursor.next[1], sizeof letters - 1);
     if (!letter)
         return read_unicode_escape(lexer, bytes);
-    VECTOR_PUSH(lexer->session->arena, bytes, meanings[letter - letters]);
-    lexer->next += 2;
+    VECTOR_PUSH(lexer->cursor.session->arena, bytes, meanings[letter - letters]);
+    lexer->cursor.next += 2;
     return true;
 }
 
 static void read_string(Lexer *lexer, Token *token) {
-    char quote = take(lexer);
+    char quote = cursor_advance(&lexer->cursor);
     Bytes bytes = {0};
-    while (*lexer->next != quote) {
-        if (lexer->next == lexer->end)
-            fail_at(lexer->session, token->location, "this string is never closed");
-        if (looking_at(lexer, "\r\n"))
-            lexer->next++;
-        if (*lexer->next != '\\' || !read_escape(lexer, &bytes))
-            VECTOR_PUSH(lexer->session->arena, &bytes, take(lexer));
+    while (*lexer->cursor.next != quote) {
+        if (cursor_at_end(&lexer->cursor))
+            fail_at(lexer->cursor.session, token->location, "this string is never closed");
+        if (cursor_sees(&lexer->cursor, "\r\n"))
+            lexer->cursor.next++;
+        if (*lexer->cursor.next != '\\' || !read_escape(lexer, &bytes))
+            VECTOR_PUSH(lexer->cursor.session->arena, &bytes, cursor_advance(&lexer->cursor));
     }
-    lexer->next++;
-    VECTOR_PUSH(lexer->session->arena, &bytes, '\0');
+    lexer->cursor.next++;
+    VECTOR_PUSH(lexer->cursor.session->arena, &bytes, '\0');
     token->kind = TOKEN_STRING;
     token->string = (Text){bytes.items, bytes.count - 1};
 }
 
 // The parts of a dotted name are those of a path, so they may hold hyphens and start with digits.
 static void read_module_name(Lexer *lexer, Token *token) {
-    const char *start = lexer->next;
-    lexer->next += strcspn(start, " \t\r\n;#");
+    const char *start = lexer->cursor.next;
+    lexer->cursor.next += strcspn(start, " \t\r\n;#");
     token->kind = TOKEN_STRING;
     token->string = text_of(spelling_since(lexer, start));
 }
@@ -253,16 +236,16 @@ static void match_bracket(Lexer *lexer, const Token *token) {
     const char *closer = strchr(closers, last);
     if (strchr(openers, last)) {
         if (lexer->open_brackets.count == NYASH_NESTING_LIMIT)
-            fail_at(lexer->session, token->location, "this is nested more than %d deep",
+            fail_at(lexer->cursor.session, token->location, "this is nested more than %d deep",
                     NYASH_NESTING_LIMIT);
-        VECTOR_PUSH(lexer->session->arena, &lexer->open_brackets, lexer->tokens.count);
+        VECTOR_PUSH(lexer->cursor.session->arena, &lexer->open_brackets, lexer->tokens.count);
     } else if (closer) {
         if (lexer->open_brackets.count == 0)
-            fail_at(lexer->session, token->location, "this '%c' closes nothing", last);
+            fail_at(lexer->cursor.session, token->location, "this '%c' closes nothing", last);
         size_t index = VECTOR_POP(&lexer->open_brackets);
         Token *opener = &lexer->tokens.items[index];
         if (!strchr(opener->spelling, openers[closer - closers]))
-            fail_at(lexer->session, token->location,
+            fail_at(lexer->cursor.session, token->location,
                     "found '%c', but the '%s' on line %u is still open", last, opener->spelling,
                     opener->location.line);
         opener->span = (uint32_t)(lexer->tokens.count - index);
@@ -276,17 +259,17 @@ static void read_symbol(Lexer *lexer, Token *token) {
         "+",  "-",  "*",  "/",  "%",  "<",  ">",  "!",  "~",  "&",  "|",  "^",  "?",  ":",  "@",
     };
     for (size_t i = 0; i < COUNT_OF(symbols); i++)
-        if (symbols[i][0] == *lexer->next && looking_at(lexer, symbols[i])) {
+        if (symbols[i][0] == *lexer->cursor.next && cursor_sees(&lexer->cursor, symbols[i])) {
             token->kind = TOKEN_SYMBOL;
             token->spelling = symbols[i];
-            lexer->next += strlen(symbols[i]);
+            lexer->cursor.next += strlen(symbols[i]);
             match_bracket(lexer, token);
             return;
         }
     uint32_t code = peek_character(lexer).code;
     if (code < 0x80 && isgraph((int)code))
-        fail_at(lexer->session, token->location, "unexpected character '%c'", (char)code);
-    fail_at(lexer->session, token->location, "unexpected character U+%04X", code);
+        fail_at(lexer->cursor.session, token->location, "unexpected character '%c'", (char)code);
+    fail_at(lexer->cursor.session, token->location, "unexpected character U+%04X", code);
 }
 
 static bool follows_using(const Lexer *lexer) {
@@ -311,13 +294,11 @@ static void read_token(Lexer *lexer, Token *token) {
 }
 
 const Token *ny_tokenize(Session *session, const Source *source) {
-    const char *text = source->text.bytes;
-    Lexer lexer = {
-        session, source, text, text + source->text.length, text, .line = 1, .starts_line = true};
+    Lexer lexer = {cursor_new(session, source), .starts_line = true};
     for (bool at_end = false; !at_end; lexer.starts_line = false) {
         skip_space(&lexer);
-        at_end = lexer.next == lexer.end;
-        Token token = {.location = here(&lexer),
+        at_end = cursor_at_end(&lexer.cursor);
+        Token token = {.location = cursor_location(&lexer.cursor),
                        .spelling = "",
                        .starts_line = lexer.starts_line || at_end,
                        .depth = (uint32_t)lexer.open_brackets.count};

@@ -1,5 +1,7 @@
 #include "tmd/description/tokens.h"
 
+#include "support/cursor.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -39,33 +41,25 @@ void tmd_fail_expected(Session *session, const TmdToken *found, const char *expe
 // Scanning
 
 typedef struct Scanner {
-    Session *session;
-    const Source *source;
-    const char *next;
-    const char *line_start;
-    uint32_t line;
+    Cursor cursor;
     Tokens tokens;
 } Scanner;
 
-static Location here(const Scanner *scanner) {
-    return (Location){scanner->source, scanner->line,
-                      (uint32_t)(scanner->next - scanner->line_start + 1)};
-}
-
 static void add_token(Scanner *scanner, TmdTokenKind kind, const char *text, size_t width) {
-    TmdToken token = {kind, text, here(scanner)};
+    TmdToken token = {kind, text, cursor_location(&scanner->cursor)};
     Tokens *tokens = &scanner->tokens;
     bool after_line = tokens->count > 0 && VECTOR_LAST(tokens).kind == TMD_TOKEN_END_OF_LINE;
-    scanner->next += width;
+    scanner->cursor.next += width;
     if (after_line && kind == TMD_TOKEN_END_OF_LINE)
         return;
     if (after_line && (kind == TMD_TOKEN_STRING || tmd_token_is(&token, "else")))
         tokens->count--;
-    VECTOR_PUSH(scanner->session->arena, tokens, token);
+    VECTOR_PUSH(scanner->cursor.session->arena, tokens, token);
 }
 
 static void add_slice(Scanner *scanner, TmdTokenKind kind, size_t width) {
-    add_token(scanner, kind, string_copy(scanner->session->arena, scanner->next, width), width);
+    add_token(scanner, kind,
+              string_copy(scanner->cursor.session->arena, scanner->cursor.next, width), width);
 }
 
 static size_t word_width(const char *start) {
@@ -78,30 +72,28 @@ static size_t word_width(const char *start) {
 
 static void scan_string(Scanner *scanner) {
     VECTOR(char) text = {0};
-    const char *end = scanner->next + 1;
+    const char *end = scanner->cursor.next + 1;
     for (; *end != '"'; end++) {
         if (end[0] == '\\' && (end[1] == '"' || end[1] == '\\'))
             end++;
         else if (*end == '\n' || *end == '\r' || *end == '\0')
-            fail_at(scanner->session, here(scanner), "this string does not end on its line");
-        VECTOR_PUSH(scanner->session->arena, &text, *end);
+            fail_at(scanner->cursor.session, cursor_location(&scanner->cursor),
+                    "this string does not end on its line");
+        VECTOR_PUSH(scanner->cursor.session->arena, &text, *end);
     }
-    VECTOR_PUSH(scanner->session->arena, &text, '\0');
-    add_token(scanner, TMD_TOKEN_STRING, text.items, (size_t)(end + 1 - scanner->next));
+    VECTOR_PUSH(scanner->cursor.session->arena, &text, '\0');
+    add_token(scanner, TMD_TOKEN_STRING, text.items, (size_t)(end + 1 - scanner->cursor.next));
 }
 
 static void scan_token(Scanner *scanner) {
-    const char *next = scanner->next;
-    if (next[0] == '\r' && next[1] != '\n' && next[1] != '\0') {
-        fail_at(scanner->session, here(scanner), "lines must end in LF or CRLF, not in CR alone");
-    } else if (*next == ' ' || *next == '\t' || *next == '\r') {
-        scanner->next++;
+    const char *next = scanner->cursor.next;
+    if (*next == ' ' || *next == '\t' || *next == '\r') {
+        scanner->cursor.next++;
     } else if (*next == '\n') {
-        add_token(scanner, TMD_TOKEN_END_OF_LINE, "", 1);
-        scanner->line++;
-        scanner->line_start = scanner->next;
+        add_token(scanner, TMD_TOKEN_END_OF_LINE, "", 0);
+        cursor_advance(&scanner->cursor);
     } else if (next[0] == '/' && next[1] == '/') {
-        scanner->next += strcspn(next, "\r\n");
+        cursor_skip_line(&scanner->cursor);
     } else if (*next == '"') {
         scan_string(scanner);
     } else if (next[0] == '.' && next[1] == '.') {
@@ -111,9 +103,10 @@ static void scan_token(Scanner *scanner) {
     } else if (word_width(next) > 0) {
         add_slice(scanner, TMD_TOKEN_WORD, word_width(next));
     } else if (isgraph((unsigned char)*next)) {
-        fail_at(scanner->session, here(scanner), "unexpected character '%c'", *next);
+        fail_at(scanner->cursor.session, cursor_location(&scanner->cursor),
+                "unexpected character '%c'", *next);
     } else {
-        fail_at(scanner->session, here(scanner),
+        fail_at(scanner->cursor.session, cursor_location(&scanner->cursor),
                 "unexpected byte 0x%02X; outside strings and comments a description is ASCII",
                 (unsigned char)*next);
     }
@@ -255,9 +248,9 @@ static const TmdToken *stamp_block(Stamper *stamper, const TmdToken *next) {
 }
 
 const TmdToken *tmd_tokens(Session *session, const Source *source) {
-    const char *text = source->text.bytes;
-    Scanner scanner = {session, source, text, text, 1, {0}};
-    while (scanner.next < text + source->text.length)
+    Scanner scanner = {.cursor = cursor_new(session, source)};
+    cursor_refuse_bare_returns(&scanner.cursor);
+    while (!cursor_at_end(&scanner.cursor))
         scan_token(&scanner);
     add_token(&scanner, TMD_TOKEN_END_OF_FILE, "", 0);
 
