@@ -9,13 +9,13 @@ typedef struct Linker {
     Table private_boxes; // Of .mir files, by private_key().
 } Linker;
 
-static void index_box(Linker *linker, Table *index, const char *name, Box *box) {
+void ny_index_box(Nyash *nyash, Table *index, const char *name, Box *box) {
     Boxes *boxes = table_get(index, text_of(name));
     if (!boxes) {
-        boxes = ARENA_NEW(linker->session->arena, Boxes);
-        table_set(linker->session->arena, index, text_of(name), boxes);
+        boxes = ARENA_NEW(nyash->session->arena, Boxes);
+        table_set(nyash->session->arena, index, text_of(name), boxes);
     }
-    VECTOR_PUSH(linker->session->arena, boxes, box);
+    VECTOR_PUSH(nyash->session->arena, boxes, box);
 }
 
 // Declarations from .mir files and plugins.
@@ -149,9 +149,9 @@ static void link_fields(Linker *linker, Box *box) {
     VECTOR_EACH (each, &box->fields) {
         const Field *field = *each;
         if (field->kind == FIELD_WEAK)
-            index_box(linker, &nyash->weak_fields, field->name, box);
+            ny_index_box(nyash, &nyash->weak_fields, field->name, box);
         if (field->kind == FIELD_COMPUTED)
-            index_box(linker, &nyash->computed_fields, field->name, box);
+            ny_index_box(nyash, &nyash->computed_fields, field->name, box);
     }
 }
 
@@ -177,7 +177,7 @@ static void link_methods(Linker *linker, Box *box) {
         if (string_equal(method->name, "birth"))
             VECTOR_PUSH(linker->session->arena, &box->births, method);
         else if (box->kind == BOX_STATIC && !box->file->is_standard)
-            index_box(linker, &nyash->static_methods, method->name, box);
+            ny_index_box(nyash, &nyash->static_methods, method->name, box);
     }
 }
 
@@ -194,7 +194,7 @@ static void index_callable_fields(Linker *linker) {
         VECTOR_EACH (field, &(*box)->fields)
             if ((*box)->file->is_nyash && (*box)->kind != BOX_INTERFACE &&
                 !table_get(&hidden, TABLE_KEY(*field)))
-                index_box(linker, &linker->nyash->callable_fields, (*field)->name, *box);
+                ny_index_box(linker->nyash, &linker->nyash->callable_fields, (*field)->name, *box);
 }
 
 static void index_function_prefixes(Nyash *nyash) {
@@ -233,7 +233,7 @@ void ny_link_program(Nyash *nyash) {
         link_fields(&linker, *box);
         link_methods(&linker, *box);
         if ((*box)->enumeration)
-            index_box(&linker, &nyash->variants, (*box)->variant, *box);
+            ny_index_box(nyash, &nyash->variants, (*box)->variant, *box);
     }
     index_callable_fields(&linker);
     index_function_prefixes(nyash);

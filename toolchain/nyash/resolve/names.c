@@ -120,15 +120,40 @@ static int suitability(const Box *box, const char *alias, const char *member) {
            !string_equal(box->name, "Main");
 }
 
+// From a member's name to the boxes of the file that have it and that an alias can stand for.
+static const Table *member_owners(Nyash *nyash, const File *file) {
+    Arena *arena = nyash->session->arena;
+    Table *owners = table_get(&nyash->member_owners, TABLE_KEY(file));
+    if (owners)
+        return owners;
+    owners = ARENA_NEW(arena, Table);
+    table_set(arena, &nyash->member_owners, TABLE_KEY(file), owners);
+    VECTOR_EACH (box, &file->boxes) {
+        if (suitability(*box, "", NULL) == 0)
+            continue;
+        VECTOR_EACH (ancestor, &(*box)->lineage) {
+            VECTOR_EACH (method, &(*ancestor)->methods)
+                ny_index_box(nyash, owners, (*method)->name, *box);
+            VECTOR_EACH (field, &(*ancestor)->fields)
+                ny_index_box(nyash, owners, (*field)->name, *box);
+        }
+    }
+    return owners;
+}
+
 static Box *box_for_alias(Nyash *nyash, const File *file, const char *alias, const char *member) {
     Arena *arena = nyash->session->arena;
-    Text key = text_of(
-        string_format(arena, "%s\n%s\n%s", file->source->path, alias, member ? member : "\n"));
+    Boxes candidates = member ? boxes_with(member_owners(nyash, file), member) : (Boxes){0};
+    const char *owned = candidates.count > 0 ? member : "";
+    Text key =
+        text_of(string_format(arena, "%s\n%s\n%d%s", file->source->path, alias, !member, owned));
     Box *best = table_get(&nyash->alias_boxes, key);
     if (best)
         return best;
     int highest = 0;
-    VECTOR_EACH (box, &file->boxes) {
+    if (candidates.count == 0)
+        candidates = file->boxes;
+    VECTOR_EACH (box, &candidates) {
         int found = suitability(*box, alias, member);
         if (found > highest) {
             best = *box;

@@ -58,8 +58,10 @@ struct Nyash {
     Boxes collections; // They have `values()`, so `for` can go through them.
 
     Table function_prefixes; // The set of what comes before a dot in a function's name.
-    Table fitting_variants;  // These two remember the answers to questions that look at many boxes.
+    Table
+        fitting_variants; // These three remember the answers to questions that look at many boxes.
     Table alias_boxes;
+    Table member_owners;
 
     Members methods;
     Members fields;
@@ -113,6 +115,8 @@ void ny_survey_mir(Nyash *nyash);
 
 // link.c
 
+// Adds the box to those that boxes_with() gives for the name.
+void ny_index_box(Nyash *nyash, Table *index, const char *name, Box *box);
 // Declares every box and function in the namespaces, and links each box to its ancestors.
 void ny_link_program(Nyash *nyash);
 // The Nyash files: those given to the tool, then the imported ones, then the standard library's.
