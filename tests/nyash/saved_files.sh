@@ -16,3 +16,7 @@ cp clean.hako "名前 \$x.nyash"
 for file in *.hako *.nyash; do
     ends 1 "[9, null]"$'\n'"$file:9: Error: 1" mirvm "$file"
 done
+
+# A no-break space ends a dotted name, as it does any other token.
+printf 'using\xc2\xa0std.text\xc2\xa0as\xc2\xa0T\nprint(T.hex(255))\n' > pasted.hako
+equal ff "$(mirvm pasted.hako)"

@@ -28,6 +28,8 @@ holds 'user.hako:1:29: note: the program starts here' "$printed"
 warns user.hako:1:20 ignored-statements 'function main() {} print(1)'
 warns user.hako:1:21 ignored-statements 'using "tested.hako" print(1)'
 warns user.hako:1:23 ignored-statements 'using "has_main.hako" print(1)'
+echo 'return 0' > returns.hako
+warns user.hako:1:22 ignored-statements 'using "returns.hako" print(1)'
 warns user.hako:1:30 ignored-main 'using "tested.hako" function main() {}'
 holds 'tested.hako:1:19: note: the program starts here' "$printed"
 warns user.hako:1:37 ignored-main 'using "setup.hako" static box App { main() {} }'

@@ -33,6 +33,22 @@ static void check_statements(Nyash *nyash, const File *file) {
                        "this file's top-level statements never run, as the program has a 'main'"));
 }
 
+// The files' statements run as one function, so a `return` among them ends the whole program.
+static void check_early_return(Nyash *nyash) {
+    const Node *exit = NULL;
+    VECTOR_EACH (file, &nyash->files) {
+        if (exit && (*file)->statements.count > 0) {
+            Warning *warning = warn_at(
+                nyash->session, WARNING_IGNORED_STATEMENTS, (*file)->statements.items[0]->location,
+                "this file's top-level statements never run, as those of an earlier file return");
+            warning_note(nyash->session, warning, exit->location, "the program ends here");
+        }
+        VECTOR_EACH (statement, &(*file)->statements)
+            if (!exit && (*statement)->kind == NODE_RETURN)
+                exit = *statement;
+    }
+}
+
 // A file that can be run by itself often has a `main` for its own tests. So an imported one may
 // lose in silence, but only to one of the files given to the tool.
 static void check_main(Nyash *nyash, const Function *main) {
@@ -114,6 +130,8 @@ static void check_hiding(Nyash *nyash, const Box *box) {
 }
 
 void ny_warn_of_unused_declarations(Nyash *nyash) {
+    if (nyash->entry.script)
+        check_early_return(nyash);
     VECTOR_EACH (each, &nyash->files) {
         const File *file = *each;
         check_statements(nyash, file);

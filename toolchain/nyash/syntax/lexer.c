@@ -224,7 +224,10 @@ static void read_string(Lexer *lexer, Token *token) {
 // The parts of a dotted name are those of a path, so they may hold hyphens and start with digits.
 static void read_module_name(Lexer *lexer, Token *token) {
     const char *start = lexer->cursor.next;
-    lexer->cursor.next += strcspn(start, " \t\r\n;#");
+    for (Character next = peek_character(lexer);
+         next.code != '\0' && next.code != ';' && next.code != '#' && !is_space(next.code);
+         next = peek_character(lexer))
+        lexer->cursor.next += next.length;
     token->kind = TOKEN_STRING;
     token->string = text_of(spelling_since(lexer, start));
 }
