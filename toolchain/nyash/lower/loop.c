@@ -72,47 +72,40 @@ static void lower_range_loop(FunctionBuilder *builder, const Node *node) {
     step_counter(builder, &loop, at, counter);
 }
 
-// Jumps to `end` with the array that an array or a map stands for, and goes on with anything else.
-static void take_built_in(FunctionBuilder *builder, Location at, MirOperand value,
-                          MirRegister array, MirBlock *end) {
-    for (MirType type = {.kind = MIR_TYPE_ARRAY}; type.kind <= MIR_TYPE_MAP; type.kind++) {
-        MirBlock *other = ny_new_block(builder, "other");
-        ny_emit_require_type(builder, at, value, type, other);
-        if (type.kind == MIR_TYPE_MAP)
-            ny_emit_call(builder, at, array, MIR_BOXCALL_METHOD, "keys", OPERANDS(value));
-        else
-            ny_emit_copy(builder, at, array, value);
-        ny_emit_jump(builder, at, end);
-        ny_begin_block(builder, other);
-    }
+// A box that has `values()` stands for them.
+static MirOperand lower_values(FunctionBuilder *builder, Location at, MirOperand value) {
+    Boxes collections = builder->nyash->collections;
+    if (collections.count == 0)
+        return value;
+    Fork fork = ny_begin_fork(builder, at, value, collections, ANYWHERE);
+    ny_emit_call(builder, at, fork.into, MIR_BOXCALL_METHOD, "values", OPERANDS(value));
+    ny_begin_other_side(builder, &fork);
+    ny_emit_copy(builder, at, fork.into, value);
+    return ny_end_fork(builder, &fork);
 }
 
-// The cast fails, with the message that names what was found.
-static void refuse_sequence(FunctionBuilder *builder, Location at, MirOperand value,
-                            MirRegister array, MirBlock *end) {
-    ny_emit_typeop(builder, at, array, MIR_TYPEOP_AS, value, (MirType){.kind = MIR_TYPE_ARRAY});
+// A map stands for its keys. Jumps to `end` with them, and goes on with any other value.
+static void take_keys(FunctionBuilder *builder, Location at, MirOperand value, MirRegister array,
+                      MirBlock *end) {
+    MirBlock *other = ny_new_block(builder, "array");
+    ny_emit_require_type(builder, at, value, (MirType){.kind = MIR_TYPE_MAP}, other);
+    ny_emit_call(builder, at, array, MIR_BOXCALL_METHOD, "keys", OPERANDS(value));
     ny_emit_jump(builder, at, end);
+    ny_begin_block(builder, other);
 }
 
-// A map stands for its keys, and a box that has `values()` for those. An array is tried first, so a
-// loop over one pays nothing for the others.
 static MirOperand lower_sequence(FunctionBuilder *builder, const Node *node) {
     Location at = node->location;
     MirOperand value = ny_lower_value(builder, node);
     MirRegister array = ny_new_register(builder);
     MirBlock *end = ny_new_block(builder, "end");
-    take_built_in(builder, at, value, array, end);
-    if (builder->nyash->collections.count > 0) {
-        MirBlock *other = ny_new_block(builder, "other");
-        ny_emit_require_one_of(builder, at, value, builder->nyash->collections, other);
-        MirOperand values =
-            ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "values", OPERANDS(value));
-        take_built_in(builder, at, values, array, end);
-        refuse_sequence(builder, at, values, array, end);
-        ny_begin_block(builder, other);
-    }
-    refuse_sequence(builder, at, value, array, end);
-    ny_begin_block(builder, end);
+    // Inference learns nothing from a shared test, and would take a map to reach `values()`.
+    if (builder->nyash->collections.count > NYASH_INLINE_TEST_LIMIT)
+        take_keys(builder, at, value, array, end);
+    value = lower_values(builder, at, value);
+    take_keys(builder, at, value, array, end);
+    ny_emit_typeop(builder, at, array, MIR_TYPEOP_AS, value, (MirType){.kind = MIR_TYPE_ARRAY});
+    ny_enter_block(builder, end, at);
     return mir_register(array);
 }
 
