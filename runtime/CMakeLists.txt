@@ -10,6 +10,7 @@ add_library(mir14_runtime STATIC
   values/join.c
   values/map.c
   values/number_format.c
+  values/record.c
   values/show.c
   values/slices.c
   values/text.c

@@ -19,7 +19,26 @@ typedef enum ClassKind {
     CLASS_KIND_USER,
     CLASS_KIND_CLOSURE,
     CLASS_KIND_PLUGIN,
+    CLASS_KIND_RECORD, // A MapBox with a field for each of some keys.
 } ClassKind;
+
+typedef struct RecordKey {
+    uint64_t name; // A short string; or if even, the offset of a literal from the Runtime's start.
+    uint64_t offset; // Of its field, which is null while the key is absent. 0 if it is always null.
+    uint64_t tag_offset; // With STORAGE_TAGGED.
+    uint64_t storage;
+} RecordKey;
+
+typedef struct RecordClass {
+    const RecordKey *keys;
+    uint64_t key_count;
+    // Of a byte that counts the keys that are present. A byte for each key follows it: its rank in
+    // the order of insertion, from 1, or 0 while it is absent. 0 if the program never asks.
+    uint64_t order_offset;
+    // Of a field that is null until a key without a field is set. From then on it is a Map of all
+    // the keys, in order, with null for those that have fields. 0 if there can be no such key.
+    uint64_t overflow_offset;
+} RecordClass;
 
 typedef struct Class {
     const char *name; // For a closure, its function's.
@@ -29,8 +48,11 @@ typedef struct Class {
     uint64_t may_be_in_cycle;
     const CountedField *counted_fields; // In order of declaration, which is that of release.
     uint64_t counted_field_count;
-    Entry entry;    // Calls a closure, or a user box's toString or str. May be NULL.
-    uint64_t arity; // The arguments that a closure still takes.
+    Entry entry; // Calls a closure, or a user box's toString or str. May be NULL.
+    union {
+        uint64_t arity; // The arguments that a closure still takes.
+        const RecordClass *record;
+    };
 } Class;
 
 typedef struct Literal {

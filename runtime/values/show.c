@@ -4,6 +4,7 @@
 // stack that holds them, each with a position that is checked again at every step. The stack is on
 // the heap, so nesting has no limit.
 #include "runtime/values/draft.h"
+#include "runtime/values/record.h"
 #include "runtime/values/values.h"
 
 typedef struct Frame {
@@ -21,8 +22,9 @@ typedef struct Writer {
     uint64_t capacity;
 } Writer;
 
-static bool is_container(Value value) {
-    return value_has_class(value, CLASS_ARRAY) || value_has_class(value, CLASS_MAP);
+static bool is_container(const Runtime *runtime, Value value) {
+    return value_has_class(value, CLASS_ARRAY) || value_has_class(value, CLASS_MAP) ||
+           value_is_record(runtime, value);
 }
 
 // Returns the result of a box's toString method, or raises a TypeError if it is not a string.
@@ -122,6 +124,13 @@ static void close_container(Writer *writer) {
     object_release(writer->runtime, frame.container);
 }
 
+static bool next_entry(const Runtime *runtime, Frame *frame, Value *key) {
+    if (frame->container->class_id == CLASS_MAP) {
+        return mir14_map_next((const Map *)frame->container, &frame->cursor, key, &frame->pending);
+    }
+    return mir14_record_next(runtime, frame->container, &frame->cursor, key, &frame->pending);
+}
+
 // Takes the next thing to show in a container, and writes what goes before it.
 static bool take_next(Writer *writer, Frame *frame, Value *next) {
     if (frame->has_pending) {
@@ -138,7 +147,7 @@ static bool take_next(Writer *writer, Frame *frame, Value *next) {
         }
         *next = array_at(array, frame->cursor++);
     } else {
-        if (!mir14_map_next((const Map *)frame->container, &frame->cursor, next, &frame->pending)) {
+        if (!next_entry(writer->runtime, frame, next)) {
             return false;
         }
         value_retain(frame->pending);
@@ -158,7 +167,7 @@ static StringWord append_container(Runtime *runtime, StringWord left, Object *co
             close_container(&writer);
             continue;
         }
-        if (is_container(next)) {
+        if (is_container(runtime, next)) {
             open_container(&writer, value_as_object(next));
         } else {
             writer.text = append_plain(runtime, writer.text, next);
@@ -170,8 +179,8 @@ static StringWord append_container(Runtime *runtime, StringWord left, Object *co
 }
 
 StringWord mir14_string_append_value(Runtime *runtime, StringWord left, Value value) {
-    return is_container(value) ? append_container(runtime, left, value_as_object(value))
-                               : append_plain(runtime, left, value);
+    return is_container(runtime, value) ? append_container(runtime, left, value_as_object(value))
+                                        : append_plain(runtime, left, value);
 }
 
 static StringWord unless_failed(Runtime *runtime, StringWord text) {

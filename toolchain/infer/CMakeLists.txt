@@ -3,7 +3,14 @@ mir14_add_stage(infer
     clones.c
     dispatch.c
     flow.c
+    holding.c
     infer.c
+    map_keys.c
+    merge.c
+    records.c
+    solve.c
+    splitting.c
+    statics.c
     type.c
     typed.c
   USES mir14_ssa

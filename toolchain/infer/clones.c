@@ -8,7 +8,7 @@ enum {
     // for outlines. Calls beyond that share one clone.
     NODE_BUDGET = 4000,
     FEWEST_CLONES = 4,
-    MOST_CLONES = 32,
+    MOST_CLONES = 128,
     DEEPEST_RECURSION = 32,
 };
 
@@ -21,11 +21,11 @@ typedef struct Family {
 } Family;
 
 const SsaFunction *clones_function(Inference *inference, const MirFunction *function) {
-    SsaFunction **built = &inference->functions[function->index];
+    SsaFunction **built = &inference->functions->built[function->index];
     if (!*built) {
         *built = ssa_build(inference->arena, function, inference->options.is_debugged);
         if (inference->options.specialises)
-            ssa_follow_births(&inference->births, *built);
+            ssa_follow_births(&inference->functions->births, *built);
     }
     return *built;
 }
@@ -49,6 +49,7 @@ static Clone *new_clone(Inference *inference, const SsaFunction *function, Text 
     NodeState *nodes = ARENA_ARRAY(inference->arena, NodeState, function->nodes.count);
     VECTOR_PUSH(inference->arena, &inference->clone_states,
                 (CloneState){inference->current.clone, outline, nodes});
+    VECTOR_PUSH(inference->arena, &inference->typed->clones, clone);
     flow_start_variable(inference, &clone->result);
     for (size_t i = 0; i < function->nodes.count; i++)
         clone->facts[i].type = clone->result.type;
@@ -106,17 +107,27 @@ static Clone *choose_clone(Inference *inference, Family *family, const SsaFuncti
     return clone;
 }
 
+// The part of a clone's key that stands for an argument's shapes. A type gains shapes one by one,
+// and each step would use up a clone if all of them counted. So shapes of one declaration, which
+// get one layout where they meet, go by the oldest; and any other mix counts as no shape.
+static uint64_t shape_key(const Type *type) {
+    if (type->shapes.count == 0)
+        return 0;
+    const Shape *first = type->shapes.items[0];
+    const Shape *last = VECTOR_LAST(&type->shapes);
+    bool are_alike =
+        first->kind == last->kind && first->box == last->box && first->function == last->function;
+    return are_alike ? first->index + 1 : 0;
+}
+
 Clone *clones_call(Inference *inference, const SsaFunction *function,
                    const Type *const *arguments) {
     size_t count = function->mir->parameters.count;
     uint8_t *outline = ARENA_ARRAY(inference->arena, uint8_t, count);
     uint64_t *exact = ARENA_ARRAY(inference->arena, uint64_t, count);
     for (size_t i = 0; i < count; i++) {
-        // A mix of shapes grows one by one, and each step would otherwise use up a clone.
-        bool is_single = arguments[i]->shapes.count == 1;
-        uint64_t shape = is_single ? arguments[i]->shapes.items[0]->index + 1 : 0;
         outline[i] = outline_of(arguments[i]);
-        exact[i] = shape << KIND_COUNT | outline[i];
+        exact[i] = shape_key(arguments[i]) << KIND_COUNT | outline[i];
     }
     Family *family = family_of(inference, function);
     Text key = {(const char *)exact, count * sizeof *exact};
@@ -146,7 +157,8 @@ static void keep(Inference *inference, bool *is_kept, Clone *clone) {
 }
 
 void clones_keep_live(Inference *inference) {
-    const TypedProgram *typed = inference->typed;
+    TypedProgram *typed = inference->typed;
+    typed->clones = (Clones){0};
     bool *is_kept = ARENA_ARRAY(inference->arena, bool, inference->clone_states.count);
     keep(inference, is_kept, typed->main);
     VECTOR_EACH (birth, &typed->static_births)

@@ -85,7 +85,10 @@ static const Type *call_builtin(Inference *inference, const Type *receiver, cons
         pass_to_builtin(inference, builtin->parameters[i], receiver, arguments[i]);
     if (builtin_is(builtin, "mir14_raise_value"))
         flow_write(inference, inference->typed->error->slots, arguments[0]);
-    return builtin_result(inference, builtin, receiver, arguments);
+    const Type *of_key = builtin->receiver == BUILTIN_MAP
+                             ? map_keys_follow(inference, receiver, builtin, arguments)
+                             : NULL;
+    return of_key ? of_key : builtin_result(inference, builtin, receiver, arguments);
 }
 
 static const Type *declared_result(Inference *inference, const MirType *declared) {
@@ -212,10 +215,10 @@ static const Type *access_field(Inference *inference, const Shape *shape, const 
     if (field < 0)
         return of_kinds(inference, 0);
     CallTargetKind kind = stored ? TARGET_WRITE : TARGET_READ;
-    add_target(inference, (CallTarget){kind, shape->type, .field = &shape->slots[field]});
+    add_target(inference, (CallTarget){kind, operands->items[0], .field = &shape->slots[field]});
     if (!stored)
-        return flow_read(inference, &shape->slots[field]);
-    flow_write(inference, &shape->slots[field], stored);
+        return flow_read_slot(inference, operands->items[0], (size_t)field);
+    flow_write_slot(inference, operands->items[0], (size_t)field, stored);
     return of_kinds(inference, KIND_NULL);
 }
 
@@ -235,13 +238,29 @@ static const Type *dispatch_case(Inference *inference, const Types *operands) {
     }
 }
 
+// Where the shapes of a split box are gathered, or NULL if the case is no such shape.
+static const Type **gathered(const Inference *inference, const Type *receiver) {
+    const MirBox *box = receiver->shapes.count > 0 ? receiver->shapes.items[0]->box : NULL;
+    return box && inference->is_split[box->index] ? &inference->same_box[box->index] : NULL;
+}
+
+// All the shapes of one declared box are one case.
 const Type *dispatch_on_receiver(Inference *inference, const Types *operands) {
     const Types *cases = type_cases(inference->types, operands->items[0]);
+    VECTOR_EACH (receiver, cases) {
+        const Type **all = gathered(inference, *receiver);
+        if (all)
+            *all = *all ? type_union(inference->types, *all, *receiver) : *receiver;
+    }
     const Type *result = of_kinds(inference, 0);
     current_fact(inference)->targets.count = 0;
     VECTOR_EACH (receiver, cases) {
-        operands->items[0] = *receiver;
-        result = type_union(inference->types, result, dispatch_case(inference, operands));
+        const Type **all = gathered(inference, *receiver);
+        operands->items[0] = all ? *all : *receiver;
+        if (all)
+            *all = NULL;
+        if (operands->items[0])
+            result = type_union(inference->types, result, dispatch_case(inference, operands));
     }
     return result;
 }

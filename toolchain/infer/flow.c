@@ -1,5 +1,10 @@
 #include "infer/flow.h"
 
+// Places that make a split box share one shape once it has this many.
+enum {
+    MOST_SHAPES_OF_BOX = 128
+};
+
 void flow_queue(Inference *inference, Clone *clone, const SsaNode *node) {
     NodeState *state = node_state(inference, (Site){clone, node});
     if (!fact_of(clone, node)->is_reached || state->is_queued)
@@ -75,7 +80,8 @@ Shape *flow_box_shape(Inference *inference, const MirBox *box) {
     Shape *shape = box->plugin ? flow_new_shape(inference, SHAPE_PLUGIN, 0)
                                : flow_new_shape(inference, SHAPE_USER, box->fields.count);
     shape->box = box;
-    for (size_t i = 0; i < shape->slot_count && box->is_static; i++)
+    for (size_t i = 0; i < shape->slot_count && box->is_static && !inference->options.specialises;
+         i++)
         flow_write(inference, &shape->slots[i], of_kinds(inference, KIND_NULL));
     inference->typed->box_shapes[box->index] = shape;
     return shape;
@@ -85,6 +91,18 @@ Shape *flow_made_shape(Inference *inference, ShapeKind kind, size_t slot_count) 
     Fact *fact = growing_fact(inference->current.clone, inference->current.node);
     if (!fact->made)
         fact->made = flow_new_shape(inference, kind, slot_count);
+    return fact->made;
+}
+
+Shape *flow_made_box(Inference *inference, const MirBox *box) {
+    Fact *fact = growing_fact(inference->current.clone, inference->current.node);
+    if (fact->made)
+        return fact->made;
+    if (inference->is_split[box->index] &&
+        inference->split_counts[box->index]++ < MOST_SHAPES_OF_BOX)
+        flow_made_shape(inference, SHAPE_USER, box->fields.count)->box = box;
+    else
+        fact->made = flow_box_shape(inference, box);
     return fact->made;
 }
 
@@ -120,7 +138,7 @@ Variable *flow_foreign(Inference *inference) {
     inference->hears_from_outside = true;
     flow_write(inference, foreign, of_kinds(inference, KIND_ANY));
     flow_write(inference, foreign, flow_new_shape(inference, SHAPE_ARRAY, 1)->type);
-    flow_write(inference, foreign, flow_new_shape(inference, SHAPE_MAP, 2)->type);
+    flow_write(inference, foreign, flow_new_shape(inference, SHAPE_MAP, MAP_SLOT_COUNT)->type);
     flow_write(inference, foreign, flow_new_shape(inference, SHAPE_FOREIGN, 0)->type);
     flow_write(inference, foreign, inference->typed->error->type);
     VECTOR_EACH (box, &inference->typed->program->boxes)
@@ -195,7 +213,8 @@ void flow_propagate(Inference *inference) {
 
 void flow_start(Inference *inference) {
     const MirProgram *program = inference->typed->program;
-    inference->functions = ARENA_ARRAY(inference->arena, SsaFunction *, program->functions.count);
+    inference->split_counts = ARENA_ARRAY(inference->arena, uint32_t, program->boxes.count);
+    inference->same_box = ARENA_ARRAY(inference->arena, const Type *, program->boxes.count);
     inference->typed->box_shapes = ARENA_ARRAY(inference->arena, Shape *, program->boxes.count);
     flow_start_variable(inference, &inference->shown);
     flow_start_variable(inference, &inference->typed->foreign);

@@ -31,15 +31,24 @@ typedef struct CloneState {
     NodeState *nodes;
 } CloneState;
 
+// The SSA of the functions that have been reached. All runs of inference share it.
+typedef struct Functions {
+    Births births;
+    SsaFunction **built; // By the MIR function's index.
+} Functions;
+
 typedef struct Inference {
     Arena *arena;
     InferOptions options;
     TypedProgram *typed; // The result so far.
     TypeTable *types;
 
-    Births births;
-    SsaFunction **functions; // By the MIR function's index.
-    Table families;          // The clones of each SSA function.
+    Functions *functions;
+    const bool *is_split;   // By box: whether it gets a shape for each place that makes it.
+    uint32_t *split_counts; // By box: how many shapes it has.
+    const Type **same_box;  // By box: room for dispatch_on_receiver().
+    size_t visit_count;
+    Table families; // The clones of each SSA function.
     VECTOR(CloneState) clone_states;
     VECTOR(Dependents) dependents; // By variable.
 
@@ -63,6 +72,11 @@ static inline const Type *of_kinds(Inference *inference, Kinds kinds) {
     return type_of_kinds(inference->types, kinds);
 }
 
+// solve.c
+
+// Runs inference to its fixed point. Gives false if that takes more than so many visits of nodes.
+bool solve_types(Inference *inference, size_t most_visits);
+
 // flow.c: variables and shapes.
 
 void flow_start(Inference *inference);
@@ -84,6 +98,7 @@ Shape *flow_new_shape(Inference *inference, ShapeKind kind, size_t slot_count);
 Shape *flow_box_shape(Inference *inference, const MirBox *box);
 // The shape of what the current node makes.
 Shape *flow_made_shape(Inference *inference, ShapeKind kind, size_t slot_count);
+Shape *flow_made_box(Inference *inference, const MirBox *box);
 Shape *flow_weak_shape(Inference *inference, Shape *target);
 
 // The current node may turn the value into text, or hand it to unseen code.
@@ -101,6 +116,21 @@ Clone *clones_call(Inference *inference, const SsaFunction *function, const Type
 Clone *clones_entry(Inference *inference, const MirFunction *function);
 // Lists the clones that the entry points still reach once types have settled, and numbers them.
 void clones_keep_live(Inference *inference);
+
+// map_keys.c: a type for each constant key of a map.
+
+// The shape of the map that the current node allocates.
+Shape *map_keys_allocate(Inference *inference);
+// Follows a built-in method of maps at the current node.
+// For a `get` of a constant key, gives the type of the result; else NULL.
+const Type *map_keys_follow(Inference *inference, const Type *maps, const Builtin *method,
+                            const Type *const *arguments);
+
+// statics.c
+
+// Adds null to the fields of static boxes that may be read before they are assigned, in the code
+// that has been reached so far; or to all of them. Says whether any type grew.
+bool statics_add_nulls(Inference *inference, bool to_all);
 
 // dispatch.c: finds the current node's targets, and gives the type of its result.
 

@@ -1,293 +1,58 @@
-// The type of each node, given those of its operands, by sparse propagation from the roots. Code
-// is reached only by edges that its types allow, so dead code widens nothing.
-#include "infer/flow.h"
+#include "infer/infer.h"
 
-// A type may gain its shapes one at a time, and revisiting a node for each would be quadratic. A
-// node with more shapes than this waits until the others have settled.
+#include "infer/flow.h"
+#include "infer/merge.h"
+#include "infer/splitting.h"
+
+// A run with split boxes is abandoned once it has done this much more work than one without.
 enum {
-    MOST_FOLLOWED_SHAPES = 24
+    SPLIT_COST_FACTOR = 8,
+    SPLIT_COST_ALLOWANCE = 200000, // In visits of nodes.
 };
 
-static void reach(Inference *inference, Clone *clone, const SsaNode *node) {
-    Fact *fact = growing_fact(clone, node);
-    if (fact->is_reached)
-        return;
-    fact->is_reached = true;
-    flow_queue(inference, clone, node);
-}
-
-static void reach_successor(Inference *inference, size_t position) {
-    const SsaBlock *successor = inference->current.node->block->successors.items[position];
-    reach(inference, inference->current.clone, successor->nodes.items[0]);
-}
-
-static void widen(Inference *inference, Clone *clone, const SsaNode *node, const Type *type) {
-    Fact *fact = growing_fact(clone, node);
-    type = type_union(inference->types, fact->type, type);
-    if (type == fact->type)
-        return;
-    fact->type = type;
-    VECTOR_EACH (user, &node->users)
-        flow_queue(inference, clone, *user);
-}
-
-// The truth values that a condition may have.
-static Kinds truth_of(const Type *condition) {
-    return condition->kinds & (KIND_NUMBER | KIND_STRING) ? KIND_BOOL
-                                                          : condition->kinds & KIND_BOOL;
-}
-
-static Kinds bool_kinds(bool may_be_true, bool may_be_false) {
-    return (may_be_true ? KIND_TRUE : 0) | (may_be_false ? KIND_FALSE : 0);
-}
-
-static Kinds negation(Kinds truth) {
-    return bool_kinds(truth & KIND_FALSE, truth & KIND_TRUE);
-}
-
-static Kinds infer_unary(Operator operation, const Type *operand) {
-    if (operation == OPERATOR_NOT)
-        return negation(truth_of(operand));
-    return operand->kinds & (operation == OPERATOR_NEG ? KIND_NUMBER : KIND_INT);
-}
-
-static Kinds infer_concatenation(Inference *inference, const Type *text, const Type *other) {
-    if (!(text->kinds & KIND_STRING) || other->kinds == KIND_NULL)
-        return 0;
-    flow_show(inference, other);
-    return KIND_STRING;
-}
-
-static Kinds infer_binop(Inference *inference, Operator operation, const Type *left,
-                         const Type *right) {
-    Kinds kinds = left->kinds & right->kinds & KIND_INT;
-    if (operator_takes_floats(operation) && (left->kinds & KIND_NUMBER) &&
-        (right->kinds & KIND_NUMBER))
-        kinds |= (left->kinds | right->kinds) & KIND_FLOAT;
-    if (operation == OPERATOR_ADD) {
-        kinds |= infer_concatenation(inference, left, right);
-        kinds |= infer_concatenation(inference, right, left);
-    }
-    return kinds;
-}
-
-static Kinds infer_compare(Inference *inference, Operator operation, const Type *left,
-                           const Type *right) {
-    if (!operator_orders(operation)) {
-        bool must_be_equal = (left->kinds | right->kinds) == KIND_NULL;
-        Kinds equal = bool_kinds(types_may_be_equal(inference->types, left, right), !must_be_equal);
-        return operation == OPERATOR_EQ ? equal : negation(equal);
-    }
-    bool are_numbers = (left->kinds & KIND_NUMBER) && (right->kinds & KIND_NUMBER);
-    return are_numbers || (left->kinds & right->kinds & KIND_STRING) ? KIND_BOOL : 0;
-}
-
-static Kinds infer_typeop(Inference *inference, const SsaNode *node, const Type *operand) {
-    const Type *passing = type_passing(inference->types, operand, &node->mir->type);
-    if (node->opcode == SSA_AS)
-        return type_is_empty(passing) ? 0 : KIND_NULL;
-    return bool_kinds(!type_is_empty(passing), passing != operand);
-}
-
-static const Type *infer_alloc(Inference *inference, const SsaNode *node) {
-    if (node->mir->type.kind == MIR_TYPE_ARRAY)
-        return flow_made_shape(inference, SHAPE_ARRAY, 1)->type;
-    if (node->mir->type.kind == MIR_TYPE_MAP)
-        return flow_made_shape(inference, SHAPE_MAP, 2)->type;
-    Shape *shape = flow_box_shape(inference, node->mir->type.box);
-    for (size_t i = 0; i < shape->slot_count; i++)
-        if (!(node->never_null & field_bit(i)))
-            flow_write(inference, &shape->slots[i], of_kinds(inference, KIND_NULL));
-    return shape->type;
-}
-
-static const Type *infer_bind(Inference *inference, const SsaNode *node, const Types *operands) {
-    Shape *closure = flow_made_shape(inference, SHAPE_CLOSURE, operands->count);
-    closure->function = node->mir->function;
-    for (size_t i = 0; i < operands->count; i++)
-        flow_write(inference, &closure->slots[i], operands->items[i]);
-    return closure->type;
-}
-
-static Kinds infer_operator(Inference *inference, const SsaNode *node,
-                            const Type *const *operands) {
-    switch (node->opcode) {
-    case SSA_UNARY:
-        return infer_unary(node->mir->operation, operands[0]);
-    case SSA_BINOP:
-        return infer_binop(inference, node->mir->operation, operands[0], operands[1]);
-    case SSA_COMPARE:
-        return infer_compare(inference, node->mir->operation, operands[0], operands[1]);
-    case SSA_IS:
-    case SSA_AS:
-        return infer_typeop(inference, node, operands[0]);
-    case SSA_CAST:
-        if (node->mir->type.kind == MIR_TYPE_STRING)
-            flow_show(inference, operands[0]);
-        return ssa_type_kinds(&node->mir->type);
-    default:
-        return KIND_NULL;
-    }
-}
-
-static const Type *infer_value(Inference *inference, const SsaNode *node, const Types *operands) {
-    switch (node->opcode) {
-    case SSA_ALLOC:
-        return infer_alloc(inference, node);
-    case SSA_BIND:
-        return infer_bind(inference, node, operands);
-    case SSA_CATCH:
-        return inference->typed->error->type;
-    case SSA_CALL:
-        return dispatch_call(inference, operands);
-    case SSA_INDEX_GET:
-    case SSA_INDEX_SET:
-    case SSA_CALL_CLOSURE:
-    case SSA_METHOD:
-    case SSA_FIELD_GET:
-    case SSA_FIELD_SET:
-        return dispatch_on_receiver(inference, operands);
-    default:
-        return of_kinds(inference, infer_operator(inference, node, operands->items));
-    }
-}
-
-static void follow_terminator(Inference *inference, Clone *clone, const SsaNode *node,
-                              const Types *operands) {
-    if (node->opcode == SSA_RETURN) {
-        flow_write(inference, &clone->result, operands->items[0]);
-        return;
-    }
-    Kinds truth = node->opcode == SSA_BRANCH ? truth_of(operands->items[0]) : KIND_TRUE;
-    VECTOR_EACH (parameter, &node->block->successors.items[0]->parameters) {
-        growing_fact(clone, *parameter)->is_reached = true;
-        widen(inference, clone, *parameter, operands->items[(*parameter)->position]);
-    }
-    if (truth & KIND_TRUE)
-        reach_successor(inference, 0);
-    if (truth & KIND_FALSE)
-        reach_successor(inference, 1);
-}
-
-// Gives false while some operand has no possible value yet.
-static bool gather_operands(Inference *inference, Site site, Types *operands) {
-    operands->count = 0;
-    VECTOR_EACH (use, &site.node->operands) {
-        const MirOperand *literal = use->node->literal;
-        if (literal && literal->kind == MIR_OPERAND_STATIC)
-            flow_box_shape(inference, literal->box);
-        VECTOR_PUSH(inference->arena, operands, use_type(inference->typed, site.clone, use));
-        if (type_is_empty(VECTOR_LAST(operands)))
-            return false;
-    }
-    return true;
-}
-
-static bool is_costly(const Fact *fact, const Types *operands) {
-    size_t shape_count = fact->type->shapes.count;
-    VECTOR_EACH (operand, operands)
-        shape_count += (*operand)->shapes.count;
-    return shape_count > MOST_FOLLOWED_SHAPES;
-}
-
-static void visit(Inference *inference, Site site, Types *operands) {
-    Clone *clone = site.clone;
-    const SsaNode *node = site.node;
-    inference->current = site;
-    Fact *fact = growing_fact(clone, node);
-    NodeState *state = node_state(inference, site);
-    state->is_queued = false;
-    if (!gather_operands(inference, site, operands))
-        return;
-    state->is_costly = is_costly(fact, operands);
-    if (node->opcode == SSA_PARAMETER) {
-        widen(inference, clone, node, flow_read(inference, &clone->parameters[node->position]));
-        return;
-    }
-    if (node == ssa_terminator(node->block)) {
-        follow_terminator(inference, clone, node, operands);
-        return;
-    }
-    if (ssa_landing(node))
-        reach_successor(inference, 1);
-    widen(inference, clone, node, infer_value(inference, node, operands));
-    if (!type_is_empty(fact->type))
-        reach(inference, clone, clone->function->nodes.items[node->index + 1]);
-}
-
-static void add_static_births(Inference *inference) {
-    VECTOR_EACH (box, &inference->typed->program->boxes) {
-        const MirFunction *birth = (*box)->is_static ? mir_find_method(*box, "birth", 0) : NULL;
-        if (!birth)
-            continue;
-        const Type *receiver = flow_box_shape(inference, *box)->type;
-        VECTOR_PUSH(inference->arena, &inference->typed->static_births,
-                    (StaticBirth){*box, clones_call(inference, clones_function(inference, birth),
-                                                    &receiver)});
-    }
-}
-
-static void add_main(Inference *inference) {
-    inference->typed->arguments = flow_new_shape(inference, SHAPE_ARRAY, 1);
-    flow_write(inference, inference->typed->arguments->slots, of_kinds(inference, KIND_STRING));
-    const SsaFunction *function = clones_function(inference, inference->typed->program->main);
-    inference->typed->main = clones_call(inference, function, &inference->typed->arguments->type);
-}
-
-static void add_export(Inference *inference, const MirFunction *function) {
-    Clone *entry = clones_entry(inference, function);
-    for (size_t i = 0; i < function->parameters.count; i++) {
-        Kinds kinds = ssa_type_kinds(&function->parameters.items[i].type);
-        if (kinds & KIND_BOX)
-            flow_include(inference, flow_foreign(inference), &entry->parameters[i]);
-        else
-            flow_write(inference, &entry->parameters[i], of_kinds(inference, kinds));
-    }
-    flow_include(inference, &entry->result, &inference->typed->foreign);
-    VECTOR_PUSH(inference->arena, &inference->typed->exports, entry);
-}
-
-static void add_roots(Inference *inference) {
-    add_static_births(inference);
-    if (!inference->options.is_library) {
-        add_main(inference);
-        return;
-    }
-    VECTOR_EACH (function, &inference->typed->program->functions)
-        if ((*function)->is_exported)
-            add_export(inference, *function);
-}
-
-static void solve(Inference *inference) {
-    flow_propagate(inference);
-    Types operands = {0};
-    Sites round = {0};
-    while (inference->queue.count + inference->postponed.count > 0) {
-        Sites *next = inference->queue.count > 0 ? &inference->queue : &inference->postponed;
-        Sites emptied = {round.items, 0, round.capacity};
-        round = *next;
-        *next = emptied;
-        VECTOR_EACH (site, &round) {
-            visit(inference, *site, &operands);
-            flow_propagate(inference);
-        }
-    }
-}
-
-const TypedProgram *infer_types(const MirProgram *program, InferOptions options) {
+// Gives NULL if it takes too many visits.
+static Inference *run(const MirProgram *program, InferOptions options, Functions *functions,
+                      const bool *is_split, size_t most_visits) {
     Arena *arena = program->session->arena;
     TypeTable *types = ARENA_NEW(arena, TypeTable);
     types->arena = arena;
     TypedProgram *typed = ARENA_NEW(arena, TypedProgram);
     *typed = (TypedProgram){.arena = arena, .program = program, .types = types};
-    Inference inference = {.arena = arena,
-                           .options = options,
-                           .typed = typed,
-                           .types = types,
-                           .births = {arena, options.is_debugged, {0}}};
-    flow_start(&inference);
-    add_roots(&inference);
-    solve(&inference);
-    clones_keep_live(&inference);
+    Inference *inference = ARENA_NEW(arena, Inference);
+    *inference =
+        (Inference){arena, options, typed, types, .functions = functions, .is_split = is_split};
+    return solve_types(inference, most_visits) ? inference : NULL;
+}
+
+// Tries a shape for each allocation site of the boxes that hold mixed values. Every shape costs
+// clones, so the last run splits only the boxes for which that kept different types apart.
+static Inference *split_boxes(Inference *unsplit) {
+    const MirProgram *program = unsplit->typed->program;
+    size_t most_visits = SPLIT_COST_FACTOR * unsplit->visit_count + SPLIT_COST_ALLOWANCE;
+    Splits tried = splits_worth_trying(unsplit->typed);
+    if (tried.count == 0)
+        return unsplit;
+    Inference *split = run(program, unsplit->options, unsplit->functions, tried.boxes, most_visits);
+    if (!split)
+        return unsplit;
+    Splits kept = splits_worth_keeping(split->typed);
+    if (kept.count == 0)
+        return unsplit;
+    Inference *last = kept.count < tried.count ? run(program, unsplit->options, unsplit->functions,
+                                                     kept.boxes, most_visits)
+                                               : NULL;
+    return last ? last : split;
+}
+
+const TypedProgram *infer_types(const MirProgram *program, InferOptions options) {
+    Arena *arena = program->session->arena;
+    Functions functions = {{arena, options.is_debugged, {0}},
+                           ARENA_ARRAY(arena, SsaFunction *, program->functions.count)};
+    const bool *no_splits = ARENA_ARRAY(arena, bool, program->boxes.count);
+    Inference *inference = run(program, options, &functions, no_splits, SIZE_MAX);
+    if (!options.specialises)
+        return inference->typed;
+    TypedProgram *typed = split_boxes(inference)->typed;
+    merge_shapes(typed);
     return typed;
 }

@@ -1,5 +1,7 @@
 #include "infer/type.h"
 
+#include <stdlib.h>
+
 static const Type *add_type(TypeTable *table, Kinds kinds, Shapes shapes) {
     Type *type = ARENA_NEW(table->arena, Type);
     *type = (Type){.kinds = kinds, .index = (uint32_t)table->all.count, .shapes = shapes};
@@ -116,7 +118,7 @@ static bool shape_passes(const Shape *shape, const MirType *test) {
     case MIR_TYPE_ARRAY:
         return shape->kind == SHAPE_ARRAY;
     case MIR_TYPE_MAP:
-        return shape->kind == SHAPE_MAP;
+        return shape->kind == SHAPE_MAP || shape->kind == SHAPE_RECORD;
     case MIR_TYPE_WEAK:
         return shape->kind == SHAPE_WEAK;
     case MIR_TYPE_ERROR:
@@ -138,6 +140,31 @@ const Type *type_passing(TypeTable *table, const Type *type, const MirType *test
 const Type *type_proved(TypeTable *table, const Type *type, Proof proof) {
     type = type_within(table, type, ~proof.excluded);
     return proof.box_type ? type_passing(table, type, proof.box_type) : type;
+}
+
+static int by_index(const void *left, const void *right) {
+    return (int)(*(Shape *const *)left)->index - (int)(*(Shape *const *)right)->index;
+}
+
+const Type *type_replacing(TypeTable *table, const Type *type, Shape *const *replacements) {
+    if (type->shapes.count == 0)
+        return type;
+    Shapes *shapes = &table->scratch_shapes;
+    shapes->count = 0;
+    VECTOR_EACH (shape, &type->shapes)
+        VECTOR_PUSH(table->arena, shapes, replacements[(*shape)->index]);
+    qsort((void *)shapes->items, shapes->count, sizeof *shapes->items, by_index);
+    size_t distinct = 1;
+    for (size_t i = 1; i < shapes->count; i++)
+        if (shapes->items[i] != shapes->items[distinct - 1])
+            shapes->items[distinct++] = shapes->items[i];
+    shapes->count = distinct;
+    return intern(table, type->kinds, *shapes);
+}
+
+void type_forget_cases(TypeTable *table) {
+    VECTOR_EACH (type, &table->all)
+        ((Type *)*type)->cases = (Types){0};
 }
 
 static const Type *boxes_of_kind(TypeTable *table, const Type *type, ShapeKind kind) {
@@ -191,11 +218,9 @@ Shape *type_only_shape(const Type *type) {
 }
 
 static const char *shape_name(Arena *arena, const Shape *shape) {
-    static const char *const names[] = {[SHAPE_ARRAY] = "ArrayBox",
-                                        [SHAPE_MAP] = "MapBox",
-                                        [SHAPE_WEAK] = "WeakRef",
-                                        [SHAPE_ERROR] = "ErrorBox",
-                                        [SHAPE_FOREIGN] = "a plugin's box"};
+    static const char *const names[] = {
+        [SHAPE_ARRAY] = "ArrayBox", [SHAPE_MAP] = "MapBox",     [SHAPE_RECORD] = "record",
+        [SHAPE_WEAK] = "WeakRef",   [SHAPE_ERROR] = "ErrorBox", [SHAPE_FOREIGN] = "a plugin's box"};
     if (shape->kind == SHAPE_CLOSURE)
         return string_format(arena, "func %s", shape->function->name);
     return shape->box ? shape->box->name : names[shape->kind];

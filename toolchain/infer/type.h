@@ -11,20 +11,37 @@ typedef struct Type Type;
 typedef struct Variable Variable;
 
 typedef enum ShapeKind {
-    SHAPE_USER,    // One for each box that the program declares.
-    SHAPE_PLUGIN,  // Likewise.
+    SHAPE_USER,    // One for each declared box; or if that is split, for each place that makes it.
+    SHAPE_PLUGIN,  // One for each box that a plugin declares.
+    SHAPE_RECORD,  // Maps that are laid out as boxes, with a field for each constant key.
     SHAPE_CLOSURE, // These three have one for each place that makes them, in each clone.
     SHAPE_ARRAY,
     SHAPE_MAP,
     SHAPE_WEAK, // One for each shape of target, since a box has one weak reference at most.
     SHAPE_ERROR,
     SHAPE_FOREIGN, // The boxes of all plugins that are loaded by path.
+    SHAPE_MERGED,  // Replaced by another shape, and so in no type any more.
 } ShapeKind;
 
 // The slots of a shape that has no fields.
 enum {
     SLOT_ELEMENT,
-    SLOT_KEY
+    SLOT_KEY,
+    SLOT_COMPUTED, // What may be stored under any string key, and null if any may be deleted.
+    MAP_SLOT_COUNT
+};
+
+// A constant string key of a map, which has a type of its own.
+typedef struct MapKey {
+    Text name;
+    Variable *value; // With null if the key may be absent.
+} MapKey;
+
+typedef VECTOR(MapKey) MapKeys;
+
+// Once a map's shape has this many, further keys are treated as if they were computed.
+enum {
+    MOST_MAP_KEYS = 64
 };
 
 struct Shape {
@@ -36,6 +53,11 @@ struct Shape {
     size_t slot_count;
     const Type *type; // Of this shape alone.
     Shape *weak;      // That of the weak references to it, if any are made.
+
+    // Of a map or a record. A record's slots are these keys; then, if it takes computed keys, the
+    // hash table for those that have no slot.
+    MapKeys keys;
+    bool lists_keys; // Of a record: the program can tell which keys are present, and their order.
 
     bool is_shown;   // The runtime may turn it into text.
     bool is_foreign; // Code that the compiler cannot see may hold it.
@@ -73,6 +95,11 @@ const Type *type_within(TypeTable *table, const Type *type, Kinds kinds);
 const Type *type_passing(TypeTable *table, const Type *type, const MirType *test);
 const Type *type_proved(TypeTable *table, const Type *type, Proof proof);
 
+// The type with each shape replaced by `replacements[shape->index]`.
+const Type *type_replacing(TypeTable *table, const Type *type, Shape *const *replacements);
+// Must be called once shapes have changed their kind.
+void type_forget_cases(TypeTable *table);
+
 // The parts that can be told apart at run time: one for each tag, and for each class of box.
 const Types *type_cases(TypeTable *table, const Type *type);
 // Whether a value of one type can equal a value of the other.
@@ -93,7 +120,7 @@ static inline bool shape_has_own_class(const Shape *shape) {
 
 // Its slots are words of the box itself.
 static inline bool shape_has_fields(const Shape *shape) {
-    return shape->kind == SHAPE_USER || shape->kind == SHAPE_CLOSURE;
+    return shape->kind == SHAPE_USER || shape->kind == SHAPE_RECORD || shape->kind == SHAPE_CLOSURE;
 }
 
 // The number of run-time tags that the kinds have. True and false share one.

@@ -45,6 +45,50 @@ Kinds builtin_kinds(BuiltinKind kind) {
     }
 }
 
+const char *field_name(Arena *arena, const Shape *shape, const Variable *field) {
+    size_t position = (size_t)(field - shape->slots);
+    if (shape->box)
+        return shape->box->fields.items[position];
+    Text key =
+        position < shape->keys.count ? shape->keys.items[position].name : text_of("(others)");
+    return string_copy(arena, key.bytes, key.length);
+}
+
 const char *clone_name(Arena *arena, const Clone *clone) {
     return string_format(arena, "%s#%u", clone->function->mir->name, clone->index);
+}
+
+void variable_absorb(TypeTable *types, Variable *variable, const Variable *other) {
+    variable->type = type_union(types, variable->type, other->type);
+    for (size_t kind = 0; kind < KIND_COUNT; kind++)
+        if (!variable->first_writers[kind])
+            variable->first_writers[kind] = other->first_writers[kind];
+}
+
+ptrdiff_t find_map_key(const Shape *shape, Text name) {
+    VECTOR_EACH (key, &shape->keys)
+        if (text_equal(key->name, name))
+            return key - shape->keys.items;
+    return -1;
+}
+
+static void add_calls(Graph *graph, const Clone *clone, const Fact *fact) {
+    if (fact->calls_out)
+        graph_add_edge(graph, clone->index, (uint32_t)graph->node_count - 1);
+    VECTOR_EACH (target, &fact->targets)
+        if (target->kind == TARGET_CLONE)
+            graph_add_edge(graph, clone->index, target->clone->index);
+}
+
+Graph graph_of_calls(const TypedProgram *typed) {
+    uint32_t runtime = (uint32_t)typed->clones.count;
+    Graph graph = graph_new(typed->arena, runtime + 1);
+    VECTOR_EACH (callback, &typed->callbacks)
+        graph_add_edge(&graph, runtime, (*callback)->index);
+    VECTOR_EACH (export, &typed->exports)
+        graph_add_edge(&graph, runtime, (*export)->index);
+    VECTOR_EACH (clone, &typed->clones)
+        VECTOR_EACH (node, &(*clone)->function->nodes)
+            add_calls(&graph, *clone, fact_of(*clone, *node));
+    return graph;
 }

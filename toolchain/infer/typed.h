@@ -39,7 +39,7 @@ typedef struct Fact {
     const Type *type; // Empty if the node always fails, or never runs.
     bool is_reached;
     bool calls_out; // It calls the runtime or C, which may call back into the program.
-    Shape *made;    // The shape of the closure, array or map that it allocates.
+    Shape *made;    // The shape of the box that it allocates.
     VECTOR(CallTarget) targets;
 } Fact;
 
@@ -99,8 +99,17 @@ const Type *operand_type(const TypedProgram *typed, const Clone *clone, const Ss
                          size_t position);
 // The union of one slot's types over the shapes of `holders`.
 const Type *slot_type(const TypedProgram *typed, const Type *holders, size_t slot);
+// Makes `variable` hold whatever `other` does too.
+void variable_absorb(TypeTable *types, Variable *variable, const Variable *other);
+// The position of a constant key among those of a map or a record, or -1.
+ptrdiff_t find_map_key(const Shape *shape, Text name);
+// Who calls whom, by the clones' indices. One more node, the last, stands for the runtime, which
+// calls every callback and, on a host's behalf, every export.
+Graph graph_of_calls(const TypedProgram *typed);
 // The kinds of a built-in's result or parameter if it is never a box; else none.
 Kinds builtin_kinds(BuiltinKind kind);
+// Of a user box or a record.
+const char *field_name(Arena *arena, const Shape *shape, const Variable *field);
 // Unique in the program.
 const char *clone_name(Arena *arena, const Clone *clone);
 
@@ -114,4 +123,17 @@ static inline bool target_is_builtin(const CallTarget *target, const char *symbo
 
 static inline bool target_is_field(const CallTarget *target) {
     return target->kind == TARGET_READ || target->kind == TARGET_WRITE;
+}
+
+// The record in which a built-in may write any slot, or NULL.
+static inline const Shape *record_changed_by(const CallTarget *target) {
+    if (target->kind != TARGET_BUILTIN || target->builtin->effect != EFFECT_CHANGES)
+        return NULL;
+    const Shape *shape = type_only_shape(target->receiver);
+    return shape && shape->kind == SHAPE_RECORD ? shape : NULL;
+}
+
+// A record's field for the hash table of its other keys, or NULL if it can have no others.
+static inline const Variable *record_overflow(const Shape *record) {
+    return record->slot_count > record->keys.count ? &record->slots[record->keys.count] : NULL;
 }

@@ -18,6 +18,7 @@ mir14_add_stage(lower
     ledger.c
     loops.c
     nodes.c
+    records.c
     runtime_calls.c
     strings.c
     values.c

@@ -3,6 +3,7 @@
 #include "lower/arrays.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
+#include "lower/records.h"
 #include "lower/strings.h"
 
 static size_t receiver_count(const Builtin *builtin) {
@@ -184,6 +185,8 @@ Lowered lower_builtin(Body *body, const Builtin *builtin, const Operands *operan
                                : check_parameter(body, builtin, i - first, operands->items[i]);
     if (!is_reachable(body))
         return value_never(body);
+    if (builtin->receiver == BUILTIN_MAP && checked[0].type->shapes.items[0]->kind == SHAPE_RECORD)
+        return lower_record_method(body, builtin, checked);
     for (size_t i = 0; i < COUNT_OF(in_line) && is_optimised(body); i++)
         if (builtin_is(builtin, in_line[i].symbol))
             return in_line[i].lower(body, builtin, checked);

@@ -4,6 +4,7 @@
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
+#include "lower/records.h"
 #include "lower/strings.h"
 
 // With more targets for boxes than this, a switch takes the place of tests in turn.
@@ -54,6 +55,7 @@ static Lowered access_field(Body *body, const CallTarget *target, const Operands
     const Variable *field = target->field;
     LirTerm box = operands->items[0].payload;
     if (target->kind == TARGET_WRITE) {
+        add_record_key(body, operands->items[0], field);
         store_field(body, box, field, VECTOR_LAST(operands), body->node->initialises);
         return value_null(body);
     }

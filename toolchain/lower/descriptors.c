@@ -2,6 +2,7 @@
 
 #include "lower/entries.h"
 #include "lower/runtime_calls.h"
+#include "lower/strings.h"
 #include "mir/exports.h"
 #include "mir/print.h"
 #include "runtime/contract/program.h"
@@ -34,19 +35,46 @@ static void add_counted_fields(Lowering *lowering, LirSymbol *classes, const Sha
     add_word(lowering, classes, fields ? fields->data.count / 2 : 0);
 }
 
+static LirSymbol *describe_record(Lowering *lowering, const Shape *shape) {
+    LirSymbol *keys = add_constant(lowering, "keys");
+    VECTOR_EACH (key, &shape->keys) {
+        add_word(lowering, keys, literal_word(lowering, key->name));
+        add_word(lowering, keys, field_layout(lowering, key->value).offset);
+        add_word(lowering, keys, field_layout(lowering, key->value).tag_offset);
+        add_word(lowering, keys, storage_of(key->value->type));
+    }
+    const Variable *overflow = record_overflow(shape);
+    LirSymbol *record = add_constant(lowering, "record");
+    add_address(lowering, record, keys);
+    add_word(lowering, record, shape->keys.count);
+    add_word(lowering, record, layout_of(lowering, shape)->order_offset);
+    add_word(lowering, record, overflow ? field_layout(lowering, overflow).offset : 0);
+    return record;
+}
+
+static const char *class_name(const Shape *shape) {
+    if (shape->kind == SHAPE_RECORD)
+        return "MapBox";
+    return shape->function ? shape->function->name : shape->box->name;
+}
+
 static void add_class(Lowering *lowering, LirSymbol *classes, const Shape *shape) {
     static const ClassKind kinds[] = {[SHAPE_USER] = CLASS_KIND_USER,
                                       [SHAPE_PLUGIN] = CLASS_KIND_PLUGIN,
+                                      [SHAPE_RECORD] = CLASS_KIND_RECORD,
                                       [SHAPE_CLOSURE] = CLASS_KIND_CLOSURE};
     const MirFunction *function = shape->function;
-    add_text(lowering, classes, function ? function->name : shape->box->name);
+    add_text(lowering, classes, class_name(shape));
     add_word(lowering, classes, kinds[shape->kind]);
     add_word(lowering, classes, layout_of(lowering, shape)->size);
     add_word(lowering, classes, lowering->static_offsets[shape->index]);
     add_word(lowering, classes, shape_traits(&lowering->plan->heap, shape)->may_be_in_cycle);
     add_counted_fields(lowering, classes, shape);
     add_address(lowering, classes, shape->entry ? entry_for_shape(lowering, shape) : NULL);
-    add_word(lowering, classes, function ? function->parameters.count - shape->slot_count : 0);
+    if (shape->kind == SHAPE_RECORD)
+        add_address(lowering, classes, describe_record(lowering, shape));
+    else
+        add_word(lowering, classes, function ? function->parameters.count - shape->slot_count : 0);
 }
 
 // Adds the address of a table of `count` rows, and that count.

@@ -59,8 +59,10 @@ static LirTerm is_index_of(Body *body, LirTerm index, Lowered array) {
 static Lowered evaluate_read(Test *test, const SsaNode *node) {
     Body *body = test->body;
     Lowered holder = evaluate_receiver(test, node);
-    if (node->opcode == SSA_FIELD_GET)
-        return load_field(body, holder.payload, fact_of(body->clone, node)->targets.items->field);
+    const Fact *fact = fact_of(body->clone, node);
+    if (fact->targets.items->kind == TARGET_READ)
+        return value_as(body, load_field(body, holder.payload, fact->targets.items->field),
+                        fact->type);
     if (node->operands.count == 1)
         return array_length(body, NULL, &holder);
     LirTerm index = evaluate_int(test, node->operands.items[1].node);

@@ -6,6 +6,7 @@
 #include "lower/failure.h"
 #include "lower/ledger.h"
 #include "lower/loops.h"
+#include "lower/records.h"
 #include "lower/strings.h"
 
 // How many nodes may be written twice, to keep a null off the fast path.
@@ -119,7 +120,9 @@ static Lowered lower_new(Body *body, Operands *bound) {
     }
     VECTOR_EACH (argument, bound)
         *argument = take(body, *argument);
-    return new_box(body, shape, plan_has_in_frame(body->plan, body->node), bound->items);
+    Lowered box = new_box(body, shape, plan_has_in_frame(body->plan, body->node), bound->items);
+    begin_record(body, box);
+    return box;
 }
 
 static Lowered lower_catch(Body *body) {

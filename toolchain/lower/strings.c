@@ -31,22 +31,31 @@ static void collect_from(Lowering *lowering, const SsaNode *node, const Fact *fa
 }
 
 void collect_literals(Lowering *lowering) {
+    VECTOR_EACH (shape, &lowering->typed->shapes)
+        if ((*shape)->kind == SHAPE_RECORD)
+            VECTOR_EACH (key, &(*shape)->keys)
+                add_literal(lowering, key->name);
     VECTOR_EACH (clone, &lowering->plan->calls.order)
         VECTOR_EACH (node, &(*clone)->function->nodes)
             if (fact_of(*clone, *node)->is_reached)
                 collect_from(lowering, *node, fact_of(*clone, *node));
 }
 
-Lowered string_literal(Body *body, Text text) {
-    if (text.length > SHORT_STRING_LIMIT) {
-        const uint64_t *offset = table_get(&body->lowering->literal_offsets, text);
-        LirPlace place = {body->runtime, (int64_t)*offset, LIR_PTR, REGION_CONSTANT};
-        return value_of(body, KIND_STRING, lir_load(body->builder, place));
-    }
+uint64_t literal_word(const Lowering *lowering, Text text) {
+    if (text.length > SHORT_STRING_LIMIT)
+        return *(const uint64_t *)table_get(&lowering->literal_offsets, text);
     uint64_t word = text.length << 1 | 1;
     for (size_t i = 0; i < text.length; i++)
         word |= (uint64_t)(unsigned char)text.bytes[i] << 8 * (i + 1);
-    return value_of(body, KIND_STRING, lir_constant(LIR_PTR, (int64_t)word));
+    return word;
+}
+
+Lowered string_literal(Body *body, Text text) {
+    int64_t word = (int64_t)literal_word(body->lowering, text);
+    if (text.length <= SHORT_STRING_LIMIT)
+        return value_of(body, KIND_STRING, lir_constant(LIR_PTR, word));
+    LirPlace place = {body->runtime, word, LIR_PTR, REGION_CONSTANT};
+    return value_of(body, KIND_STRING, lir_load(body->builder, place));
 }
 
 static Lowered call_for_string(Body *body, RuntimeCall call) {

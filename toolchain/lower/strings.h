@@ -5,6 +5,8 @@
 
 // Gives each long string of the live code its place among the globals.
 void collect_literals(Lowering *lowering);
+// A short string itself, or the offset from the Runtime's start of the word that holds a long one.
+uint64_t literal_word(const Lowering *lowering, Text text);
 // The result is borrowed.
 Lowered string_literal(Body *body, Text text);
 

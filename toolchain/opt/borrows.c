@@ -153,7 +153,7 @@ static bool is_consumed(const Borrower *borrower, const SsaNode *parameter) {
     if (!borrower->inputs->borrows_reads || holds_watched(borrower, parameter))
         return false;
     VECTOR_EACH (user, &parameter->users)
-        if ((*user)->initialises && (*user)->operands.items[1].node == parameter &&
+        if ((*user)->initialises && VECTOR_LAST(&(*user)->operands).node == parameter &&
             (*user)->block->index == 0 && fact_of(clone, *user)->is_reached)
             return true;
     return false;

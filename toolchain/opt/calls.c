@@ -1,5 +1,3 @@
-// The graph has a node for each clone, and one for the runtime, which calls every callback and,
-// on a host's behalf, every export.
 #include "opt/calls.h"
 
 Places places_changed_by_callees(const CallGraph *calls, const Clone *clone, const SsaNode *node) {
@@ -19,33 +17,26 @@ typedef struct Traits {
     Places changes;
 } Traits;
 
-static void add_calls(Graph *graph, Traits *traits, Clone *clone, const SsaNode *node) {
-    const Fact *fact = fact_of(clone, node);
+static void study_node(Arena *arena, Traits *traits, Clone *clone, const SsaNode *node) {
     places_unite(&traits[clone->index].changes, places_changed_by(clone, node));
-    if (fact->calls_out)
-        graph_add_edge(graph, clone->index, (uint32_t)graph->node_count - 1);
-    VECTOR_EACH (target, &fact->targets) {
+    VECTOR_EACH (target, &fact_of(clone, node)->targets) {
         if (target->kind != TARGET_CLONE)
             continue;
-        graph_add_edge(graph, clone->index, target->clone->index);
-        VECTOR_PUSH(graph->arena, &traits[target->clone->index].callers, clone);
-        traits[target->clone->index].is_protected |= ssa_landing(node) != NULL;
-        traits[target->clone->index].runs_in_loop |= node->block->in_loop;
+        Traits *callee = &traits[target->clone->index];
+        VECTOR_PUSH(arena, &callee->callers, clone);
+        callee->is_protected |= ssa_landing(node) != NULL;
+        callee->runs_in_loop |= node->block->in_loop;
     }
 }
 
-static Graph build_graph(const TypedProgram *typed, Traits *traits) {
-    uint32_t runtime = (uint32_t)typed->clones.count;
-    Graph graph = graph_new(typed->arena, runtime + 1);
-    traits[runtime].is_protected = true;
-    VECTOR_EACH (callback, &typed->callbacks)
-        graph_add_edge(&graph, runtime, (*callback)->index);
-    VECTOR_EACH (export, &typed->exports)
-        graph_add_edge(&graph, runtime, (*export)->index);
+// By node of graph_of_calls().
+static Traits *find_own_traits(const TypedProgram *typed) {
+    Traits *traits = ARENA_ARRAY(typed->arena, Traits, typed->clones.count + 1);
+    traits[typed->clones.count].is_protected = true;
     VECTOR_EACH (clone, &typed->clones)
         VECTOR_EACH (node, &(*clone)->function->nodes)
-            add_calls(&graph, traits, *clone, *node);
-    return graph;
+            study_node(typed->arena, traits, *clone, *node);
+    return traits;
 }
 
 // Gives the traits of each strongly connected component. Changes pass up to callers; being under a
@@ -73,8 +64,8 @@ static Traits *spread(const Graph *graph, const Components *components, const Tr
 
 CallGraph study_calls(const TypedProgram *typed, bool all_return_failure) {
     size_t count = typed->clones.count;
-    Traits *own = ARENA_ARRAY(typed->arena, Traits, count + 1);
-    Graph graph = build_graph(typed, own);
+    const Traits *own = find_own_traits(typed);
+    Graph graph = graph_of_calls(typed);
     Components components = graph_components(&graph);
     const Traits *traits = spread(&graph, &components, own);
     CallGraph calls = {.traits = ARENA_ARRAY(typed->arena, CallTraits, count),

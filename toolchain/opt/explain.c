@@ -52,18 +52,20 @@ static void blame_join(const Explainer *explainer, Kinds *open, const SsaNode *j
     }
 }
 
-static void blame_target(const Explainer *explainer, Kinds *open, const SsaNode *node,
-                         const CallTarget *target) {
+static void blame_target(const Explainer *explainer, Kinds *open, const CallTarget *target) {
     if (target->kind == TARGET_CLONE) {
         blame_variable(explainer, open, &target->clone->result, "is returned here");
     } else if (target_is_field(target)) {
-        const char *how =
-            string_format(explainer->arena, "is stored in %s.%s here",
-                          target->receiver->shapes.items[0]->box->name, node->mir->name);
+        const char *how = string_format(
+            explainer->arena, "is stored in %s.%s here",
+            type_name(explainer->arena, target->receiver),
+            field_name(explainer->arena, target->receiver->shapes.items[0], target->field));
         blame_variable(explainer, open, target->field, how);
     } else if (target->kind == TARGET_BUILTIN && target->builtin->result == BUILTIN_ELEMENT) {
         VECTOR_EACH (holder, &target->receiver->shapes)
-            blame_variable(explainer, open, (*holder)->slots, "is put in here");
+            for (size_t i = 0; i < ((*holder)->kind == SHAPE_RECORD ? (*holder)->slot_count : 1);
+                 i++)
+                blame_variable(explainer, open, &(*holder)->slots[i], "is put in here");
     }
 }
 
@@ -76,7 +78,7 @@ static void explain_causes(const Explainer *explainer, const SsaNode *node) {
     else if (node->opcode == SSA_PARAMETER)
         blame_join(explainer, &open, node);
     VECTOR_EACH (target, &fact->targets)
-        blame_target(explainer, &open, node, target);
+        blame_target(explainer, &open, target);
     if (open != 0)
         fputs("  a plugin, the host or apply() can give it any value\n", explainer->stream);
 }

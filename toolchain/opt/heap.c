@@ -1,5 +1,7 @@
 #include "opt/heap.h"
 
+#include "infer/holding.h"
+
 static void give_identity(Heap *heap, const Type *type) {
     VECTOR_EACH (shape, &type->shapes)
         heap->shapes[(*shape)->index].has_identity = true;
@@ -8,6 +10,9 @@ static void give_identity(Heap *heap, const Type *type) {
 static void study_builtin(Heap *heap, const TypedProgram *typed, const Clone *clone,
                           const SsaNode *node, const CallTarget *target) {
     const Builtin *builtin = target->builtin;
+    const Shape *record = record_changed_by(target);
+    for (size_t i = 0; record && i < record->slot_count; i++)
+        heap->is_overwritten[record->slots[i].index] = true;
     for (size_t i = 0; i < builtin->parameter_count && node->opcode == SSA_METHOD; i++)
         if (builtin->parameters[i] == BUILTIN_PROBE || builtin->parameters[i] == BUILTIN_KEY)
             give_identity(heap, operand_type(typed, clone, node, i + 1));
@@ -26,45 +31,15 @@ static void study_node(Heap *heap, const TypedProgram *typed, const Clone *clone
     }
 }
 
-static bool belongs_to_plugin(const Shape *shape) {
-    return shape->kind == SHAPE_PLUGIN || shape->kind == SHAPE_FOREIGN;
-}
-
-// Whether freeing the box releases its slots. A static box is never freed.
-static bool holds_contents(const Shape *shape) {
-    return shape->kind != SHAPE_WEAK && !(shape->box && shape->box->is_static);
-}
-
-static uint32_t type_node(const TypedProgram *typed, const Type *type) {
-    return (uint32_t)typed->shapes.count + type->index;
-}
-
-// The points-to graph: which shapes may hold which. Types are nodes too, so that a type with many
-// shapes costs its edges only once.
-static Graph holding_graph(const TypedProgram *typed) {
-    Graph graph = graph_new(typed->arena, typed->shapes.count + typed->types->all.count);
-    VECTOR_EACH (shape, &typed->shapes) {
-        for (size_t i = 0; i < (*shape)->slot_count && holds_contents(*shape); i++)
-            graph_add_edge(&graph, (*shape)->index, type_node(typed, (*shape)->slots[i].type));
-        if (belongs_to_plugin(*shape))
-            graph_add_edge(&graph, (*shape)->index, type_node(typed, typed->foreign.type));
-    }
-    VECTOR_EACH (type, &typed->types->all) {
-        if (graph.predecessors[type_node(typed, *type)].count > 0)
-            VECTOR_EACH (shape, &(*type)->shapes)
-                graph_add_edge(&graph, type_node(typed, *type), (*shape)->index);
-    }
-    return graph;
-}
-
 // A box is younger than the values that it is born with, so a cycle needs a later store.
 static bool can_close_cycle(const Heap *heap, const TypedProgram *typed,
                             const Components *components, const Shape *shape) {
-    if (belongs_to_plugin(shape) || shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_MAP)
+    if (shape_belongs_to_plugin(shape) || shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_MAP)
         return components->in_cycle[shape->index];
     for (size_t i = 0; i < shape->slot_count; i++)
         if (heap->is_overwritten[shape->slots[i].index] &&
-            components->of[type_node(typed, shape->slots[i].type)] == components->of[shape->index])
+            components->of[holding_node(typed, shape->slots[i].type)] ==
+                components->of[shape->index])
             return true;
     return false;
 }
@@ -83,23 +58,14 @@ static void find_cycles(Heap *heap, const TypedProgram *typed, const Graph *grap
 }
 
 static void find_watched(Heap *heap, const TypedProgram *typed, const Graph *graph) {
-    Indices pending = {0};
+    bool *is_watched = ARENA_ARRAY(typed->arena, bool, graph->node_count);
     VECTOR_EACH (shape, &typed->shapes) {
-        if (belongs_to_plugin(*shape))
-            VECTOR_PUSH(typed->arena, &pending, (*shape)->index);
+        is_watched[(*shape)->index] |= shape_belongs_to_plugin(*shape);
         if ((*shape)->kind == SHAPE_WEAK)
             VECTOR_EACH (target, &(*shape)->slots[SLOT_ELEMENT].type->shapes)
-                VECTOR_PUSH(typed->arena, &pending, (*target)->index);
+                is_watched[(*target)->index] = true;
     }
-    bool *is_watched = ARENA_ARRAY(typed->arena, bool, graph->node_count);
-    while (pending.count > 0) {
-        uint32_t node = VECTOR_POP(&pending);
-        if (is_watched[node])
-            continue;
-        is_watched[node] = true;
-        VECTOR_EACH (holder, &graph->predecessors[node])
-            VECTOR_PUSH(typed->arena, &pending, *holder);
-    }
+    holding_mark_holders(graph, is_watched);
     VECTOR_EACH (shape, &typed->shapes)
         heap->shapes[(*shape)->index].is_watched = is_watched[(*shape)->index];
 }
@@ -111,8 +77,8 @@ static bool is_copyable(const Heap *heap, const Shape *shape) {
             return false;
     // The runtime prints a cycle by recognising the box that it is already printing.
     bool shows_identity = shape->is_shown && traits->may_be_in_cycle;
-    return shape_has_fields(shape) && holds_contents(shape) && !traits->has_identity &&
-           !traits->is_watched && !shape->is_foreign && !shows_identity;
+    return shape_has_fields(shape) && shape_holds_slots(shape) && !traits->has_identity &&
+           !traits->is_watched && !shape->is_foreign && !shape->lists_keys && !shows_identity;
 }
 
 Heap study_heap(const TypedProgram *typed) {

@@ -1,19 +1,9 @@
 #include "opt/layout.h"
 
-#include "support/partition.h"
-
-static void share_storage(Partition groups, const Fact *fact) {
-    VECTOR_EACH (target, &fact->targets)
-        if (target->kind == TARGET_BUILTIN && target->builtin->receiver == BUILTIN_ARRAY)
-            VECTOR_EACH (array, &target->receiver->shapes)
-                partition_join(groups, target->receiver->shapes.items[0]->index, (*array)->index);
-}
+#include "infer/merge.h"
 
 static void choose_storage(Layouts *layouts, const TypedProgram *typed) {
-    Partition groups = partition_new(typed->arena, typed->shapes.count);
-    VECTOR_EACH (clone, &typed->clones)
-        VECTOR_EACH (node, &(*clone)->function->nodes)
-            share_storage(groups, fact_of(*clone, *node));
+    Partition groups = group_shapes(typed);
     const Type **elements = ARENA_ARRAY(typed->arena, const Type *, typed->shapes.count);
     VECTOR_EACH (shape, &typed->shapes) {
         if ((*shape)->kind != SHAPE_ARRAY)
@@ -30,7 +20,7 @@ static void choose_storage(Layouts *layouts, const TypedProgram *typed) {
     }
 }
 
-// Payloads come first, then the tag bytes.
+// Payloads come first, then the tag bytes, then a record's size and ranks.
 static void lay_out_fields(Layouts *layouts, const Shape *shape) {
     uint32_t size = OBJECT_HEADER_SIZE;
     for (size_t i = 0; i < shape->slot_count; i++) {
@@ -42,15 +32,17 @@ static void lay_out_fields(Layouts *layouts, const Shape *shape) {
     for (size_t i = 0; i < shape->slot_count; i++)
         if (representation_of(shape->slots[i].type).form == FORM_TAGGED)
             layouts->fields[shape->slots[i].index].tag_offset = size++;
+    if (shape->lists_keys) {
+        layouts->shapes[shape->index].order_offset = size;
+        size += 1 + shape->keys.count;
+    }
     layouts->shapes[shape->index].size = size < SMALLEST_CELL ? SMALLEST_CELL : (size + 7) / 8 * 8;
 }
 
 static void number_classes(Layouts *layouts, const TypedProgram *typed) {
-    static const ClassId built_in[] = {[SHAPE_ARRAY] = CLASS_ARRAY,
-                                       [SHAPE_MAP] = CLASS_MAP,
-                                       [SHAPE_WEAK] = CLASS_WEAK,
-                                       [SHAPE_ERROR] = CLASS_ERROR,
-                                       [SHAPE_FOREIGN] = CLASS_FOREIGN};
+    static const ClassId built_in[] = {
+        [SHAPE_ARRAY] = CLASS_ARRAY, [SHAPE_MAP] = CLASS_MAP,         [SHAPE_WEAK] = CLASS_WEAK,
+        [SHAPE_ERROR] = CLASS_ERROR, [SHAPE_FOREIGN] = CLASS_FOREIGN, [SHAPE_MERGED] = CLASS_FREE};
     uint32_t next = CLASS_FIRST_OF_PROGRAM;
     VECTOR_EACH (shape, &typed->shapes)
         layouts->shapes[(*shape)->index].class_id =

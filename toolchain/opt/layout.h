@@ -12,6 +12,7 @@ typedef struct FieldLayout {
 typedef struct ShapeLayout {
     uint32_t class_id;
     uint64_t size;
+    uint32_t order_offset; // Of a record that lists its keys; see RecordClass in the runtime.
     // Arrays that meet at one access have the same storage, and the same one of them as leader.
     const Shape *leader;
     Storage storage;

@@ -30,6 +30,9 @@ Places places_changed_by(const Clone *clone, const SsaNode *node) {
     VECTOR_EACH (target, &fact_of(clone, node)->targets) {
         if (target->kind == TARGET_WRITE && !node->initialises)
             places_add(&places, target->field, CONTENT);
+        const Shape *record = record_changed_by(target);
+        for (size_t i = 0; record && i < record->slot_count; i++)
+            places_add(&places, &record->slots[i], CONTENT);
         if (target->kind != TARGET_BUILTIN || target->builtin->receiver != BUILTIN_ARRAY)
             continue;
         if (target->builtin->effect != EFFECT_PURE)

@@ -97,19 +97,19 @@ static void print_block(const Printer *printer, const SsaBlock *block) {
 
 static void print_box(const Plan *plan, const Shape *shape, FILE *stream) {
     const ShapeTraits *traits = shape_traits(&plan->heap, shape);
-    fprintf(stream, "box %s {  // %u bytes%s%s\n", shape->box->name,
+    fprintf(stream, "box %s {  // %u bytes%s%s\n", shape->box ? shape->box->name : "record",
             (unsigned)shape_layout(&plan->layouts, shape)->size,
             traits->is_copyable ? ", may be copied" : "",
             traits->may_be_in_cycle ? ", may be in a cycle" : "");
     for (size_t i = 0; i < shape->slot_count; i++)
-        fprintf(stream, "  %s: %s\n", shape->box->fields.items[i],
+        fprintf(stream, "  %s: %s\n", field_name(plan->typed->arena, shape, &shape->slots[i]),
                 type_name(plan->typed->arena, shape->slots[i].type));
     fputs("}\n\n", stream);
 }
 
 void opt_print(const Plan *plan, FILE *stream) {
     VECTOR_EACH (shape, &plan->typed->shapes)
-        if ((*shape)->kind == SHAPE_USER)
+        if ((*shape)->kind == SHAPE_USER || (*shape)->kind == SHAPE_RECORD)
             print_box(plan, *shape, stream);
     VECTOR_EACH (clone, &plan->calls.order) {
         Printer printer = {plan, *clone, stream};

@@ -64,9 +64,9 @@ struct SsaNode {
     const MirInstruction *mir; // NULL for a parameter.
     const MirOperand *literal;
 
-    // Found by ssa_follow_births().
+    // Found by ssa_follow_births() and ssa_find_map_literals().
     FieldMask never_null; // Of an alloc: the fields that are assigned before anything reads them.
-    bool initialises;     // Of a field store: the field is still unassigned, in an unshared box.
+    bool initialises;     // Of a store: its field or key is still unassigned, in an unshared box.
     SsaFunction *callee;  // Of a call on such a box: the copy of the method that knows this.
 };
 
@@ -120,6 +120,11 @@ static inline bool ssa_dominates(const SsaFunction *function, const SsaBlock *ab
 
 static inline bool ssa_is_function_parameter(const SsaNode *node) {
     return node->opcode == SSA_PARAMETER && node->block->index == 0;
+}
+
+// Whether the node is the first store into a field or a key of this new box.
+static inline bool ssa_initialises(const SsaNode *store, const SsaNode *box) {
+    return store->initialises && store->operands.items[0].node == box;
 }
 
 static inline bool operator_takes_floats(Operator operation) {

@@ -1,0 +1,19 @@
+// Chooses the declared boxes that get a shape for each allocation site, so that a Stack of ints and
+// a Stack of strings each keep their element type. Any choice is correct; a finer one only gives
+// narrower types, at the price of more clones.
+#pragma once
+
+#include "infer/typed.h"
+
+typedef struct Splits {
+    bool *boxes; // By index.
+    size_t count;
+} Splits;
+
+// Takes a program in which no box was split. Gives the boxes that hold a mix of types, directly or
+// not.
+Splits splits_worth_trying(const TypedProgram *typed);
+
+// Takes a program in which some were. Gives those whose instances fall into groups that never meet,
+// and that hold different types.
+Splits splits_worth_keeping(const TypedProgram *typed);
