@@ -4,6 +4,7 @@ add_library(mir14_runtime STATIC
   memory/destroy.c
   memory/foreign.c
   memory/heap.c
+  memory/sweep.c
   values/array.c
   values/errors.c
   values/hash.c

@@ -1,11 +1,13 @@
 // The cycle collector: trial deletion over the whole heap.
 //
-// Every object that could be in a cycle becomes a suspect, and the references that suspects hold
-// are taken off the counts. A suspect with a count left is held from elsewhere (a register, a
-// static box, a plugin), so it and all that it reaches are rescued. The remaining suspects are
-// garbage. No roots need to be known, and nothing is recorded between collections.
+// Every object that could be in a cycle becomes a *suspect*, and the references that suspects hold
+// are subtracted from the reference counts. A suspect whose count stays above zero is held from
+// elsewhere (a register, a static box, a plugin), so it and all that it reaches are *rescued*:
+// their references are added back. Whatever still has a count of zero is garbage. No roots need to
+// be known, and nothing is recorded between collections.
 #include "runtime/contract/builtins.h"
 #include "runtime/memory/holdings.h"
+#include "runtime/memory/pages.h"
 
 typedef struct Collector {
     Runtime *runtime;
@@ -14,38 +16,41 @@ typedef struct Collector {
     uint64_t suspect_count;
 } Collector;
 
-static bool may_be_in_cycle(const Runtime *runtime, const Object *object) {
+static ALWAYS_INLINE bool may_be_in_cycle(const Runtime *runtime, const Object *object) {
     if (object->class_id >= CLASS_FIRST_OF_PROGRAM && !(object->flags & OBJECT_IS_PLUGIN)) {
         return runtime_class(runtime, object->class_id)->may_be_in_cycle;
     }
-    return holding_count(runtime, object) > 0;
+    return object->class_id == CLASS_ARRAY || holding_count(runtime, object) > 0;
 }
 
 static bool is_suspect(const Object *object) {
     return object->flags & OBJECT_SUSPECT;
 }
 
-static void suspect(Object *object, void *context) {
+static ALWAYS_INLINE void subtract_reference(Object *held, UNUSED void *context) {
+    held->count--;
+}
+
+static ALWAYS_INLINE void suspect(Object *object, void *context) {
     Collector *collector = context;
-    const Runtime *runtime = collector->runtime;
-    if (!may_be_in_cycle(runtime, object)) {
-        return;
-    }
-    object->flags |= OBJECT_SUSPECT;
-    collector->suspect_count++;
-    uint64_t count = holding_count(runtime, object);
-    for (uint64_t index = 0; index < count; index++) {
-        Object *held = holding_at(runtime, object, index).object;
-        if (held) {
-            held->count--;
-        }
+    if (may_be_in_cycle(collector->runtime, object)) {
+        object->flags |= OBJECT_SUSPECT;
+        collector->suspect_count++;
+        holdings_each(collector->runtime, object, subtract_reference, NULL);
     }
 }
 
-static void acquit(Collector *collector, Object *object) {
+static ALWAYS_INLINE void acquit(Collector *collector, Object *object) {
     object->flags &= (uint16_t)~(OBJECT_SUSPECT | OBJECT_VISITED | OBJECT_FIRST_VISITED);
     collector->suspect_count--;
     collector->stack[collector->height++] = object;
+}
+
+static ALWAYS_INLINE void restore_reference(Object *held, void *collector) {
+    held->count++;
+    if (is_suspect(held)) {
+        acquit(collector, held);
+    }
 }
 
 // Acquits a suspect and those that it reaches, and counts their references again.
@@ -53,23 +58,13 @@ static void rescue(Collector *collector, Object *first) {
     acquit(collector, first);
     while (collector->height) {
         Object *object = collector->stack[--collector->height];
-        uint64_t count = holding_count(collector->runtime, object);
-        for (uint64_t index = 0; index < count; index++) {
-            Object *held = holding_at(collector->runtime, object, index).object;
-            if (!held) {
-                continue;
-            }
-            held->count++;
-            if (is_suspect(held)) {
-                acquit(collector, held);
-            }
-        }
+        holdings_each(collector->runtime, object, restore_reference, collector);
     }
 }
 
-static void rescue_if_held(Object *object, void *context) {
-    if (is_suspect(object) && object->count > 0) {
-        rescue(context, object);
+static ALWAYS_INLINE void rescue_if_held(Object *object, void *collector) {
+    if (object->count > 0 && is_suspect(object)) {
+        rescue(collector, object);
     }
 }
 
@@ -116,39 +111,16 @@ static uint64_t doom_plugin_boxes(Collector *collector) {
     return count;
 }
 
-// Lists a garbage object, and counts its references to survivors again so that it can release them.
-static void gather_garbage(Object *object, void *context) {
-    Collector *collector = context;
-    if (!is_suspect(object)) {
-        return;
-    }
-    collector->stack[collector->height++] = object;
-    uint64_t count = holding_count(collector->runtime, object);
+// The references of a garbage suspect are already off the counts, so it only has to be freed. Other
+// garbage was held by suspects alone, and still has to release what it holds.
+static void free_garbage(Runtime *runtime, Object **garbage) {
+    uint64_t count = mir14_heap_sweep(runtime, garbage);
     for (uint64_t index = 0; index < count; index++) {
-        Object *held = holding_at(collector->runtime, object, index).object;
-        if (held && !is_suspect(held)) {
-            held->count++;
+        if (is_suspect(garbage[index])) {
+            mir14_dispose(runtime, garbage[index]);
+        } else {
+            mir14_destroy(runtime, garbage[index]);
         }
-    }
-}
-
-static void release_survivors(Runtime *runtime, Object *garbage) {
-    uint64_t count = holding_count(runtime, garbage);
-    for (uint64_t index = 0; index < count; index++) {
-        Object *held = holding_at(runtime, garbage, index).object;
-        if (held && !is_suspect(held)) {
-            object_release(runtime, held);
-        }
-    }
-}
-
-static void free_garbage(Collector *collector) {
-    mir14_heap_each(collector->runtime, gather_garbage, collector);
-    for (uint64_t index = 0; index < collector->height; index++) {
-        release_survivors(collector->runtime, collector->stack[index]);
-    }
-    for (uint64_t index = 0; index < collector->height; index++) {
-        mir14_dispose(collector->runtime, collector->stack[index]);
     }
 }
 
@@ -156,18 +128,19 @@ static uint64_t collect_once(Runtime *runtime) {
     Collector collector = {.runtime = runtime};
     uint64_t stack_size = mir14_heap_cell_count(runtime) * sizeof(Object *);
     collector.stack = (Object **)mir14_block_resize(runtime, NULL, stack_size);
-    mir14_heap_each(runtime, suspect, &collector);
-    mir14_heap_each(runtime, rescue_if_held, &collector);
+    heap_each(runtime, suspect, &collector);
+    heap_each(runtime, rescue_if_held, &collector);
     uint64_t doomed_count = collector.suspect_count ? doom_plugin_boxes(&collector) : 0;
     if (collector.suspect_count) {
-        free_garbage(&collector);
+        free_garbage(runtime, collector.stack);
     }
     mir14_block_free(runtime, (void *)collector.stack);
     return doomed_count + collector.suspect_count;
 }
 
-// Garbage may hold more garbage through a box that is no suspect. Which boxes those are depends on
-// the engine, so when it repeats, plugin boxes wait until no round finds anything.
+// One round can miss a cycle that garbage holds through a box that is not a suspect. Which boxes
+// are suspects depends on the engine, so plugin boxes are finalised only after the last round, to
+// keep their order the same.
 uint64_t mir14_collect_cycles(Runtime *runtime, bool until_none_are_left) {
     Heap *heap = &runtime->heap;
     if (!runtime->program->may_make_cycles || heap->pauses) {

@@ -1,11 +1,10 @@
 // Destruction. An object releases what it holds in order, and whatever dies of that goes entirely
 // before the next is released. It recurses from one kind of object to another, to a fixed depth;
-// below that a slower loop takes over, and keeps its way back in the dead objects themselves.
+// below that a slower loop takes over, which needs no stack.
 #include "runtime/memory/holdings.h"
 
 enum {
     RECURSION_LIMIT = 48,
-    PREFETCH_DISTANCE = 1024,
 };
 
 static OUT_OF_LINE void slice_free(Runtime *runtime, StringSlice *slice) {
@@ -69,7 +68,8 @@ void mir14_dispose(Runtime *runtime, Object *object) {
     }
 }
 
-// What comes before an object releases anything. Gives false for a plugin box that has to wait.
+// Clears the object's weak reference, and finalises a plugin box. Returns false if the object must
+// not be freed yet.
 static ALWAYS_INLINE bool begin_destruction(Runtime *runtime, Object *object) {
     if (object->flags & OBJECT_HAS_WEAK) {
         runtime->detach_weak(runtime, object);
@@ -88,8 +88,8 @@ static ALWAYS_INLINE bool begin_destruction(Runtime *runtime, Object *object) {
     return --object->count == 0;
 }
 
-// A dead object's count says how many of its slots are done. The slot that led to the object being
-// worked on holds the way further back.
+// Destroys by pointer reversal. A dead object's count is reused as the number of slots that it has
+// released, and the slot that the loop went down through points back to the object's own holder.
 static OUT_OF_LINE void destroy_without_stack(Runtime *runtime, Object *object) {
     Object *holder = NULL;
     while (object) {
@@ -143,15 +143,16 @@ static inline void prefetch_neighbours(const Object *box) {
     __builtin_prefetch((const void *)((uintptr_t)box - PREFETCH_DISTANCE), 1);
 }
 
-// In a list or a tree, the next box has the same class and no other holder. The loop goes down into
-// those itself, and leaves the way back in the header and first field of the box that it came from.
+// A fast path for lists and trees, where the next box has the same class and a count of one. The
+// loop descends into such a box without recursion, and saves its place in the header and first
+// field of the box that it leaves.
 //
 // A box is freed after its fields, as it was most likely made after them. Rebuilding the same shape
 // then takes the same cells in reverse, and so keeps them together.
 static OUT_OF_LINE void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth) {
     const Class *class = runtime_class(runtime, box->class_id);
     const uint64_t size = class->size;
-    const uint64_t sole_kin = header_word(&(Object){.count = 1, .class_id = box->class_id});
+    const uint64_t unshared_header = header_word(&(Object){.count = 1, .class_id = box->class_id});
     const CountedField *first = class->counted_fields;
     const CountedField *end = first + class->counted_field_count;
     const CountedField *field = first;
@@ -162,7 +163,7 @@ static OUT_OF_LINE void destroy_plain_box(Runtime *runtime, Object *box, unsigne
             if (!held) {
                 continue;
             }
-            if (header_word(held) == sole_kin) {
+            if (header_word(held) == unshared_header) {
                 prefetch_neighbours(held);
                 memcpy((char *)box, &holder, sizeof holder);
                 memcpy((char *)box + first->offset, &field, sizeof field);
@@ -183,19 +184,15 @@ static OUT_OF_LINE void destroy_plain_box(Runtime *runtime, Object *box, unsigne
     }
 }
 
-static ALWAYS_INLINE void release(Runtime *runtime, Object *held, unsigned depth) {
-    if (held && --held->count == 0) {
-        destroy(runtime, held, depth + 1);
-    }
-}
+typedef struct Destruction {
+    Runtime *runtime;
+    unsigned depth;
+} Destruction;
 
-static void release_elements(Runtime *runtime, Array *array, unsigned depth) {
-    if (!array_may_hold_references(array, 0, array->length)) {
-        return;
-    }
-    uint64_t count = holding_count(runtime, &array->header);
-    for (uint64_t index = 0; index < count; index++) {
-        release(runtime, element_holding(array, index).object, depth);
+static ALWAYS_INLINE void release(Object *held, void *context) {
+    const Destruction *outer = context;
+    if (--held->count == 0) {
+        destroy(outer->runtime, held, outer->depth + 1);
     }
 }
 
@@ -207,16 +204,12 @@ static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned
         destroy_without_stack(runtime, object);
         return;
     }
+    holdings_each(runtime, object, release, &(Destruction){runtime, depth});
     if (object->class_id == CLASS_ARRAY) {
-        release_elements(runtime, (Array *)object, depth);
         array_free(runtime, (Array *)object);
-        return;
+    } else {
+        mir14_dispose(runtime, object);
     }
-    uint64_t count = holding_count(runtime, object);
-    for (uint64_t index = 0; index < count; index++) {
-        release(runtime, holding_at(runtime, object, index).object, depth);
-    }
-    mir14_dispose(runtime, object);
 }
 
 void mir14_destroy(Runtime *runtime, Object *object) {

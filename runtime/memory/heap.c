@@ -1,24 +1,10 @@
-#include "runtime/memory/heap.h"
+// Allocating and freeing cells and blocks.
+#include "runtime/memory/pages.h"
 
 #include <stdlib.h>
 
-struct Page {
-    Page *next;
-    Page *next_spare;
-    Cell *free_cells; // Those that wait here for the free list to run out.
-    uint32_t free_count;
-    uint32_t cell_count;
-    uint64_t cells[];
-};
-
-struct LargeCell {
-    LargeCell *next;
-    LargeCell **link; // What points to this one.
-    uint64_t size;
-    uint64_t object[];
-};
-
-// A size's pages double from the smallest, so that a small program touches little memory.
+// Each new page for a cell size is twice as large as the last, so that a small program touches
+// little memory.
 enum {
     SMALLEST_PAGE = 512,
     LARGEST_PAGE = 32 << 10,
@@ -29,14 +15,6 @@ static void *require_memory(Runtime *runtime, void *memory) {
         mir14_leave(runtime, ENDING_MEMORY);
     }
     return memory;
-}
-
-static Cell *page_cell(Page *page, uint64_t size, uint64_t index) {
-    return (Cell *)(page->cells + index * (size / 8));
-}
-
-static bool cell_is_free(const Cell *cell) {
-    return cell->header.class_id == CLASS_FREE && !(cell->header.flags & OBJECT_IS_BLOCK);
 }
 
 static Page *page_new(Runtime *runtime, uint64_t size) {
@@ -58,8 +36,8 @@ static Page *page_new(Runtime *runtime, uint64_t size) {
     return page;
 }
 
-// A page's cells count as growth when they reach the free list, whether the page is new or not.
-// So scattered survivors do not make the heap grow faster than what is alive.
+// Refills an empty free list. The cells are charged to the budget whether their page is new or
+// reused, so that a few survivors on every page cannot put off the next collection.
 static OUT_OF_LINE Cell *take_page_of_cells(Runtime *runtime, uint64_t size) {
     Heap *heap = &runtime->heap;
     Page *page = heap->spare_pages[size / 8];
@@ -69,6 +47,7 @@ static OUT_OF_LINE Cell *take_page_of_cells(Runtime *runtime, uint64_t size) {
         page = page_new(runtime, size);
     }
     heap->budget -= (int64_t)(page->free_count * size);
+    page->free_count = 0;
     return page->free_cells;
 }
 
@@ -109,7 +88,7 @@ Object *mir14_large_resize(Runtime *runtime, Object *object, uint64_t size) {
     }
     heap->budget -= (int64_t)size - (int64_t)cell->size;
     cell->size = size;
-    return (Object *)cell->object;
+    return cell->object;
 }
 
 void mir14_large_free(Runtime *runtime, Object *object) {
@@ -156,95 +135,8 @@ void mir14_block_free(Runtime *runtime, void *block) {
     }
 }
 
-// Links a page's free cells again, in order of address.
-static void page_sweep(Page *page, uint64_t size) {
-    Cell **link = &page->free_cells;
-    page->free_count = 0;
-    for (uint32_t index = 0; index < page->cell_count; index++) {
-        Cell *cell = page_cell(page, size, index);
-        if (cell_is_free(cell)) {
-            *link = cell;
-            link = &cell->next;
-            page->free_count++;
-        }
-    }
-    *link = NULL;
-}
-
-typedef struct Census {
-    uint64_t held; // Bytes, with those of free cells.
-    uint64_t alive;
-} Census;
-
-static void sweep_pages(Runtime *runtime, uint64_t size, Census *census) {
-    Page **spare = &runtime->heap.spare_pages[size / 8];
-    bool all_are_full = !runtime->free_cells[size / 8] && !*spare;
-    runtime->free_cells[size / 8] = NULL;
-    *spare = NULL;
-    Page **link = &runtime->heap.pages[size / 8];
-    while (*link) {
-        Page *page = *link;
-        if (all_are_full) {
-            page->free_count = 0;
-        } else {
-            page_sweep(page, size);
-        }
-        if (page->free_count == page->cell_count) {
-            *link = page->next;
-            free(page);
-            continue;
-        }
-        if (page->free_count) {
-            page->next_spare = *spare;
-            *spare = page;
-        }
-        census->held += page->cell_count * size;
-        census->alive += (page->cell_count - page->free_count) * size;
-        link = &page->next;
-    }
-}
-
-static uint64_t larger(uint64_t left, uint64_t right) {
-    return left > right ? left : right;
-}
-
-// The work here is linear in what the heap holds, and the budget is a fixed share of that, so the
-// cost for each byte allocated is constant.
-void mir14_heap_renew(Runtime *runtime) {
-    Heap *heap = &runtime->heap;
-    if (heap->pauses) {
-        return;
-    }
-    bool found_garbage = mir14_collect_cycles(runtime, false) > 0;
-    Census census = {0};
-    for (uint64_t size = SMALLEST_CELL; size <= LARGEST_CELL; size += 8) {
-        sweep_pages(runtime, size, &census);
-    }
-    for (const LargeCell *cell = heap->large_cells; cell; cell = cell->next) {
-        census.held += cell->size;
-        census.alive += cell->size;
-    }
-    uint64_t growth = found_garbage ? census.alive : 2 * census.alive;
-    heap->budget = (int64_t)larger(larger(growth, census.held / 4), SMALLEST_BUDGET);
-}
-
 void mir14_heap_each(Runtime *runtime, void (*visit)(Object *, void *), void *context) {
-    for (uint64_t size = SMALLEST_CELL; size <= LARGEST_CELL; size += 8) {
-        for (Page *page = runtime->heap.pages[size / 8]; page; page = page->next) {
-            for (uint32_t index = 0; index < page->cell_count; index++) {
-                Object *object = &page_cell(page, size, index)->header;
-                if (object->class_id != CLASS_FREE) {
-                    visit(object, context);
-                }
-            }
-        }
-    }
-    for (LargeCell *cell = runtime->heap.large_cells; cell; cell = cell->next) {
-        Object *object = (Object *)cell->object;
-        if (object->class_id != CLASS_FREE) {
-            visit(object, context);
-        }
-    }
+    heap_each(runtime, visit, context);
 }
 
 uint64_t mir14_heap_cell_count(const Runtime *runtime) {

@@ -25,10 +25,11 @@
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 enum {
-    SMALLEST_BUDGET = 1 << 20
+    SMALLEST_BUDGET = 512 << 10,
+    PREFETCH_DISTANCE = 1024, // In bytes, for walks through the cells of a page.
 };
 
-// More than any machine has, and far enough from the end of the integers for a header to be added.
+// More memory than any machine has, yet small enough that adding a header's size cannot overflow.
 static const uint64_t largest_allocation = UINT64_C(1) << 48;
 
 static inline uint64_t round_up_to_word(uint64_t size) {
@@ -70,7 +71,8 @@ void mir14_heap_each(Runtime *runtime, void (*visit)(Object *, void *), void *co
 uint64_t mir14_heap_cell_count(const Runtime *runtime);
 void mir14_heap_free(Runtime *runtime);
 
-// One round of cycle collection, or as many as find garbage. Gives the number of objects it took.
+// One round of cycle collection, or as many as find garbage. Returns the number of objects
+// that it found.
 uint64_t mir14_collect_cycles(Runtime *runtime, bool until_none_are_left);
 
 // Frees an object without releasing what it holds.

@@ -25,7 +25,7 @@ static inline Holding element_holding(Array *array, uint64_t index) {
     return holding_of(array->tags ? array->tags[index] : TAG_BOX, &array->payloads[index]);
 }
 
-// At most UINT32_MAX.
+// Returns the number of slots, which is at most UINT32_MAX.
 static inline uint64_t holding_count(const Runtime *runtime, const Object *object) {
     if (object->flags & OBJECT_IS_PLUGIN) {
         return ((const PluginBox *)object)->held_count;
@@ -65,13 +65,42 @@ static ALWAYS_INLINE Holding holding_at(const Runtime *runtime, Object *object, 
     return holding_of(value->tag, &value->payload);
 }
 
-// Releases everything that an object holds, and leaves the slots as they are.
-static inline void holdings_release(Runtime *runtime, Object *object) {
-    uint64_t count = holding_count(runtime, object);
-    for (uint64_t index = 0; index < count; index++) {
-        Object *held = holding_at(runtime, object, index).object;
-        if (held) {
-            object_release(runtime, held);
+typedef void (*HoldingVisitor)(Object *held, void *context);
+
+static ALWAYS_INLINE void visit_holding(Holding holding, HoldingVisitor visit, void *context) {
+    if (holding.object) {
+        visit(holding.object, context);
+    }
+}
+
+// Visits the objects that an object holds, in order. The usual kinds have loops of their own.
+static ALWAYS_INLINE void holdings_each(const Runtime *runtime, Object *object,
+                                        HoldingVisitor visit, void *context) {
+    if (object->class_id >= CLASS_FIRST_OF_PROGRAM && !(object->flags & OBJECT_IS_PLUGIN)) {
+        const Class *class = runtime_class(runtime, object->class_id);
+        const CountedField *end = class->counted_fields + class->counted_field_count;
+        for (const CountedField *field = class->counted_fields; field != end; field++) {
+            visit_holding(field_holding(object, field), visit, context);
+        }
+    } else if (object->class_id == CLASS_ARRAY) {
+        Array *array = (Array *)object;
+        uint64_t count = array_may_hold_references(array, 0, array->length) ? array->length : 0;
+        for (uint64_t index = 0; index < count; index++) {
+            visit_holding(element_holding(array, index), visit, context);
+        }
+    } else {
+        uint64_t count = holding_count(runtime, object);
+        for (uint64_t index = 0; index < count; index++) {
+            visit_holding(holding_at(runtime, object, index), visit, context);
         }
     }
+}
+
+static inline void release_holding(Object *held, void *runtime) {
+    object_release(runtime, held);
+}
+
+// Releases everything that an object holds, and leaves the slots as they are.
+static inline void holdings_release(Runtime *runtime, Object *object) {
+    holdings_each(runtime, object, release_holding, runtime);
 }

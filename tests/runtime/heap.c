@@ -93,6 +93,23 @@ static void test_cycle_through_every_kind(Runtime *runtime) {
     CHECK(object_count(runtime) == 0);
 }
 
+// Each kind of garbage that owns memory beyond its cell, or references that no suspect counted.
+static void test_garbage_that_is_more_than_a_cell(Runtime *runtime) {
+    Value survivor = value_string(mir14_string_format(runtime, "%100d", 1));
+    Array *numbers = mir14_array_new(runtime, STORAGE_INT);
+    mir14_array_resize(runtime, numbers, 20, value_int(1));
+    abandon_in_cycle(runtime, value_box(numbers));
+    abandon_in_cycle(runtime, value_string(mir14_string_format(runtime, "%300d", 1)));
+    abandon_in_cycle(runtime, value_retain(survivor));
+    abandon_in_cycle(
+        runtime, pair_of_class(runtime, CLASS_ACYCLIC_PAIR, value_retain(survivor), value_null()));
+    mir14_collect(runtime);
+    CHECK(object_count(runtime) == 1 && value_as_object(survivor)->count == 1);
+    value_release(runtime, survivor);
+    mir14_heap_renew(runtime);
+    CHECK(mir14_heap_cell_count(runtime) == 0);
+}
+
 static Value new_cycle(Runtime *runtime) {
     Value pair = pair_new(runtime, value_null(), value_null());
     pair_set_second(pair, value_retain(pair));
@@ -157,6 +174,7 @@ int main(void) {
     run_test(test_collection_is_linear_in_a_live_heap);
     run_test(test_large_garbage_counts_as_growth);
     run_test(test_cycle_through_every_kind);
+    run_test(test_garbage_that_is_more_than_a_cell);
     run_test(test_collect_repeats);
     run_test(test_boxes_outside_the_heap_are_roots);
     run_test(test_weak_references);
