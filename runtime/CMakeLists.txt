@@ -5,6 +5,7 @@ add_library(mir14_runtime STATIC
   memory/foreign.c
   memory/heap.c
   memory/sweep.c
+  io/streams.c
   values/array.c
   values/errors.c
   values/hash.c
@@ -36,10 +37,13 @@ add_library(mir14_runtime STATIC
   system/embed.c
   system/ending.c
   system/files.c
+  system/guest.c
   system/instance.c
   system/output.c
   system/process.c
-  system/run.c)
+  system/run.c
+  system/stack.c
+  system/termination.c)
 mir14_own_code(mir14_runtime)
 set_target_properties(mir14_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/lib/mir14"

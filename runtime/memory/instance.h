@@ -4,6 +4,8 @@
 
 #include "runtime/contract/program.h"
 
+#include <sys/types.h>
+
 typedef struct Boundary Boundary;
 typedef struct Cell Cell;
 typedef struct Page Page;
@@ -68,6 +70,12 @@ struct Runtime {
     int output_errno;
     char **arguments; // Without the program's name.
     int64_t argument_count;
+
+    // For a library's instance; see runtime/system/guest.h.
+    ssize_t (*write_in_host)(int descriptor, const void *bytes, size_t length); // Or NULL.
+    uintptr_t stack_top; // Where the host's call began, or 0 between calls.
+    char *spare_stack;
+    bool has_printed;
 };
 
 // Makes the literals and static boxes, loads the plugins, and runs the births. `runtime` is

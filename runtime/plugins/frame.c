@@ -1,7 +1,7 @@
 // The life of a call into C: its temporaries, its waiting error, and the fini of a plugin's box.
 #include "runtime/plugins/state.h"
 
-#include <stdio.h>
+#include "runtime/io/streams.h"
 
 Value mir14_hold(Plugins *plugins, Value value) {
     if (!value_is_counted(value))
@@ -65,9 +65,9 @@ mir14_status mir14_serve(Plugins *plugins, void (*body)(Runtime *, void *), void
                          bool is_fault) {
     Frame *frame = plugins->frame;
     Service service = {body, data, is_fault, false};
-    if (frame == &plugins->root && plugins->before_host_call)
-        plugins->before_host_call(plugins->runtime);
-    if (frame->has_ended || !mir14_guard(plugins->runtime, run_service, &service)) {
+    bool is_from_host = frame == &plugins->root && plugins->guard_host_call;
+    if (frame->has_ended || !(is_from_host ? plugins->guard_host_call : mir14_guard)(
+                                plugins->runtime, run_service, &service)) {
         plugins->frame = frame;
         frame->has_ended = true;
         return mir14_status_of_ending(plugins->runtime->ending);
@@ -80,10 +80,16 @@ static void report_failed_fini(Runtime *runtime, const BoxType *type, const Obje
     const ErrorBox *box = (const ErrorBox *)error;
     StringScratch kind;
     StringScratch message;
-    fflush(stdout);
-    fprintf(stderr, "%s.fini: %s: %s\n", type->descriptor->name,
-            box ? string_c_view(runtime, box->kind.payload, &kind).bytes : "PluginError",
-            box ? string_c_view(runtime, box->message.payload, &message).bytes : "it failed");
+    const char *parts[] = {
+        type->descriptor->name,
+        ".fini: ",
+        box ? string_c_view(runtime, box->kind.payload, &kind).bytes : "PluginError",
+        ": ",
+        box ? string_c_view(runtime, box->message.payload, &message).bytes : "it failed",
+        "\n"};
+    (void)mir14_stream_flush(runtime, stdout);
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        (void)mir14_stream_write(runtime, stderr, parts[i], strlen(parts[i]), false);
     runtime->has_failed_fini = true;
 }
 
@@ -111,7 +117,11 @@ void mir14_finalise_state(const BoxType *type, PluginBox *box, void *state) {
 }
 
 static void finalise_box(Runtime *runtime, PluginBox *box, void *state) {
-    (void)runtime;
+    // A finaliser that drops the next box of a chain recurses. This box waits for mir14_stop().
+    if ((uintptr_t)__builtin_frame_address(0) < runtime->stack_limit) {
+        mir14_give_state(box, state);
+        mir14_stack_exhausted(runtime);
+    }
     mir14_finalise_state(box->descriptor, box, state);
 }
 

@@ -86,7 +86,8 @@ struct Plugins {
     Runtime *runtime;
     Frame *frame;
     Frame root; // The frame in which a library's host runs.
-    void (*before_host_call)(Runtime *runtime);
+    // Stands in for mir14_guard() in the root frame, unless it is NULL.
+    bool (*guard_host_call)(Runtime *runtime, void (*body)(Runtime *, void *), void *data);
     Plugin *newest;
     Callee **numbered;
     Value *temporaries;

@@ -1,10 +1,10 @@
 // Running a library's exports for a C host. Every way in is a boundary, so that whatever happens
-// comes back as a status. No signal handler is installed, and the host's own stack is used.
+// comes back as a status.
 #include "runtime/plugins/state.h"
+#include "runtime/system/guest.h"
 
 #include <mir14/embed.h>
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,32 +21,6 @@ typedef struct Instance {
     const char *error;
     char *error_buffer;
 } Instance;
-
-enum {
-    STACK_RESERVE = 128 << 10, // For C code beneath the deepest check.
-    LARGEST_STACK = 1 << 30,
-    UNKNOWN_STACK = 32 << 10, // What may be used of a stack that is not the thread's own.
-};
-
-// An instance may move between threads, and asking for the main thread's stack reads /proc.
-static void set_stack_limit(Runtime *runtime) {
-    static _Thread_local void *bottom;
-    static _Thread_local size_t size;
-    pthread_attr_t attributes;
-    if (!bottom && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
-    }
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    uintptr_t room = here - (uintptr_t)bottom;
-    size_t reserve = size / 2 < STACK_RESERVE ? size / 2 : STACK_RESERVE;
-    if (room >= size)
-        runtime->stack_limit = here - UNKNOWN_STACK;
-    else if (room > LARGEST_STACK)
-        runtime->stack_limit = here - LARGEST_STACK + reserve;
-    else
-        runtime->stack_limit = (uintptr_t)bottom + reserve;
-}
 
 static void describe_error(Runtime *runtime, Instance *instance, Object *error) {
     StringScratch scratch;
@@ -70,7 +44,7 @@ static void start(Runtime *runtime, void *data) {
     Instance *instance = data;
     mir14_start(runtime, instance->library->program);
     instance->host.plugins = mir14_plugins_of(runtime);
-    instance->host.plugins->before_host_call = set_stack_limit;
+    instance->host.plugins->guard_host_call = mir14_guest_call;
     if (runtime->error) {
         describe_error(runtime, instance, mir14_error_catch(runtime));
         instance->ending = MIR14_ERROR;
@@ -91,18 +65,27 @@ mir14_status mir14_embed_create(const mir14_compiled_library *library, mir14_con
                            .runtime = runtime,
                            .error = ""};
     *context = &instance->host.context;
-    set_stack_limit(runtime);
-    return mir14_guard(runtime, start, instance) ? instance->ending : end(instance);
+    mir14_guest_begin(runtime);
+    return mir14_guest_call(runtime, start, instance) ? instance->ending : end(instance);
+}
+
+static void stop(Runtime *runtime, void *has_run) {
+    *(bool *)has_run = true;
+    uint64_t leaked = mir14_stop(runtime);
+    if (leaked > 0)
+        fprintf(stderr, "mir14: %llu boxes leaked\n", (unsigned long long)leaked);
 }
 
 void mir14_embed_destroy(mir14_context *context) {
     Instance *instance = (Instance *)context;
     if (!instance)
         return;
-    set_stack_limit(instance->runtime);
-    uint64_t leaked = mir14_stop(instance->runtime);
-    if (leaked > 0)
-        fprintf(stderr, "mir14: %llu boxes leaked\n", (unsigned long long)leaked);
+    bool has_run = false;
+    mir14_guest_call(instance->runtime, stop, &has_run);
+    // There was no memory for a stack, so the host's must do.
+    if (!has_run)
+        mir14_guard(instance->runtime, stop, &has_run);
+    mir14_guest_end(instance->runtime);
     free(instance->runtime);
     free(instance);
 }
@@ -222,9 +205,9 @@ mir14_status mir14_embed_call(mir14_context *context, const mir14_export *callee
     Frame *host = plugins->frame;
     bool is_outermost = host == &plugins->root;
     Call call = {instance, callee, slots, is_outermost ? 0 : plugins->temporary_count, false};
-    if (is_outermost)
-        set_stack_limit(instance->runtime);
-    if (!host->has_ended && mir14_guard(instance->runtime, run_call, &call))
+    bool has_returned = !host->has_ended && mir14_guest_call(instance->runtime, run_call, &call);
+    // An ending within a plugin's fini returns here as if nothing had happened.
+    if (has_returned && instance->runtime->ending == ENDING_NONE)
         return call.has_failed ? MIR14_ERROR : MIR14_OK;
     plugins->frame = host;
     host->has_ended = true;

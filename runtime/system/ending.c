@@ -1,6 +1,7 @@
 // exit(), and the report of why an executable has stopped.
 #include "runtime/system/ending.h"
 
+#include "runtime/io/streams.h"
 #include "runtime/values/values.h"
 
 #include <errno.h>
@@ -14,10 +15,10 @@ void mir14_exit(Runtime *runtime, int64_t status) {
 int64_t mir14_ending_report(Runtime *runtime) {
     Ending ending = runtime->ending;
     bool is_orderly = ending == ENDING_NONE || ending == ENDING_EXIT;
-    // C code may have met the failure, and left only the stream's flag behind.
-    errno = EIO;
-    if ((fflush(stdout) != 0 || ferror(stdout)) && is_orderly) {
-        runtime->output_errno = errno;
+    bool is_flushed = mir14_stream_flush(runtime, stdout);
+    if ((!is_flushed || ferror(stdout)) && is_orderly) {
+        // C code may have met the failure, and left only the stream's flag behind.
+        runtime->output_errno = is_flushed ? EIO : errno;
         ending = ENDING_OUTPUT;
     } else if (is_orderly) {
         return runtime->exit_status ? runtime->exit_status : runtime->has_failed_fini;

@@ -1,120 +1,177 @@
-// Standard input, and whole files. Every failure is an IOError with the system's reason.
+// The built-ins for standard input and whole files. An interrupted call is resumed, and any other
+// failure is an IOError with the system's reason.
+#include "runtime/io/streams.h"
 #include "runtime/values/values.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+// `path` is NULL for standard input. Unlike strerror(), the reason does not follow the locale.
 static void raise_failure(Runtime *runtime, const char *action, const char *path, int reason) {
-    if (reason == ENOMEM) {
+    if (reason == ENOMEM)
         mir14_leave(runtime, ENDING_MEMORY);
+    const char *text = strerrordesc_np(reason);
+    if (path)
+        mir14_raise(runtime, "IOError", "cannot %s '%s': %s", action, path, text);
+    else
+        mir14_raise(runtime, "IOError", "cannot %s standard input: %s", action, text);
+}
+
+// A read in progress. It runs beneath mir14_guard(), so that a host gets its stream and its memory
+// back even if the instance runs out of memory.
+typedef struct Reading {
+    FILE *stream;
+    const char *path;
+    char *line; // From malloc().
+    size_t line_length;
+    StringWord text; // The result, or 0.
+} Reading;
+
+// Whether the read that has just returned was cut short, and can go on. A failure is raised.
+static bool must_read_on(Runtime *runtime, const Reading *reading) {
+    if (!ferror(reading->stream))
+        return false;
+    clearerr(reading->stream);
+    if (mir14_should_resume(fileno(reading->stream), POLLIN))
+        return true;
+    raise_failure(runtime, "read", reading->path, errno);
+    return false;
+}
+
+// Adds what getline() gives to the line. Gives false if there is no memory for it.
+static bool extend_line(Reading *reading) {
+    char *part = NULL;
+    size_t capacity = 0;
+    ssize_t length = getline(&part, &capacity, reading->stream);
+    if (length < 0) {
+        free(part);
+        return feof(reading->stream) || ferror(reading->stream);
     }
-    if (path) {
-        mir14_raise(runtime, "IOError", "cannot %s '%s': %s", action, path, strerror(reason));
-    } else {
-        mir14_raise(runtime, "IOError", "cannot %s standard input: %s", action, strerror(reason));
+    char *line = part;
+    if (reading->line) {
+        line = realloc(reading->line, reading->line_length + (size_t)length);
+        if (line)
+            memcpy(line + reading->line_length, part, (size_t)length);
+        free(part);
     }
+    if (!line)
+        return false;
+    reading->line = line;
+    reading->line_length += (size_t)length;
+    return true;
+}
+
+static void read_line(Runtime *runtime, void *data) {
+    Reading *reading = data;
+    do {
+        if (!extend_line(reading))
+            mir14_leave(runtime, ENDING_MEMORY);
+    } while (must_read_on(runtime, reading));
+    size_t length = reading->line_length;
+    if (length == 0 || runtime->error)
+        return;
+    if (reading->line[length - 1] == '\n')
+        length -= length > 1 && reading->line[length - 2] == '\r' ? 2 : 1;
+    reading->text = mir14_string_new(runtime, reading->line, length);
+}
+
+static void read_to_end(Runtime *runtime, void *data) {
+    Reading *reading = data;
+    StringWord text = EMPTY_STRING;
+    char chunk[BUFSIZ];
+    while (!feof(reading->stream) && !runtime->error) {
+        size_t length = fread(chunk, 1, sizeof chunk, reading->stream);
+        (void)must_read_on(runtime, reading);
+        text = mir14_string_append_bytes(runtime, text, chunk, length);
+    }
+    if (runtime->error)
+        string_release(runtime, text);
+    else
+        reading->text = text;
+}
+
+static StringWord read_stream(Runtime *runtime, FILE *stream, const char *path,
+                              void (*read)(Runtime *, void *)) {
+    // C code may have left the flag of a failure that is not this read's.
+    if (ferror(stream))
+        clearerr(stream);
+    Reading reading = {.stream = stream, .path = path};
+    bool has_ended = !mir14_guard(runtime, read, &reading);
+    free(reading.line);
+    if (path)
+        fclose(stream);
+    if (has_ended)
+        mir14_leave(runtime, runtime->ending);
+    return reading.text;
 }
 
 Value mir14_read_line(Runtime *runtime) {
-    char *line = NULL;
-    size_t capacity = 0;
-    ssize_t length = getline(&line, &capacity, stdin);
-    if (length < 0 || ferror(stdin)) {
-        int reason = errno;
-        free(line);
-        if (!feof(stdin)) {
-            clearerr(stdin);
-            raise_failure(runtime, "read", NULL, reason);
-        }
-        return value_null();
-    }
-    if (line[length - 1] == '\n') {
-        length -= length > 1 && line[length - 2] == '\r' ? 2 : 1;
-    }
-    StringWord string = mir14_string_new(runtime, line, (size_t)length);
-    free(line);
-    return value_string(string);
-}
-
-// `path` is NULL for standard input.
-static StringWord read_to_end(Runtime *runtime, FILE *stream, const char *path) {
-    StringWord text = EMPTY_STRING;
-    char chunk[BUFSIZ];
-    while (!feof(stream)) {
-        size_t length = fread(chunk, 1, sizeof chunk, stream);
-        if (ferror(stream)) {
-            raise_failure(runtime, "read", path, errno);
-            clearerr(stream);
-            string_release(runtime, text);
-            return 0;
-        }
-        text = mir14_string_append_bytes(runtime, text, chunk, length);
-    }
-    return text;
+    StringWord line = read_stream(runtime, stdin, NULL, read_line);
+    return line ? value_string(line) : value_null();
 }
 
 StringWord mir14_read_all(Runtime *runtime) {
-    return read_to_end(runtime, stdin, NULL);
+    return read_stream(runtime, stdin, NULL, read_to_end);
 }
 
 StringWord mir14_read_file(Runtime *runtime, StringWord name) {
     StringScratch scratch;
     const char *path = mir14_to_cstring(runtime, value_string(name), scratch.bytes);
-    if (!path) {
+    if (!path)
         return 0;
-    }
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) {
-        raise_failure(runtime, "read", path, errno);
-        return 0;
-    }
-    StringWord text = read_to_end(runtime, stream, path);
-    (void)fclose(stream);
-    return text;
+    FILE *stream;
+    do {
+        stream = fopen(path, "rbe");
+    } while (!stream && errno == EINTR);
+    if (stream)
+        return read_stream(runtime, stream, path, read_to_end);
+    raise_failure(runtime, "read", path, errno);
+    return 0;
 }
 
-static void write_whole(Runtime *runtime, StringWord name, StringWord contents, const char *mode) {
+// `placement` is O_TRUNC or O_APPEND.
+static void write_whole(Runtime *runtime, StringWord name, StringWord contents, int placement) {
     StringScratch path_scratch;
     const char *path = mir14_to_cstring(runtime, value_string(name), path_scratch.bytes);
-    if (!path) {
+    if (!path)
         return;
-    }
-    FILE *stream = fopen(path, mode);
-    if (!stream) {
+    int file =
+        (int)TEMP_FAILURE_RETRY(open(path, O_WRONLY | O_CREAT | O_CLOEXEC | placement, 0666));
+    if (file < 0) {
         raise_failure(runtime, "write", path, errno);
         return;
     }
     StringScratch scratch;
     StringView text = string_view(contents, &scratch);
-    bool is_written = fwrite(text.bytes, 1, text.length, stream) == text.length;
-    int reason = errno;
-    if (fclose(stream) != 0 || !is_written) {
-        raise_failure(runtime, "write", path, is_written ? errno : reason);
-    }
+    int reason = mir14_write_all(runtime, file, text.bytes, text.length) ? 0 : errno;
+    // An interrupted close() has closed the file all the same.
+    if (close(file) != 0 && errno != EINTR && reason == 0)
+        reason = errno;
+    if (reason != 0)
+        raise_failure(runtime, "write", path, reason);
 }
 
 void mir14_write_file(Runtime *runtime, StringWord name, StringWord contents) {
-    write_whole(runtime, name, contents, "wbe");
+    write_whole(runtime, name, contents, O_TRUNC);
 }
 
 void mir14_append_file(Runtime *runtime, StringWord name, StringWord contents) {
-    write_whole(runtime, name, contents, "abe");
+    write_whole(runtime, name, contents, O_APPEND);
 }
 
 uint64_t mir14_file_exists(Runtime *runtime, StringWord name) {
     StringScratch scratch;
     const char *path = mir14_to_cstring(runtime, value_string(name), scratch.bytes);
-    if (!path) {
+    if (!path)
         return false;
-    }
     struct stat status;
-    if (stat(path, &status) == 0) {
+    if (TEMP_FAILURE_RETRY(stat(path, &status)) == 0)
         return true;
-    }
-    if (errno != ENOENT && errno != ENOTDIR) {
+    if (errno != ENOENT && errno != ENOTDIR)
         raise_failure(runtime, "look for", path, errno);
-    }
     return false;
 }

@@ -36,8 +36,13 @@ int64_t mir14_monotonic_ns(UNUSED Runtime *runtime) {
     return nanoseconds_on(CLOCK_MONOTONIC);
 }
 
+// Sleeps until a deadline, since the time left that nanosleep() reports grows with each signal.
 void mir14_sleep_ms(UNUSED Runtime *runtime, int64_t milliseconds) {
-    struct timespec rest = {milliseconds / 1000, milliseconds % 1000 * 1000000};
-    while (milliseconds > 0 && nanosleep(&rest, &rest) != 0 && errno == EINTR) {
+    if (milliseconds <= 0)
+        return;
+    int64_t nanoseconds = nanoseconds_on(CLOCK_MONOTONIC) + milliseconds % 1000 * 1000000;
+    struct timespec deadline = {milliseconds / 1000 + nanoseconds / 1000000000,
+                                nanoseconds % 1000000000};
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, NULL) == EINTR) {
     }
 }

@@ -9,6 +9,15 @@ ends 1 "hello.mir:3:8: error: no library defines the C function 'shout'" mirc sh
 ends 1 "hello.mir:3:8: error: no library defines the C function 'shout'" mirc --run shout.lir
 ends 1 "absent" mirc a.lir -labsent
 
+# The message is ours whichever linker runs, and whatever language that would speak.
+for linker in bfd gold lld; do
+    hash "ld.$linker" 2> /dev/null || continue
+    printf '#!/bin/sh\nexec cc -fuse-ld=%s "$@"\n' $linker > chosen-cc
+    chmod +x chosen-cc
+    complains "no library defines the C function 'shout'" \
+        env LC_ALL=C.UTF-8 LANGUAGE=fr mirc --cc=./chosen-cc shout.lir
+done
+
 mkdir 'my libraries'
 printf '#include <stdio.h>\nint shout(const char *text) { return printf("%%s!\\n", text); }\n' > shout.c
 cc -c -fPIC shout.c

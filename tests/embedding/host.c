@@ -1,4 +1,5 @@
 // A C host of two libraries.
+#include "check.h"
 #include "first.h"
 #include "listener.h"
 #include "second.h"
@@ -7,15 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-
-#define CHECK(condition) check(condition, #condition, __LINE__)
-
-static void check(bool holds, const char *text, int line) {
-    if (!holds) {
-        fprintf(stderr, "host.c:%d: failed: %s\n", line, text);
-        exit(1);
-    }
-}
 
 static bool failed_with(first_instance *first, const char *part) {
     bool found = strstr(first_error(first), part) != NULL;

@@ -150,16 +150,20 @@ static void report_undefined(const Link *link, const char *name) {
 
 // The linker's own message names scratch files and sections, and repeats itself for every call.
 static bool report_undefined_functions(const Link *link, const char *errors) {
-    static const char phrase[] = "undefined reference to ";
+    // GNU ld and gold say the first; LLD and mold say the others.
+    static const char *const phrases[] = {"undefined reference to ",
+                                          "undefined symbol: ", "undefined hidden symbol: "};
     Arena *arena = link->session->arena;
     Table reported = {0};
-    for (const char *next = errors; (next = strstr(next, phrase));) {
-        next += strlen(phrase);
-        next += strspn(next, "`'");
-        Text name = {next, strcspn(next, "'\n")};
-        if (!table_get(&reported, name))
-            report_undefined(link, string_copy(arena, name.bytes, name.length));
-        table_set(arena, &reported, name, next);
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        for (const char *next = errors; (next = strstr(next, phrases[i]));) {
+            next += strlen(phrases[i]);
+            next += strspn(next, "`'");
+            Text name = {next, strcspn(next, "'\n")};
+            if (!table_get(&reported, name))
+                report_undefined(link, string_copy(arena, name.bytes, name.length));
+            table_set(arena, &reported, name, next);
+        }
     }
     return reported.count > 0;
 }
@@ -196,6 +200,7 @@ void link_executable(Session *session, const LinkOptions *options, const LirModu
     const char *scratch = scratch_folder(session);
     const char *executable = string_format(session->arena, "%s/program", scratch);
     link.command.errors = string_format(session->arena, "%s/errors", scratch);
+    link.command.is_parsed = true;
     compose(&link, executable);
     run_linker(&link);
     output_append_file(session, output, executable);

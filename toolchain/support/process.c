@@ -60,6 +60,18 @@ static void redirect(posix_spawn_file_actions_t *actions, const Command *command
         posix_spawn_file_actions_addchdir_np(actions, command->folder);
 }
 
+// The tool's environment, with LC_ALL=C.
+static char **untranslated_environment(Arena *arena) {
+    VECTOR(char *) variables = {0};
+    VECTOR_PUSH(arena, &variables, "LC_ALL=C");
+    for (char **variable = environ; *variable; variable++) {
+        if (strncmp(*variable, "LC_ALL=", strlen("LC_ALL=")) != 0)
+            VECTOR_PUSH(arena, &variables, *variable);
+    }
+    VECTOR_PUSH(arena, &variables, NULL);
+    return variables.items;
+}
+
 // Gives 0 or an errno value.
 static int spawn(Session *session, const Command *command, int input, pid_t *process) {
     char **arguments = ARENA_ARRAY(session->arena, char *, command->arguments.count + 1);
@@ -71,7 +83,10 @@ static int spawn(Session *session, const Command *command, int input, pid_t *pro
         posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     redirect(&actions, command);
     fflush(NULL);
-    int error = posix_spawnp(process, arguments[0], &actions, NULL, arguments, environ);
+    // Where the tool's parent left SIGCHLD ignored, the program's status would be discarded.
+    signal(SIGCHLD, SIG_DFL);
+    char **environment = command->is_parsed ? untranslated_environment(session->arena) : environ;
+    int error = posix_spawnp(process, arguments[0], &actions, NULL, arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }

@@ -13,6 +13,7 @@ typedef struct Command {
     const char *output;
     const char *errors; // May be the same string as `output`.
     const char *folder; // A relative path to the program starts here.
+    bool is_parsed;     // The tool reads its messages, so they must not be translated.
 } Command;
 
 void command_add(Session *session, Command *command, const char *argument);

@@ -1,5 +1,7 @@
 #include "support/session.h"
 
+#include "runtime/io/descriptors.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +24,7 @@ static int run_protected(Session *session, int (*work)(Session *, void *), void 
 }
 
 int session_run(const char *tool, FILE *diagnostics, int (*work)(Session *, void *), void *data) {
+    reserve_standard_descriptors();
     Arena arena = {0};
     Session session = {.arena = &arena, .tool = tool, .diagnostics = diagnostics};
     int status = run_protected(&session, work, data);
