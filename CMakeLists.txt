@@ -26,6 +26,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(cmake/Isolation.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Internal.cmake)
 
@@ -33,6 +34,7 @@ add_subdirectory(runtime)
 add_subdirectory(toolchain)
 include(cmake/PublicTargets.cmake)
 add_subdirectory(plugins)
+mir14_shield_folders(runtime toolchain plugins)
 
 if(MIR14_BUILD_TESTS)
   enable_testing()

@@ -69,9 +69,15 @@ endfunction()
 
 # Runs mirc at build time, and again when it or anything that it read has changed.
 function(_mir14_run_mirc target output sources comment)
+  if(CMAKE_CROSS_CONFIGS AND CMAKE_VERSION VERSION_LESS 3.26)
+    message(FATAL_ERROR "With CMAKE_CROSS_CONFIGS, CMake ${CMAKE_VERSION} crashes on a target such "
+                        "as ${target}. Unset it, and build one configuration at a time.")
+  endif()
   _mir14_folder_flags(${target} INCLUDE_DIRECTORIES -I include_flags)
   _mir14_work_folder(${target} folder)
-  add_custom_command(OUTPUT "${output}"
+  get_property(pool TARGET ${target} PROPERTY JOB_POOL_COMPILE)
+  list(TRANSFORM pool PREPEND "JOB_POOL;")
+  add_custom_command(OUTPUT "${output}" ${pool}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND Mir14::mirc ${ARGN} "${include_flags}" -MF "${output}.d" -o "${output}" "${sources}"
     DEPENDS Mir14::mirc "${sources}"
@@ -79,6 +85,7 @@ function(_mir14_run_mirc target output sources comment)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "${comment}"
     COMMAND_EXPAND_LISTS VERBATIM)
+  _mir14_shield_file("${output}")
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
@@ -86,6 +93,15 @@ endfunction()
 function(_mir14_defer directory function target)
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${directory}]] CALL ${function} [[${target}]])")
+endfunction()
+
+# The target itself, if `name` is an alias.
+function(_mir14_real_target name result)
+  get_property(real TARGET ${name} PROPERTY ALIASED_TARGET)
+  if(TARGET "${real}")
+    set(name ${real})
+  endif()
+  set(${result} ${name} PARENT_SCOPE)
 endfunction()
 
 # The target and all the targets that it links, as far as they are known while configuring.

@@ -24,6 +24,12 @@ function(_mir14_require_entry_point name result)
   set(${result} "-Wl,--undefined=mir14_plugin_${name}" PARENT_SCOPE)
 endfunction()
 
+# A plugin's file is found by the plugin's name, which is the same in every configuration.
+function(_mir14_finish_plugin target)
+  _mir14_unset_properties(${target} <CONFIG>_POSTFIX)
+  set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES MIR14_PLUGIN_NAME)
+endfunction()
+
 function(add_mir_plugin target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "MODULE;STATIC" "INTERFACE" "SOURCES")
   _mir14_check_arguments(add_mir_plugin "${ARGV}")
@@ -49,19 +55,19 @@ function(add_mir_plugin target)
   set_target_properties(${target} PROPERTIES
     MIR14_PLUGIN_NAME ${name}
     MIR14_SOURCES "${interface}"
-    EXPORT_PROPERTIES MIR14_PLUGIN_NAME
     PREFIX ""
     OUTPUT_NAME ${name}
-    DEBUG_POSTFIX ""
     POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden
     CXX_VISIBILITY_PRESET hidden)
+  target_compile_features(${target} PRIVATE c_std_99)
+  _mir14_defer("${CMAKE_BINARY_DIR}" _mir14_finish_plugin ${target})
 
   _mir14_work_folder(${target} folder)
   cmake_path(GET interface PARENT_PATH interface_folder)
-  target_include_directories(${target}
-    PRIVATE "${folder}" "$<TARGET_PROPERTY:Mir14::headers,INTERFACE_INCLUDE_DIRECTORIES>"
-    INTERFACE "$<BUILD_INTERFACE:${interface_folder}>")
+  target_include_directories(${target} SYSTEM
+    PRIVATE "${folder}" "$<TARGET_PROPERTY:Mir14::headers,INTERFACE_INCLUDE_DIRECTORIES>")
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${interface_folder}>")
   _mir14_run_mirc(${target} "${folder}/${name}_plugin.h" "${interface}"
     "Generating ${name}_plugin.h" --emit=header)
   _mir14_run_mirc(${target} "${folder}/${name}_glue.c" "${interface}"
@@ -94,15 +100,6 @@ function(_mir14_use_plugins command target scope)
         PROPERTY INTERFACE_LINK_LIBRARIES "$<INSTALL_INTERFACE:${plugin}>")
     endif()
   endforeach()
-endfunction()
-
-function(_mir14_use_module target scope plugin)
-  # A link directory goes into the build tree's RUNPATH, where the runtime looks for modules.
-  target_link_directories(${target} ${scope} "$<BUILD_INTERFACE:$<TARGET_FILE_DIR:${plugin}>>")
-  target_include_directories(${target} ${scope}
-    "$<BUILD_INTERFACE:$<TARGET_PROPERTY:${plugin},INTERFACE_INCLUDE_DIRECTORIES>>")
-  add_dependencies(${target} ${plugin})
-  set_property(TARGET ${target} APPEND PROPERTY MIR14_MODULES ${plugin})
 endfunction()
 
 # As target_link_libraries(), but leaves the caller free to use either of its signatures.

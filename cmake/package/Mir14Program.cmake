@@ -3,8 +3,11 @@
 
 function(_mir14_target_flag result)
   set(triple "${CMAKE_C_COMPILER_TARGET}")
-  if(NOT triple AND CMAKE_CROSSCOMPILING)
-    set(triple "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+  if(NOT triple AND CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR)
+    string(TOLOWER "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu" triple)
+  elseif(NOT triple AND CMAKE_CROSSCOMPILING)
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpmachine
+      OUTPUT_VARIABLE triple OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   endif()
   set(${result} "$<$<BOOL:${triple}>:--target=${triple}>" PARENT_SCOPE)
 endfunction()
@@ -30,45 +33,25 @@ function(_mir14_compile command target)
   set_property(TARGET ${target} PROPERTY MIR14_OBJECT "${folder}/program.o")
 
   # This makes C the linker language, unless a source or a library needs C++.
-  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "")
-    string(REPLACE "$<CONFIG>" "${configuration}" object "${folder}/program.o")
-    set_source_files_properties("${object}" PROPERTIES EXTERNAL_OBJECT ON GENERATED ON LANGUAGE C)
-  endforeach()
+  _mir14_set_file_properties("${folder}/program.o" EXTERNAL_OBJECT ON LANGUAGE C)
 
   _mir14_use_plugins(${command} ${target} PRIVATE ${arg_PLUGINS})
   _mir14_link(${target} PRIVATE Mir14::runtime)
-  set_property(TARGET ${target} PROPERTY MIR14_WAY_TO_MODULES .)
   # Only this directory sees its imported targets, and only the top one sees all that is linked.
   _mir14_defer("${CMAKE_CURRENT_BINARY_DIR}" _mir14_finish_program ${target})
   _mir14_defer("${CMAKE_BINARY_DIR}" _mir14_finish_program ${target})
 endfunction()
 
-# Where install(TARGETS) puts things, whether or not this directory has included GNUInstallDirs.
-function(_mir14_install_folder kind folder result)
-  if(CMAKE_INSTALL_${kind})
-    set(folder "${CMAKE_INSTALL_${kind}}")
+# An executable is also STATIC if the project's own flags make it so.
+function(_mir14_notice_static_flag target)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+  _mir14_link_flags_of(${target} "" common)
+  _mir14_link_flags_of(${target} "${configuration}" particular)
+  get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
+  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
+  if(" ${common} ${particular} ${options} ${libraries} " MATCHES "[ ;]--?static(-pie)?[ ;]")
+    set_target_properties(${target} PROPERTIES MIR14_STATIC ON)
   endif()
-  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/" NORMALIZE)
-  set(${result} "${folder}" PARENT_SCOPE)
-endfunction()
-
-# Sets `named` to the MODULE plugins that reach a target through PLUGINS, and `linked` to those that
-# reach it through target_link_libraries(), which the system's loader may need too.
-function(_mir14_modules_of target named linked)
-  set(${named} "")
-  set(${linked} "")
-  _mir14_linked_targets(${target} libraries)
-  foreach(library IN LISTS libraries)
-    get_property(more TARGET ${library} PROPERTY MIR14_MODULES)
-    list(APPEND ${named} ${more})
-    get_property(is_plugin TARGET ${library} PROPERTY MIR14_PLUGIN_NAME SET)
-    get_target_property(type ${library} TYPE)
-    if(is_plugin AND type STREQUAL "SHARED_LIBRARY")
-      list(APPEND ${linked} ${library})
-    endif()
-  endforeach()
-  set(${named} "${${named}}" PARENT_SCOPE)
-  set(${linked} "${${linked}}" PARENT_SCOPE)
 endfunction()
 
 # Running it twice does no harm.
@@ -80,24 +63,16 @@ function(_mir14_finish_program target)
   _mir14_absolute("${sources}" "${source_folder}" "${binary_folder}" sources)
   set_property(TARGET ${target} PROPERTY SOURCES "${sources}")
 
-  _mir14_modules_of(${target} named_modules linked_modules)
-  foreach(module IN LISTS linked_modules)
-    _mir14_use_module(${target} PRIVATE ${module})
-  endforeach()
-  set(modules ${named_modules} ${linked_modules})
-  get_property(is_static TARGET ${target} PROPERTY MIR14_STATIC)
-  if(is_static AND NOT "${modules}" STREQUAL "")
-    list(GET modules 0 module)
-    message(FATAL_ERROR "add_mir_executable: the STATIC executable ${target} cannot load the "
-                        "MODULE plugin ${module}; make that plugin STATIC")
+  get_directory_property(includes_itself DIRECTORY "${binary_folder}"
+    DEFINITION CMAKE_INCLUDE_CURRENT_DIR)
+  if(includes_itself)
+    target_include_directories(${target} PRIVATE "${binary_folder}" "${source_folder}")
   endif()
-
-  # The runtime looks in its own folder and in ../lib by itself, but the system's loader does not.
-  get_target_property(way ${target} MIR14_WAY_TO_MODULES)
-  if(NOT linked_modules STREQUAL "" OR
-     NOT (named_modules STREQUAL "" OR way MATCHES "^(\\.|\\.\\./lib)$"))
-    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${way}")
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    _mir14_notice_static_flag(${target})
   endif()
+  _mir14_reach_modules(${target})
 endfunction()
 
 function(add_mir_executable target)
@@ -110,11 +85,6 @@ function(add_mir_executable target)
   endif()
   target_link_options(${target} PRIVATE LINKER:--gc-sections $<$<BOOL:${arg_STATIC}>:-static>)
   _mir14_compile(add_mir_executable ${target})
-
-  _mir14_install_folder(BINDIR bin programs)
-  _mir14_install_folder(LIBDIR lib libraries)
-  cmake_path(RELATIVE_PATH libraries BASE_DIRECTORY "${programs}")
-  set_property(TARGET ${target} PROPERTY MIR14_WAY_TO_MODULES "${libraries}")
   if(NOT CMAKE_CROSSCOMPILING)
     _mir14_add_vm_module(${target})
   endif()
@@ -154,7 +124,8 @@ function(_mir14_add_c_library target kind)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     PUBLIC_HEADER "${folder}/${arg_NAME}.h")
-  target_include_directories(${target} PUBLIC
+  target_compile_features(${target} PRIVATE c_std_99)
+  target_include_directories(${target} SYSTEM PUBLIC
     "$<BUILD_INTERFACE:${folder}>"
     "$<BUILD_INTERFACE:$<TARGET_PROPERTY:Mir14::headers,INTERFACE_INCLUDE_DIRECTORIES>>")
   target_link_options(${target} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)

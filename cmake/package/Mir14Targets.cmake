@@ -3,27 +3,27 @@
 
 function(_mir14_import_tool name)
   add_executable(Mir14::${name} IMPORTED GLOBAL)
-  set_target_properties(Mir14::${name} PROPERTIES IMPORTED_LOCATION "${_mir14_tool_dir}/${name}")
+  _mir14_import_file(Mir14::${name} "${_mir14_tool_dir}/${name}")
 endfunction()
 
 function(_mir14_import_archive target archive)
   add_library(${target} STATIC IMPORTED GLOBAL)
-  set_target_properties(${target} PROPERTIES
-    IMPORTED_LOCATION "${archive}"
-    IMPORTED_LINK_INTERFACE_LANGUAGES "${ARGN}")
+  _mir14_import_file(${target} "${archive}")
+  set_target_properties(${target} PROPERTIES IMPORTED_LINK_INTERFACE_LANGUAGES "${ARGN}")
 endfunction()
 
 function(_mir14_build_runtime)
   file(GLOB sources "${_mir14_data_dir}/runtime/*/*.c")
   add_library(mir14_runtime STATIC EXCLUDE_FROM_ALL ${sources})
   add_library(Mir14::runtime ALIAS mir14_runtime)
+  _mir14_shield_target(mir14_runtime)
   set_target_properties(mir14_runtime PROPERTIES
     C_STANDARD 11 C_EXTENSIONS ON POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_include_directories(mir14_runtime PRIVATE "${_mir14_data_dir}")
   target_compile_definitions(mir14_runtime PRIVATE _GNU_SOURCE)
   target_compile_options(mir14_runtime PRIVATE
-    -w -O2 -ffunction-sections -fdata-sections -ffp-contract=off)
-  target_link_libraries(mir14_runtime PUBLIC Mir14::headers m)
+    -w -O2 -ffunction-sections -fdata-sections -fno-fast-math -ffp-contract=off)
+  target_link_libraries(mir14_runtime PUBLIC Mir14::headers -lm)
 
   include(CheckCSourceCompiles)
   set(CMAKE_REQUIRED_LIBRARIES ffi)
@@ -60,10 +60,12 @@ function(_mir14_build_plugin name)
   add_mir_plugin(${target} STATIC
     INTERFACE "${_mir14_data_dir}/plugins/${name}.mir" SOURCES ${plugin_SOURCES})
   add_library(Mir14::${name} ALIAS ${target})
+  _mir14_shield_target(${target})
   set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_EXTENSIONS ON
     EXCLUDE_FROM_ALL ON ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mir14")
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
-  target_compile_options(${target} PRIVATE -w ${MIR14_${name}_CFLAGS})
+  target_compile_options(${target} PRIVATE -w -fno-fast-math ${MIR14_${name}_CFLAGS})
   _mir14_link_by_kind(${target} "${MIR14_${name}_LDFLAGS}" "${MIR14_${name}_STATIC_LDFLAGS}")
 endfunction()
 

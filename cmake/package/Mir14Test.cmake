@@ -1,68 +1,6 @@
 # add_mir_test(NAME <name> TARGET <executable> [ARGS ...] [INPUT ...] [EXPECTED ...] [EXIT ...])
 
-# The VM cannot use what is linked into the executable, so it gets the same C as a module. That is
-# made beside the executable, to share its directory's flags, source properties, generated files and
-# imported targets, but is completed and built only if a test asks for it.
-function(_mir14_add_vm_module target)
-  set(module ${target}_mir14_vm)
-  _mir14_work_folder(${module} folder)
-  get_target_property(object ${target} MIR14_OBJECT)
-  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14ListExterns.cmake")
-  add_custom_command(OUTPUT "${folder}/externs.c"
-    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DOBJECT=${object}"
-            "-DOUTPUT=${folder}/externs.c" -P "${script}"
-    DEPENDS ${target} "${script}"
-    COMMENT "Listing the C functions of ${target}"
-    VERBATIM)
-  add_library(${module} MODULE EXCLUDE_FROM_ALL "${folder}/externs.c")
-  set_target_properties(${module} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY "${folder}" EXPORT_COMPILE_COMMANDS OFF)
-endfunction()
-
-function(_mir14_finish_vm_module target)
-  set(module ${target}_mir14_vm)
-  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_FLAGS COMPILE_OPTIONS
-                   INCLUDE_DIRECTORIES LINK_DIRECTORIES LINK_LIBRARIES
-                   C_EXTENSIONS C_STANDARD CXX_EXTENSIONS CXX_STANDARD)
-    get_property(value TARGET ${target} PROPERTY ${property})
-    if(NOT "${value}" STREQUAL "")
-      set_property(TARGET ${module} PROPERTY ${property} "${value}")
-    endif()
-  endforeach()
-  get_property(options TARGET ${target} PROPERTY LINK_OPTIONS)
-  list(FILTER options EXCLUDE REGEX "-static|--gc-sections")
-  set_property(TARGET ${module} PROPERTY LINK_OPTIONS ${options} LINKER:-Bsymbolic)
-  # externs.c declares no true types, which link-time optimisation would warn of.
-  target_compile_options(${module} PRIVATE -fno-lto)
-  add_dependencies(${module} Mir14::mirvm)
-
-  # The module compiles no MIR, so those sources are idle in it.
-  get_target_property(sources ${target} SOURCES)
-  get_target_property(object ${target} MIR14_OBJECT)
-  list(REMOVE_ITEM sources "${object}")
-  set_property(TARGET ${module} APPEND PROPERTY SOURCES "${sources}")
-
-  _mir14_linked_targets(${target} linked)
-  foreach(library IN LISTS linked)
-    get_target_property(type ${library} TYPE)
-    get_property(is_imported TARGET ${library} PROPERTY IMPORTED)
-    get_property(real TARGET ${library} PROPERTY ALIASED_TARGET)
-    if(TARGET "${real}")
-      set(library ${real})
-    endif()
-    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$" AND NOT is_imported)
-      set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    endif()
-  endforeach()
-endfunction()
-
-function(_mir14_vm_command target result)
-  set(module ${target}_mir14_vm)
-  get_target_property(is_unused ${module} EXCLUDE_FROM_ALL)
-  if(is_unused)
-    set_target_properties(${module} PROPERTIES EXCLUDE_FROM_ALL OFF)
-    _mir14_defer("${CMAKE_BINARY_DIR}" _mir14_finish_vm_module ${target})
-  endif()
+function(_mir14_vm_command target module result)
   _mir14_sources_of(${target} sources)
   _mir14_folder_flags(${target} INCLUDE_DIRECTORIES -I include_flags)
   _mir14_folder_flags(${target} LINK_DIRECTORIES -L library_flags)
@@ -106,10 +44,7 @@ function(add_mir_test)
     message(FATAL_ERROR
       "add_mir_test: '${arg_TARGET}' is not a target that add_mir_executable() has made")
   endif()
-  get_property(real TARGET ${arg_TARGET} PROPERTY ALIASED_TARGET)
-  if(TARGET "${real}")
-    set(arg_TARGET ${real})
-  endif()
+  _mir14_real_target(${arg_TARGET} arg_TARGET)
   if(NOT DEFINED arg_EXIT)
     set(arg_EXIT 0)
   elseif(NOT arg_EXIT MATCHES "^([0-9]+|\\$<.*)$")
@@ -121,11 +56,14 @@ function(add_mir_test)
       ${file})
   endforeach()
   set(vm "")
+  set(vm_files "")
   if(NOT CMAKE_CROSSCOMPILING)
-    _mir14_vm_command(${arg_TARGET} vm)
+    _mir14_require_vm_module(${arg_TARGET} module)
+    _mir14_vm_command(${arg_TARGET} ${module} vm)
+    set(vm_files "$<TARGET_FILE:${arg_TARGET}>" "$<TARGET_FILE:${module}>")
   endif()
-  set(binary "$<TARGET_PROPERTY:${arg_TARGET},CROSSCOMPILING_EMULATOR>"
-    "$<TARGET_FILE:${arg_TARGET}>")
+  set(binary "$<TARGET_PROPERTY:${arg_TARGET},TEST_LAUNCHER>"
+    "$<TARGET_PROPERTY:${arg_TARGET},CROSSCOMPILING_EMULATOR>" "$<TARGET_FILE:${arg_TARGET}>")
   # From ARGV<n> and as code, since no list can hold every argument.
   set(arguments "")
   set(keyword "")
@@ -148,12 +86,17 @@ function(add_mir_test)
   file(GENERATE OUTPUT "${folder}/test.cmake" CONTENT "\
 set(vm_command [==[${vm}]==])
 set(binary_command [==[${binary}]==])
+set(linked_files [==[${vm_files}]==])
+set(compiler [==[${CMAKE_C_COMPILER}]==])
+set(compiler_id [==[${CMAKE_C_COMPILER_ID}]==])
+set(processor [==[${CMAKE_SYSTEM_PROCESSOR}]==])
+set(readelf [==[${CMAKE_READELF}]==])
 set(arguments ${arguments})
 set(input [==[${INPUT}]==])
 set(expected [==[${EXPECTED}]==])
 set(expected_status [==[${arg_EXIT}]==])
 set(folder [==[${folder}]==])
 include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14RunTest.cmake]==])
-")
+" CONDITION "$<COMPILE_LANGUAGE:C>") # Include directories may differ by language.
   add_test(NAME "${arg_NAME}" COMMAND "${CMAKE_COMMAND}" -P "${folder}/test.cmake")
 endfunction()

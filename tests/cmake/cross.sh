@@ -27,6 +27,9 @@ foreach(name by_name direct_calls routes)
   add_mir_test(NAME ${name} TARGET ${name} EXPECTED ${name}.txt)
 endforeach()
 END
+# The runtime and the shipped plugins are compiled within the project, but not as its settings say.
+sed -i 's/^project.*/&\nset(CMAKE_UNITY_BUILD ON)\nset(CMAKE_LINK_LIBRARIES_ONLY_TARGETS ON)/' \
+    project/CMakeLists.txt
 if [ "$2" = package ]; then
     quietly cmake -S project -B build -G Ninja \
         --toolchain "$MIR14_PREFIX/share/mir14/cmake/toolchains/$1.cmake"

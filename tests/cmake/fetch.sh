@@ -13,6 +13,12 @@ quietly git -C repository -c user.name=test -c user.email=test@example.invalid \
 
 cp -R "$MIR14_SOURCE/apps/starter" project
 cat >project/fetch.cmake <<'END'
+# None of these may change how Mir14 itself is built.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_LINK_LIBRARIES_ONLY_TARGETS ON)
+set(CMAKE_MAP_IMPORTED_CONFIG_NOCONFIG Absent)
+string(APPEND CMAKE_C_FLAGS " -Wall -Wfloat-equal -Werror -ffast-math")
+add_compile_options(-Wshadow)
 include(FetchContent)
 FetchContent_Declare(Mir14 GIT_REPOSITORY "${URL}" GIT_TAG main)
 FetchContent_MakeAvailable(Mir14)

@@ -39,5 +39,13 @@ rejects "usage: add_mir_plugin" 'add_mir_plugin(other no INTERFACE counter.mir S
 rejects "has no plugin 'teapot'" 'find_package(Mir14 REQUIRED COMPONENTS teapot)'
 rejects "cannot load the MODULE plugin counter" 'add_mir_executable(app STATIC main.mir)
 target_link_libraries(app counter)'
+rejects "cannot load the MODULE plugin counter" 'add_mir_executable(app main.mir PLUGINS counter)
+set(CMAKE_EXE_LINKER_FLAGS "-s -static")'
+if [[ $(cmake --version) == "cmake version 3.2"[2-5].* ]]; then
+    rejects "With CMAKE_CROSS_CONFIGS" 'set(CMAKE_CROSS_CONFIGS all)
+add_mir_executable(app main.mir)'
+fi
+rejects "only for 64-bit Linux" 'set(CMAKE_SIZEOF_VOID_P 4)
+find_package(Mir14 REQUIRED)'
 rejects "usage: install_mir_sources" 'install_mir_sources(counter)'
 rejects "is neither a plugin nor" 'install_mir_sources(Mir14::runtime DESTINATION share)'

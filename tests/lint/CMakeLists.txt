@@ -2,6 +2,7 @@
 # generated headers. Nothing runs them.
 set(starter "${Mir14_SOURCE_DIR}/apps/starter")
 set(features ../cmake/features)
+set(settings ../cmake/settings)
 set(shipping ../cmake/shipping)
 
 add_mir_plugin(lint_counter STATIC INTERFACE "${starter}/counter.mir" SOURCES "${starter}/counter.c")
@@ -14,6 +15,12 @@ add_mir_library(lint_rate STATIC ${features}/parts/rate.mir ${features}/downstre
   NAME rate PLUGINS lint_seven)
 add_mir_library(lint_answer STATIC ${shipping}/answer.hako ${shipping}/host.c
   NAME answer PLUGINS lint_own)
+add_mir_plugin(lint_twice STATIC
+  INTERFACE ${settings}/parts/twice.mir SOURCES ${settings}/parts/twice.c)
+add_mir_plugin(lint_words STATIC
+  INTERFACE ${settings}/parts/words.mir SOURCES ${settings}/parts/words.cpp)
+add_mir_library(lint_rules STATIC ${settings}/parts/rules.hako ${settings}/host.c
+  NAME rules PLUGINS lint_words)
 
 file(GLOB twins CONFIGURE_DEPENDS ../bench/programs/*.c)
 add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
@@ -22,13 +29,15 @@ add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
   ../bench/overheads/hello.c
   ${features}/parts/offset.c
   ${features}/scale.c
+  ${settings}/parts/count.c
+  ${settings}/third.c
   ../fuzz/compile.c
   ../fuzz/tlv.c
   ../tmd/random_host.c
   "${Mir14_SOURCE_DIR}/toolchain/asl/cbc_absent.c")
-target_compile_definitions(lint_rest PRIVATE FACTOR=2 [[EXTENSION=".mir"]])
+target_compile_definitions(lint_rest PRIVATE FACTOR=2 START=0 [[EXTENSION=".mir"]])
 target_link_libraries(lint_rest PRIVATE mir14_test_harness Mir14::headers)
 
-foreach(target IN ITEMS counter seven ignore own rate answer rest)
+foreach(target IN ITEMS counter seven ignore own rate answer twice words rules rest)
   mir14_own_code(lint_${target})
 endforeach()

@@ -53,8 +53,11 @@ void interface_write_header(FILE *stream, const MirProgram *program, const char 
 }
 
 void interface_write_glue(FILE *stream, const MirProgram *program, const char *library) {
+    // A project may run clang-tidy on all that it compiles, and cannot mend this file.
+    fputs("// NOLINTBEGIN\n", stream);
     if (library)
         write_library(stream, program, library, write_library_glue);
     else
         write_plugin(stream, program, write_plugin_glue);
+    fputs("// NOLINTEND\n", stream);
 }

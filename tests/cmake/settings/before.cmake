@@ -1,0 +1,23 @@
+set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_MAP_IMPORTED_CONFIG_RELEASE MinSizeRel Debug)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+set(CMAKE_C_STANDARD 90)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_INCLUDE_CURRENT_DIR ON)
+set(CMAKE_LINK_LIBRARIES_ONLY_TARGETS ON)
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+set(CMAKE_C_COMPILER_LAUNCHER env)
+set(CMAKE_C_LINKER_LAUNCHER env)
+set(CMAKE_JOB_POOLS compilers=1)
+set(CMAKE_JOB_POOL_COMPILE compilers)
+set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM env)
+
+set(CMAKE_RELEASE_POSTFIX -fast)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY_RELEASE "${PROJECT_BINARY_DIR}/programs")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY_RELEASE "${PROJECT_BINARY_DIR}/modules")
+
+# The sanitizer's link flag is for executables alone.
+add_compile_options(-fsanitize=address,undefined -Wall -Wextra -Wconversion -Wpedantic -Werror)
+string(APPEND CMAKE_EXE_LINKER_FLAGS " -fsanitize=address,undefined -Wl,--exclude-libs,ALL")

@@ -1,0 +1,5 @@
+int COUNT = START;
+
+int NAME(void) {
+    return ++COUNT;
+}
