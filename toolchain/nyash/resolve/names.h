@@ -39,10 +39,10 @@ struct Nyash {
     Files files; // The Nyash ones, each after those it imports.
     Table files_by_source;
     Table manifests; // By folder.
-    Table mentions;  // The names that the program's own files use; `f()` for a call, and `.main()`.
-    Table doubted_imports; // The set of those whose alias has been warned of.
+    Table mentions;  // The names that the program's own files use; `f()` or `.main()` for a call.
+    Table aliases;   // Of every file, to Import.
     Table rival_aliases;   // To an earlier Import with that alias, of a different file.
-    Table aliases;         // Of every file, to Import.
+    Table doubted_imports; // The set of those whose alias has been warned of.
 
     Boxes all_boxes; // In every language.
     Namespace boxes;
@@ -58,8 +58,9 @@ struct Nyash {
     Boxes collections; // They have `values()`, so `for` can go through them.
 
     Table function_prefixes; // The set of what comes before a dot in a function's name.
-    Table
-        fitting_variants; // These three remember the answers to questions that look at many boxes.
+
+    // The answers so far to questions that look at many boxes.
+    Table fitting_variants;
     Table alias_boxes;
     Table member_owners;
 
