@@ -2,3 +2,9 @@
 foreach(plugin files hakorune http json regex sqlite tcp window)
   add_subdirectory(${plugin})
 endforeach()
+
+# A cross build compiles the plugins from their installed sources, which include these headers.
+mir14_mirror("${CMAKE_CURRENT_SOURCE_DIR}/common" share/mir14/plugins/common)
+if(MIR14_INSTALL)
+  install(DIRECTORY common DESTINATION "${MIR14_INSTALL_DATADIR}/plugins")
+endif()

@@ -1,12 +1,27 @@
 // The two boxes that programs see, and the lives of the instances behind them.
 #include "bridge.h"
 
+#include "../common/guest.h"
+
 #include <search.h>
 #include <stdlib.h>
 
+typedef struct Reading {
+    const char *path;
+    const Listing *listing;
+} Reading;
+
+// toml++ recurses as deep as the manifest nests.
+static void read_listing(void *data) {
+    Reading *reading = data;
+    reading->listing = hakorune_read_listing(reading->path);
+}
+
 mir14_status hakorune_HakoruneManifest_birth(mir14_context *context, mir14_string path,
                                              hakorune_HakoruneManifest **result) {
-    const Listing *listing = hakorune_read_listing(path.chars);
+    Reading reading = {path.chars, NULL};
+    call_as_guest(read_listing, &reading);
+    const Listing *listing = reading.listing;
     *result = listing && !listing->error ? calloc(1, sizeof(hakorune_HakoruneManifest)) : NULL;
     if (*result) {
         (*result)->references = 1;

@@ -12,6 +12,7 @@ enum {
     STATUS_OK = 0,
     STATUS_SHORT_BUFFER = -1,
     STATUS_BAD_METHOD = -3,
+    STATUS_OUT_OF_MEMORY = -6,
     STATUS_BAD_INSTANCE = -8
 };
 

@@ -1,7 +1,8 @@
 // One call into a plugin: its arguments encoded as that plugin likes them, and room for its reply.
 #include "bridge.h"
 
-#include "../json/utf8.h"
+#include "../common/guest.h"
+#include "../common/utf8.h"
 
 #include <stdlib.h>
 
@@ -57,9 +58,9 @@ static mir14_status encode_string(mir14_context *context, const Call *call, mir1
                                   TlvEntry *entry) {
     if (text.length > TLV_LONGEST_PAYLOAD)
         return fail_argument(context, call, "ValueError", "is longer than 65535 bytes");
-    bool is_utf8 = valid_utf8_length(text) == text.length;
+    bool is_text = is_utf8(text.data, text.length);
     *entry = (TlvEntry){
-        .tag = is_utf8 ? TLV_STRING : TLV_BYTES, .bytes = text.data, .length = text.length};
+        .tag = is_text ? TLV_STRING : TLV_BYTES, .bytes = text.data, .length = text.length};
     return MIR14_OK;
 }
 
@@ -107,6 +108,21 @@ static bool wants_header(const Call *call, size_t count) {
     return !(call->type->deviations & CONNECTS_UNHEADED) || strcmp(method, "connect") != 0;
 }
 
+typedef struct Exchange {
+    Call *call;
+    const uint8_t *message;
+    size_t size;
+    uint8_t *reply;
+} Exchange;
+
+// Hakorune's plugins are written for a Rust host, which has a large stack and ignores SIGPIPE.
+static void exchange(void *data) {
+    const Exchange *parts = data;
+    Call *call = parts->call;
+    call->status = call->type->descriptor->invoke(call->instance, call->method_id, parts->message,
+                                                  parts->size, parts->reply, &call->reply_size);
+}
+
 // Some plugins succeed without writing a reply or its size, so the reply begins as an empty one.
 static mir14_status send_message(mir14_context *context, Call *call, const uint8_t *message,
                                  size_t size) {
@@ -126,8 +142,8 @@ static mir14_status send_message(mir14_context *context, Call *call, const uint8
         }
         memset(manifest->reply, 0, 2 * TLV_HEADER_SIZE);
         call->reply_size = manifest->reply_capacity;
-        call->status = call->type->descriptor->invoke(call->instance, call->method_id, message,
-                                                      size, manifest->reply, &call->reply_size);
+        if (!call_as_guest(exchange, &(Exchange){call, message, size, manifest->reply}))
+            return mir14_fail_out_of_memory(context);
     }
     if (call->status == STATUS_OK && call->reply_size > manifest->reply_capacity)
         return hakorune_fail_reply(context, call, "is longer than its buffer");
@@ -171,10 +187,14 @@ mir14_status hakorune_invoke(mir14_context *context, Call *call, mir14_value arg
 int32_t hakorune_finalise(const Instance *instance) {
     uint8_t message[TLV_HEADER_SIZE];
     uint8_t reply[FINI_REPLY_CAPACITY] = {0};
-    size_t reply_size = sizeof(reply);
     hakorune_tlv_encode(&(TlvEntry){0}, 0, message);
-    int32_t status = instance->type->descriptor->invoke(
-        instance->handle.instance, METHOD_FINI, message, sizeof(message), reply, &reply_size);
+    Call call = {.type = instance->type,
+                 .instance = instance->handle.instance,
+                 .method_id = METHOD_FINI,
+                 .status = STATUS_OUT_OF_MEMORY,
+                 .reply_size = sizeof(reply)};
+    call_as_guest(exchange, &(Exchange){&call, message, sizeof(message), reply});
+    int32_t status = call.status;
     bool is_harmless = status == STATUS_BAD_METHOD || status == STATUS_BAD_INSTANCE ||
                        status == STATUS_SHORT_BUFFER;
     return is_harmless ? STATUS_OK : status;

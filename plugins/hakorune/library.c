@@ -1,6 +1,8 @@
 // Finds libraries, their box types and their methods' ids.
 #include "bridge.h"
 
+#include "../common/guest.h"
+
 #include <dlfcn.h>
 #include <glob.h>
 #include <stdio.h>
@@ -12,30 +14,48 @@ enum {
     LONGEST_SYMBOL = 1024
 };
 
-// A library is never unloaded, since it may have started threads; and is initialised only once.
-static mir14_status open_file(mir14_context *context, const char *path, void **handle) {
-    *handle = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-    if (*handle)
-        return MIR14_OK;
-    *handle = dlopen(path, RTLD_NOW | RTLD_NODELETE);
-    if (!*handle)
-        return mir14_fail(context, "PluginError", "cannot load %s", dlerror());
-    int32_t (*initialise)(void) = (int32_t (*)(void))dlsym(*handle, "nyash_plugin_init");
-    if (initialise)
-        initialise();
-    return MIR14_OK;
+// A library is never unloaded, since it may have started threads; and is initialised only once,
+// before any thread uses it.
+static void *open_file(const char *path) {
+    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&loading);
+    void *handle = dlopen(path, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+    if (!handle && (handle = dlopen(path, RTLD_NOW | RTLD_NODELETE))) {
+        int32_t (*initialise)(void) = (int32_t (*)(void))dlsym(handle, "nyash_plugin_init");
+        if (initialise)
+            initialise();
+    }
+    pthread_mutex_unlock(&loading);
+    return handle;
+}
+
+typedef struct Search {
+    const char *pattern;
+    bool exists;
+    void *handle;
+} Search;
+
+// Which file glob() lists first depends on the locale.
+static void open_first_match(void *data) {
+    Search *search = data;
+    glob_t found = {0};
+    search->exists = glob(search->pattern, 0, NULL, &found) == 0;
+    if (search->exists)
+        search->handle = open_file(found.gl_pathv[0]);
+    globfree(&found);
 }
 
 static mir14_status open_library(mir14_context *context, const ListedLibrary *listed,
                                  void **handle) {
     mir14_value tried = mir14_new_cstring(context, "");
     for (const ListedPath *path = listed->paths; path; path = path->next) {
-        glob_t found = {0};
-        bool exists = glob(path->pattern, 0, NULL, &found) == 0;
-        mir14_status status = exists ? open_file(context, found.gl_pathv[0], handle) : MIR14_OK;
-        globfree(&found);
-        if (exists)
-            return status;
+        Search search = {.pattern = path->pattern};
+        if (!call_as_guest(open_first_match, &search))
+            return mir14_fail_out_of_memory(context);
+        *handle = search.handle;
+        if (search.exists)
+            return *handle ? MIR14_OK
+                           : mir14_fail(context, "PluginError", "cannot load %s", dlerror());
         tried =
             mir14_format(context, "%s '%s'", mir14_string_of(context, tried).chars, path->pattern);
     }
