@@ -14,5 +14,7 @@ mir14_add_stage(json
     stale.c
     write.c
     write_body.c
+    "${Mir14_SOURCE_DIR}/plugins/json/scanner.c"
   USES mir14_mir PkgConfig::MIR14_CJSON
 )
+target_link_libraries(mir14_json PRIVATE Mir14::headers)

@@ -1,9 +1,8 @@
 #include "json/document.h"
 
-#include <cJSON.h>
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
+#include "plugins/json/scanner.h"
+#include "support/vector.h"
+
 #include <string.h>
 
 static const char *const kind_names[] = {
@@ -11,208 +10,105 @@ static const char *const kind_names[] = {
     [JSON_STRING] = "a string", [JSON_ARRAY] = "an array", [JSON_OBJECT] = "an object",
 };
 
-// A place in the text, which only moves forward.
-typedef struct Cursor {
+typedef struct Parser {
     Session *session;
-    const char *next;
-    const char *end;
-    Location location;
-} Cursor;
+    JsonScanner scanner;
+    Location location;   // Of the last token.
+    const char *located; // The byte at that location.
+    VECTOR(Json) items;  // Those read so far of the containers that are open, outermost first.
+} Parser;
 
-static Cursor cursor_at_start(Session *session, const Source *source) {
-    const char *start = source->text.bytes;
-    return (Cursor){session, start, start + source->text.length, {source, 1, 1}};
-}
-
-static void advance(Cursor *cursor, size_t count) {
-    for (; count > 0 && cursor->next < cursor->end; count--) {
-        bool ends_line = *cursor->next++ == '\n';
-        cursor->location.line += ends_line;
-        cursor->location.column = ends_line ? 1 : cursor->location.column + 1;
-    }
-}
-
-static void skip_any_of(Cursor *cursor, const char *characters) {
-    advance(cursor, strspn(cursor->next, characters));
-}
-
-static _Noreturn void fail_unexpected(const Cursor *cursor) {
-    unsigned char byte = (unsigned char)*cursor->next;
-    if (cursor->next == cursor->end)
-        fail_at(cursor->session, cursor->location, "broken JSON: the file ends too early");
+static _Noreturn void fail_unexpected(const Parser *parser) {
+    unsigned char byte = (unsigned char)*parser->scanner.start;
+    if (parser->scanner.start == parser->scanner.end)
+        fail_at(parser->session, parser->location, "broken JSON: the file ends too early");
     if (byte < ' ' || byte > '~')
-        fail_at(cursor->session, cursor->location, "broken JSON: unexpected byte 0x%02x", byte);
-    fail_at(cursor->session, cursor->location, "broken JSON: unexpected '%c'", byte);
+        fail_at(parser->session, parser->location, "broken JSON: unexpected byte 0x%02x", byte);
+    fail_at(parser->session, parser->location, "broken JSON: unexpected '%c'", byte);
 }
 
-// cJSON takes any control character for white space, which JSON does not.
-static void skip_to_token(Cursor *cursor) {
-    skip_any_of(cursor, " \t\r\n,:]}");
-    if ((unsigned char)*cursor->next < ' ')
-        fail_unexpected(cursor);
+static _Noreturn void fail_at_fault(const Parser *parser) {
+    static const char *const messages[] = {
+        [JSON_FAULT_NO_KEY] = "expected a key in quotes",
+        [JSON_FAULT_NUMBER] = "this is not a number",
+        [JSON_FAULT_OPEN_STRING] = "this string does not end on its line",
+        [JSON_FAULT_ESCAPE] = "unknown escape",
+        [JSON_FAULT_HEX_DIGITS] = "\\u needs four hex digits",
+        [JSON_FAULT_SURROGATE] = "this string has half a surrogate pair",
+    };
+    JsonFault fault = parser->scanner.fault;
+    if (fault == JSON_FAULT_TOO_DEEP)
+        fail_at(parser->session, parser->location, "JSON nests more than %d deep",
+                JSON_NESTING_LIMIT);
+    if (!messages[fault])
+        fail_unexpected(parser);
+    fail_at(parser->session, parser->location, "broken JSON: %s", messages[fault]);
 }
 
-static void pass_escape(Cursor *cursor) {
-    const char *escape = cursor->next + 1;
-    bool is_unicode = *escape == 'u';
-    for (size_t i = 1; is_unicode && i <= 4; i++)
-        if (!escape[i] || !strchr("0123456789abcdefABCDEF", escape[i]))
-            fail_at(cursor->session, cursor->location, "broken JSON: \\u needs four hex digits");
-    if (!*escape || !strchr("\"\\/bfnrtu", *escape))
-        fail_at(cursor->session, cursor->location, "broken JSON: unknown escape");
-    advance(cursor, 2);
-}
-
-static bool is_at_escape(const char *text, const char *escape) {
-    return strncmp(text, escape, strlen(escape)) == 0;
-}
-
-// cJSON cannot hold a NUL, so it is given a copy with \u0001 in place of each \u0000.
-static const char *hide_nuls(Arena *arena, Text text) {
-    char *copy = string_copy(arena, text.bytes, text.length);
-    for (char *escape = copy; (escape = strchr(escape, '\\')) && escape[1] != '\0'; escape += 2) {
-        if (is_at_escape(escape, "\\u0000"))
-            escape[strlen("\\u000")] = '1';
+static JsonToken next_token(Parser *parser) {
+    JsonToken token = json_scanner_next(&parser->scanner);
+    for (; parser->located < parser->scanner.start; parser->located++) {
+        bool ends_line = *parser->located == '\n';
+        parser->location.line += ends_line;
+        parser->location.column = ends_line ? 1 : parser->location.column + 1;
     }
-    return copy;
+    if (token == JSON_TOKEN_FAULT)
+        fail_at_fault(parser);
+    return token;
 }
 
-// If the character at `text` was decoded as a 1, makes the next such byte what it should be. Gives
-// where to look on from.
-static char *restore_nul(char *decoded, const char *text) {
-    bool is_nul = is_at_escape(text, "\\u0000");
-    if (!is_nul && *text != '\1' && !is_at_escape(text, "\\u0001"))
-        return decoded;
-    char *byte = strchr(decoded, '\1');
-    if (byte)
-        *byte++ = is_nul ? '\0' : '\1';
-    return byte;
+static Text token_text(const Parser *parser) {
+    return (Text){parser->scanner.start, (size_t)(parser->scanner.next - parser->scanner.start)};
 }
 
-// Passes a string, and puts its NULs back into `decoded`, unless that is NULL.
-static void pass_string(Cursor *cursor, char *decoded) {
-    Location start = cursor->location;
-    advance(cursor, 1);
-    while (*cursor->next != '"') {
-        if (cursor->next == cursor->end || *cursor->next == '\n' || *cursor->next == '\r')
-            fail_at(cursor->session, start, "broken JSON: this string does not end on its line");
-        if (*cursor->next == '\0')
-            fail_unexpected(cursor);
-        if (decoded)
-            decoded = restore_nul(decoded, cursor->next);
-        if (*cursor->next == '\\')
-            pass_escape(cursor);
-        else
-            advance(cursor, 1);
+static Text decode_string(const Parser *parser) {
+    char *bytes = ARENA_ARRAY(parser->session->arena, char, token_text(parser).length);
+    return (Text){bytes, json_scanner_decode(&parser->scanner, bytes)};
+}
+
+static Json read_value(Parser *parser, JsonToken token);
+
+static void read_items(Parser *parser, Json *container) {
+    Arena *arena = parser->session->arena;
+    size_t first = parser->items.count;
+    for (JsonToken token; (token = next_token(parser)) != JSON_TOKEN_CLOSE;) {
+        bool has_key = token == JSON_TOKEN_KEY;
+        Text key = has_key ? decode_string(parser) : (Text){0};
+        Json item = read_value(parser, has_key ? next_token(parser) : token);
+        item.key = key;
+        VECTOR_PUSH(arena, &parser->items, item);
     }
-    advance(cursor, 1);
+    container->count = parser->items.count - first;
+    Json *items = ARENA_ARRAY(arena, Json, container->count);
+    for (size_t i = 0; i < container->count; i++)
+        items[i] = parser->items.items[first + i];
+    container->items = items;
+    parser->items.count = first;
 }
 
-static Text take_string(Cursor *cursor, const char *decoded) {
-    size_t length = strlen(decoded);
-    char *bytes = string_copy(cursor->session->arena, decoded, length);
-    pass_string(cursor, bytes);
-    return (Text){bytes, length};
-}
-
-static Text take_word(Cursor *cursor) {
-    Text word = {cursor->next, strspn(cursor->next, "+-.0123456789Eaeflnrstu")};
-    advance(cursor, word.length);
-    return word;
-}
-
-static JsonKind kind_of(const cJSON *node) {
-    if (cJSON_IsObject(node))
-        return JSON_OBJECT;
-    if (cJSON_IsArray(node))
-        return JSON_ARRAY;
-    if (cJSON_IsString(node))
-        return JSON_STRING;
-    if (cJSON_IsNumber(node))
-        return JSON_NUMBER;
-    return cJSON_IsBool(node) ? JSON_BOOL : JSON_NULL;
-}
-
-static void convert(Cursor *cursor, const cJSON *node, Json *value) {
-    if (node->string) {
-        skip_to_token(cursor);
-        value->key = take_string(cursor, node->string);
-    }
-    skip_to_token(cursor);
-    value->kind = kind_of(node);
-    value->location = cursor->location;
-    if (value->kind == JSON_STRING) {
-        value->text = take_string(cursor, node->valuestring);
-    } else if (value->kind == JSON_ARRAY || value->kind == JSON_OBJECT) {
-        advance(cursor, 1);
-        value->count = (size_t)cJSON_GetArraySize(node);
-        Json *items = ARENA_ARRAY(cursor->session->arena, Json, value->count);
-        value->items = items;
-        for (const cJSON *child = node->child; child; child = child->next)
-            convert(cursor, child, items++);
-    } else {
-        value->text = take_word(cursor);
-    }
-}
-
-// cJSON says only where it stopped, which for a key or a string is past the fault.
-static _Noreturn void explain_failure(Cursor cursor, const char *stop) {
-    char open[CJSON_NESTING_LIMIT + 1] = {0};
-    size_t depth = 0;
-    char previous = '\0';
-    for (skip_any_of(&cursor, " \t\r\n"); cursor.next <= stop && cursor.next < cursor.end;
-         skip_any_of(&cursor, " \t\r\n")) {
-        char token = *cursor.next;
-        bool wants_key = open[depth] == '{' && (previous == ',' || previous == '{');
-        if (wants_key && token != '"' && (token != '}' || previous == ','))
-            fail_at(cursor.session, cursor.location, "broken JSON: expected a key in quotes");
-        if ((token == '{' || token == '[') && depth == CJSON_NESTING_LIMIT)
-            fail_at(cursor.session, cursor.location, "JSON nests more than %d deep",
-                    CJSON_NESTING_LIMIT);
-        if (cursor.next == stop)
-            break;
-        if (token == '{' || token == '[')
-            open[++depth] = token;
-        depth -= depth > 0 && (token == '}' || token == ']');
-        Location start = cursor.location;
-        if (token == '"')
-            pass_string(&cursor, NULL);
-        else
-            advance(&cursor, 1);
-        if (cursor.next > stop)
-            fail_at(cursor.session, start, "broken JSON: this string has half a surrogate pair");
-        previous = token;
-    }
-    fail_unexpected(&cursor);
-}
-
-static void delete_tree(void *tree) {
-    cJSON_Delete(tree);
+static Json read_value(Parser *parser, JsonToken token) {
+    static const JsonKind kinds[] = {
+        [JSON_TOKEN_NULL] = JSON_NULL,    [JSON_TOKEN_FALSE] = JSON_BOOL,
+        [JSON_TOKEN_TRUE] = JSON_BOOL,    [JSON_TOKEN_INTEGER] = JSON_NUMBER,
+        [JSON_TOKEN_FLOAT] = JSON_NUMBER, [JSON_TOKEN_STRING] = JSON_STRING,
+        [JSON_TOKEN_ARRAY] = JSON_ARRAY,  [JSON_TOKEN_OBJECT] = JSON_OBJECT,
+    };
+    Json value = {.kind = kinds[token], .location = parser->location};
+    if (value.kind == JSON_ARRAY || value.kind == JSON_OBJECT)
+        read_items(parser, &value);
+    else
+        value.text = value.kind == JSON_STRING ? decode_string(parser) : token_text(parser);
+    return value;
 }
 
 const Json *json_parse(Session *session, const Source *source) {
-    Cursor cursor = cursor_at_start(session, source);
-    const char *text = hide_nuls(session->arena, source->text);
-    const char *stop = text;
-    errno = 0;
-    cJSON *tree = cJSON_ParseWithLengthOpts(text, source->text.length + 1, &stop, false);
-    stop = cursor.next + (stop - text);
-    if (!tree && errno == ENOMEM)
-        out_of_memory();
-    if (!tree)
-        explain_failure(cursor, stop);
-    session_defer(session, delete_tree, tree);
-    // cJSON skips a byte order mark, so a second one would put the walk out of step.
-    if ((unsigned char)*cursor.next > '~')
-        fail_unexpected(&cursor);
+    const char *start = source->text.bytes;
+    // Stored files may have unescaped tabs and the like in strings, and must go on opening.
+    JsonScanner scanner = {.next = start, .end = start + source->text.length, .is_lenient = true};
+    Parser parser = {session, scanner, .location = {source, 1, 1}, .located = start};
     Json *root = ARENA_NEW(session->arena, Json);
-    convert(&cursor, tree, root);
-    if (cursor.next > stop)
-        fail_at(session, root->location, "broken JSON: this is not a value");
-    advance(&cursor, (size_t)(stop - cursor.next));
-    skip_any_of(&cursor, " \t\r\n");
-    if (cursor.next != cursor.end)
-        fail_unexpected(&cursor);
+    *root = read_value(&parser, next_token(&parser));
+    next_token(&parser); // Fails unless the text ends here.
     return root;
 }
 
@@ -268,16 +164,15 @@ int64_t json_integer(Session *session, const Json *value) {
     if (!json_is_integer(value))
         fail_at(session, value->location, "expected an integer, found %.*s", (int)digits.length,
                 digits.bytes);
-    errno = 0;
-    int64_t integer = strtoll(digits.bytes, NULL, 10);
-    if (errno == ERANGE)
+    int64_t integer = 0;
+    if (!json_scanned_integer(digits.bytes, &integer))
         fail_at(session, value->location, "this integer is out of the range of 64 bits");
     return integer;
 }
 
 double json_float(Session *session, const Json *value) {
-    double real = strtod(json_expect(session, value, JSON_NUMBER)->text.bytes, NULL);
-    if (isinf(real))
+    double real = 0;
+    if (!json_scanned_float(json_expect(session, value, JSON_NUMBER)->text.bytes, &real))
         fail_at(session, value->location, "this number is out of the range of a float");
     return real;
 }

@@ -1,6 +1,5 @@
-// A JSON file as a tree in the session's arena. cJSON parses it; one walk of the text beside its
-// tree restores what it drops: each value's place, a number's digits, and a string's NULs.
-// Reading is linear, and arrays are indexed in constant time.
+// A JSON file as a tree in the session's arena. It keeps each value's place, a number's digits,
+// and a string's NULs. Reading is linear, and arrays are indexed in constant time.
 //
 // Whatever takes a session fails, at the value to blame, if the file is not as asked.
 #pragma once
