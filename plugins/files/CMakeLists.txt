@@ -1,1 +1,1 @@
-mir14_ship_plugin(files INTERFACE files.mir SOURCES file.c paths.c)
+mir14_ship_plugin(files INTERFACE files.mir SOURCES file.c paths.c whole.c)

@@ -1,10 +1,14 @@
 // What is done to a path without opening it.
+#include "../common/values.h"
 #include "failure.h"
 
 #include <dirent.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // Only absence is an answer: a path that cannot be examined is an error.
 static mir14_status judge(mir14_context *context, int outcome, mir14_string path, bool *exists) {
@@ -24,10 +28,6 @@ mir14_status files_isLink(mir14_context *context, mir14_string path, bool *resul
     mir14_status status = judge(context, lstat(path.chars, &facts), path, result);
     *result = *result && S_ISLNK(facts.st_mode);
     return status;
-}
-
-static void put(mir14_context *context, mir14_value map, const char *key, mir14_value value) {
-    mir14_set_entry(context, map, mir14_new_cstring(context, key), value);
 }
 
 mir14_status files_status(mir14_context *context, mir14_string path, mir14_value *result) {
@@ -113,8 +113,7 @@ mir14_status files_remove(mir14_context *context, mir14_string path) {
 mir14_status files_rename(mir14_context *context, mir14_string source, mir14_string target) {
     if (rename(source.chars, target.chars) == 0)
         return MIR14_OK;
-    return mir14_fail(context, "IOError", "cannot rename '%s' to '%s': %s", source.chars,
-                      target.chars, strerror(errno));
+    return fail_between(context, "rename", source.chars, target.chars);
 }
 
 mir14_status files_resolve(mir14_context *context, mir14_string path, mir14_value *result) {
@@ -123,5 +122,45 @@ mir14_status files_resolve(mir14_context *context, mir14_string path, mir14_valu
         return fail_to(context, "resolve", path.chars);
     *result = mir14_new_cstring(context, resolved);
     free(resolved);
+    return MIR14_OK;
+}
+
+mir14_status files_permissions(mir14_context *context, mir14_string path, mir14_value *result) {
+    struct stat facts;
+    if (stat(path.chars, &facts) != 0)
+        return fail_to(context, "examine", path.chars);
+    *result = mir14_format(context, "%03o", facts.st_mode & ALLPERMS);
+    return MIR14_OK;
+}
+
+mir14_status files_setPermissions(mir14_context *context, mir14_string path, mir14_string digits) {
+    if (digits.length < 3 || digits.length > 4 || strspn(digits.chars, "01234567") < digits.length)
+        return mir14_fail(context, "ValueError", "'%s' is not three or four octal digits, like 644",
+                          digits.chars);
+    if (TEMP_FAILURE_RETRY(chmod(path.chars, (mode_t)strtoul(digits.chars, NULL, 8))) != 0)
+        return fail_to(context, "set the permissions of", path.chars);
+    return MIR14_OK;
+}
+
+mir14_status files_makeLink(mir14_context *context, mir14_string target, mir14_string path) {
+    if (symlink(target.chars, path.chars) != 0)
+        return fail_between(context, "link", path.chars, target.chars);
+    return MIR14_OK;
+}
+
+mir14_status files_makeHardLink(mir14_context *context, mir14_string target, mir14_string path) {
+    if (linkat(AT_FDCWD, target.chars, AT_FDCWD, path.chars, AT_SYMLINK_FOLLOW) != 0)
+        return fail_between(context, "link", path.chars, target.chars);
+    return MIR14_OK;
+}
+
+mir14_status files_readLink(mir14_context *context, mir14_string path, mir14_value *result) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path.chars, target, sizeof(target));
+    if (length < 0 && errno == EINVAL)
+        return mir14_fail(context, "IOError", "'%s' is not a link", path.chars);
+    if (length < 0)
+        return fail_to(context, "read the link", path.chars);
+    *result = mir14_new_string(context, target, (size_t)length);
     return MIR14_OK;
 }
