@@ -11,8 +11,8 @@ build=$root/build
 
 toolchain_packages="build-essential cmake ninja-build pkg-config libffi-dev libcjson-dev
     libtomlplusplus-dev coinor-libcbc-dev"
-plugin_packages="libpcre2-dev libsqlite3-dev libcurl4-openssl-dev libsdl2-dev"
-test_packages="git gdb xvfb xauth xdotool zlib1g-dev qemu-user"
+plugin_packages="libpcre2-dev libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libsdl2-dev"
+test_packages="git gdb xvfb xauth xdotool openssl locales qemu-user"
 cross_targets="riscv64 aarch64 sparc64"
 
 is_installed() {
