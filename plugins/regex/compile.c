@@ -1,0 +1,167 @@
+// Compiling a pattern.
+#include "scan.h"
+
+#include "../common/buffer.h"
+#include "../common/stack.h"
+
+#include <stdio.h>
+
+typedef struct Compilation {
+    mir14_bytes pattern;
+    uint32_t options;
+    regex_Regex made;
+    int error;
+    PCRE2_SIZE error_offset;
+} Compilation;
+
+static mir14_status parse_flags(mir14_context *context, const char *flags, uint32_t *options) {
+    static const char LETTERS[] = "imsxub";
+    static const uint32_t OPTIONS[] = {PCRE2_CASELESS, PCRE2_MULTILINE, PCRE2_DOTALL,
+                                       PCRE2_EXTENDED, PCRE2_UCP,       PCRE2_NEVER_UTF};
+    // After \C has matched part of a character, PCRE2's behaviour is undefined.
+    const uint32_t for_text = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C;
+    *options = strchr(flags, 'b') ? 0 : for_text;
+    for (const char *flag = flags; *flag != '\0'; flag++) {
+        const char *letter = strchr(LETTERS, *flag);
+        if (!letter)
+            return mir14_fail(context, "ValueError", "the flags '%s' are not all among %s", flags,
+                              LETTERS);
+        *options |= OPTIONS[letter - LETTERS];
+    }
+    return MIR14_OK;
+}
+
+static pcre2_code *compile_text(Compilation *compilation, mir14_bytes pattern, uint32_t options) {
+    return pcre2_compile(pattern.data, pattern.length, options, &compilation->error,
+                         &compilation->error_offset, NULL);
+}
+
+// With PCRE2_MATCH_INVALID_UTF, the JIT of PCRE2 10.42 lets \D, \S and \W match no character beyond
+// ASCII. It gets [\D], [\S] and [\W] right, so they are written as those.
+
+static bool is_negated_type(mir14_bytes pattern, size_t offset) {
+    return offset + 1 < pattern.length && pattern.data[offset] == '\\' &&
+           pattern.data[offset + 1] != 0 && strchr("DSW", pattern.data[offset + 1]);
+}
+
+static bool may_have_negated_type(mir14_bytes pattern) {
+    for (size_t offset = 0; offset < pattern.length; offset++) {
+        if (is_negated_type(pattern, offset))
+            return true;
+    }
+    return false;
+}
+
+// Between \Q and \E, a backslash is an item of one byte.
+static int mark_item(pcre2_callout_enumerate_block *item, void *starts_item) {
+    if (item->next_item_length > 1)
+        ((bool *)starts_item)[item->pattern_position] = true;
+    return 0;
+}
+
+// PCRE2 itself says where the items of a pattern start, by putting a callout before each. So what
+// only looks like one, in a class, a quotation or a comment, is left alone.
+static bool find_items(Compilation *compilation, bool *starts_item) {
+    pcre2_code *code =
+        compile_text(compilation, compilation->pattern, compilation->options | PCRE2_AUTO_CALLOUT);
+    if (code)
+        pcre2_callout_enumerate(code, mark_item, starts_item);
+    pcre2_code_free(code);
+    return code != NULL;
+}
+
+// Gives NULL on failure, as when the longer pattern is too large.
+static pcre2_code *compile_with_brackets(Compilation *compilation) {
+    mir14_bytes pattern = compilation->pattern;
+    bool *starts_item = calloc(pattern.length + 1, sizeof(bool));
+    Buffer text = {.has_failed = !starts_item || !find_items(compilation, starts_item)};
+    for (size_t offset = 0; offset < pattern.length && !text.has_failed; offset++) {
+        if (starts_item[offset] && is_negated_type(pattern, offset))
+            buffer_append(&text, (char[]){'[', '\\', (char)pattern.data[++offset], ']'}, 4);
+        else
+            buffer_append(&text, pattern.data + offset, 1);
+    }
+    mir14_bytes bracketed = {(const uint8_t *)text.bytes, text.length};
+    pcre2_code *code =
+        text.has_failed ? NULL : compile_text(compilation, bracketed, compilation->options);
+    free(text.bytes);
+    free(starts_item);
+    return code;
+}
+
+// Gives false if the interpreter must be used, which gives the same answers.
+static bool compile_to_machine_code(Compilation *compilation) {
+    regex_Regex *made = &compilation->made;
+    if ((compilation->options & PCRE2_UTF) && may_have_negated_type(compilation->pattern)) {
+        pcre2_code *code = compile_with_brackets(compilation);
+        if (!code)
+            return false;
+        pcre2_code_free(made->code);
+        made->code = code;
+    }
+    size_t size = 0;
+    pcre2_jit_compile(made->code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(made->code, PCRE2_INFO_JITSIZE, &size);
+    return size > 0;
+}
+
+// Both of PCRE2's compilers recurse as deep as the pattern nests.
+static void compile(void *data) {
+    Compilation *compilation = data;
+    regex_Regex *made = &compilation->made;
+    made->code = compile_text(compilation, compilation->pattern, compilation->options);
+    if (!made->code)
+        return;
+    if (!compile_to_machine_code(compilation) && (compilation->options & PCRE2_UTF))
+        made->code_for_valid_text = compile_text(compilation, compilation->pattern,
+                                                 compilation->options & ~PCRE2_MATCH_INVALID_UTF);
+    made->match = pcre2_match_data_create_from_pattern(made->code, NULL);
+}
+
+static void free_parts(regex_Regex *regex) {
+    pcre2_match_data_free(regex->match);
+    pcre2_code_free(regex->code_for_valid_text);
+    pcre2_code_free(regex->code);
+}
+
+mir14_status regex_Regex_birth(mir14_context *context, mir14_bytes pattern, mir14_string flags,
+                               regex_Regex **result) {
+    Compilation compilation = {.pattern = pattern};
+    mir14_status status =
+        parse_flags(context, flags.chars ? flags.chars : "", &compilation.options);
+    if (status != MIR14_OK)
+        return status;
+    if (!call_with_enough_stack(compile, &compilation))
+        return mir14_fail_out_of_memory(context);
+    if (!compilation.made.code) {
+        char situation[64];
+        snprintf(situation, sizeof(situation), "bad pattern at byte %zu", compilation.error_offset);
+        return regex_fail_with_code(context, situation, compilation.error);
+    }
+    *result = compilation.made.match ? malloc(sizeof(regex_Regex)) : NULL;
+    if (!*result) {
+        free_parts(&compilation.made);
+        return mir14_fail_out_of_memory(context);
+    }
+    **result = compilation.made;
+    return MIR14_OK;
+}
+
+void regex_Regex_fini(regex_Regex *self) {
+    free_parts(self);
+    free(self);
+}
+
+// Backslashes would not do for every flag: with `x` and `b`, the byte 0x85 is white space even
+// inside a character. Between \Q and \E, only \E means anything.
+mir14_value regex_escape(mir14_context *context, mir14_bytes text) {
+    Buffer pattern = {0};
+    buffer_append_text(&pattern, "\\Q");
+    for (size_t i = 0; i < text.length; i++) {
+        if (i > 0 && text.data[i - 1] == '\\' && text.data[i] == 'E')
+            buffer_append_text(&pattern, "\\E\\Q");
+        buffer_append(&pattern, text.data + i, 1);
+    }
+    buffer_append_text(&pattern, "\\E");
+    return buffer_finish(context, &pattern);
+}
