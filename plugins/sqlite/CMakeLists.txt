@@ -1,2 +1,2 @@
-mir14_ship_plugin(sqlite INTERFACE sqlite.mir SOURCES database.c statement.c
+mir14_ship_plugin(sqlite INTERFACE sqlite.mir SOURCES database.c errors.c hosting.c statement.c
   PKG_CONFIG sqlite3>=3.37)

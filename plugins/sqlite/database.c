@@ -1,16 +1,12 @@
 #include "boxes.h"
 
+#include "../common/c_locale.h"
+
 #include <stdlib.h>
 
 enum {
     LOCK_WAIT_MILLISECONDS = 5000
 };
-
-mir14_status sqlite_fail_in(mir14_context *context, sqlite3 *connection) {
-    if (sqlite3_errcode(connection) == SQLITE_NOMEM)
-        return mir14_fail_out_of_memory(context);
-    return mir14_fail(context, "DatabaseError", "%s", sqlite3_errmsg(connection));
-}
 
 static int open_flags(const char *mode) {
     if (!mode || strcmp(mode, "rwc") == 0)
@@ -29,27 +25,40 @@ static const char *literal_path(mir14_context *context, mir14_string path) {
     return mir14_string_of(context, mir14_format(context, "./%s", path.chars)).chars;
 }
 
+static mir14_status fail_to_open(mir14_context *context, sqlite3 *connection, const char *path) {
+    int code = sqlite3_extended_errcode(connection);
+    int reason = connection ? sqlite3_system_errno(connection) : 0;
+    return sqlite_fail(context, code,
+                       mir14_format(context, "cannot open '%s': %s%s%s", path, sqlite3_errstr(code),
+                                    reason ? ": " : "", reason ? describe_errno(reason) : ""));
+}
+
+static void configure(sqlite3 *connection) {
+    sqlite3_extended_result_codes(connection, true);
+    sqlite3_busy_timeout(connection, LOCK_WAIT_MILLISECONDS);
+    // In some builds, such as Debian's, SQL could otherwise give SQLite an address to call.
+    sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, NULL);
+}
+
 mir14_status sqlite_Database_birth(mir14_context *context, mir14_string path, mir14_string mode,
                                    sqlite_Database **result) {
     int flags = open_flags(mode.chars);
     if (flags == 0)
         return mir14_fail(context, "ValueError", "'%s' is not a mode: use rwc, rw or ro",
                           mode.chars);
-    sqlite_Database *database = malloc(sizeof(sqlite_Database));
+    sqlite_Database *database = calloc(1, sizeof(sqlite_Database));
     if (!database)
         return mir14_fail_out_of_memory(context);
     // One thread uses a runtime instance at a time, so the connection needs no lock.
     int code = sqlite3_open_v2(literal_path(context, path), &database->connection,
-                               flags | SQLITE_OPEN_NOMUTEX, NULL);
+                               flags | SQLITE_OPEN_NOMUTEX, sqlite_vfs_name());
     if (code != SQLITE_OK) {
+        mir14_status status = fail_to_open(context, database->connection, path.chars);
         sqlite3_close(database->connection);
         free(database);
-        if (code == SQLITE_NOMEM)
-            return mir14_fail_out_of_memory(context);
-        return mir14_fail(context, "DatabaseError", "cannot open '%s': %s", path.chars,
-                          sqlite3_errstr(code));
+        return status;
     }
-    sqlite3_busy_timeout(database->connection, LOCK_WAIT_MILLISECONDS);
+    configure(database->connection);
     *result = database;
     return MIR14_OK;
 }
@@ -84,10 +93,10 @@ static mir14_status compile_next(mir14_context *context, sqlite_Database *databa
                                  const char **sql, sqlite3_stmt **compiled) {
     *compiled = NULL;
     mir14_status status = check_open(context, database);
-    if (status == MIR14_OK &&
-        sqlite3_prepare_v2(database->connection, *sql, -1, compiled, sql) != SQLITE_OK)
-        return sqlite_fail_in(context, database->connection);
-    return status;
+    if (status != MIR14_OK)
+        return status;
+    return sqlite_check(context, database->connection,
+                        sqlite_prepare_safely(database->connection, sql, compiled));
 }
 
 static mir14_status compile_one(mir14_context *context, sqlite_Database *database, const char *sql,
@@ -100,7 +109,8 @@ static mir14_status compile_one(mir14_context *context, sqlite_Database *databas
         return MIR14_OK;
     sqlite3_finalize(*compiled);
     *compiled = NULL;
-    return mir14_fail(context, "DatabaseError", "expected exactly one SQL statement");
+    return sqlite_fail(context, SQLITE_MISUSE,
+                       mir14_new_cstring(context, "expected exactly one SQL statement"));
 }
 
 mir14_status sqlite_Database_execute(mir14_context *context, sqlite_Database *self,
@@ -125,7 +135,7 @@ mir14_status sqlite_Database_query(mir14_context *context, sqlite_Database *self
     sqlite3_stmt *compiled = NULL;
     mir14_status status = compile_one(context, self, sql.chars, &compiled);
     if (compiled)
-        status = sqlite_query_compiled(context, compiled, parameters, result);
+        status = sqlite_query_compiled(context, compiled, parameters, self->boxes_blobs, result);
     sqlite3_finalize(compiled);
     return status;
 }
@@ -145,6 +155,12 @@ mir14_status sqlite_Database_prepare(mir14_context *context, sqlite_Database *se
     return MIR14_OK;
 }
 
+mir14_status sqlite_Database_setBoxedBlobs(mir14_context *context, sqlite_Database *self,
+                                           bool enabled) {
+    self->boxes_blobs = enabled;
+    return check_open(context, self);
+}
+
 mir14_status sqlite_Database_lastInsertId(mir14_context *context, sqlite_Database *self,
                                           int64_t *result) {
     *result = self->connection ? sqlite3_last_insert_rowid(self->connection) : 0;
@@ -162,17 +178,19 @@ mir14_status sqlite_Database_isInTransaction(mir14_context *context, sqlite_Data
 static mir14_status settle(mir14_context *context, sqlite3 *connection) {
     mir14_status status = MIR14_OK;
     for (sqlite3_stmt *compiled = NULL; (compiled = sqlite3_next_stmt(connection, compiled));) {
-        if (sqlite3_reset(compiled) != SQLITE_OK)
-            status = sqlite_fail_in(context, connection);
+        int code = sqlite3_reset(compiled);
+        if (code != SQLITE_OK)
+            status = sqlite_check(context, connection, code);
     }
     if (sqlite3_get_autocommit(connection))
         return status;
     bool has_written = sqlite3_txn_state(connection, NULL) == SQLITE_TXN_WRITE;
-    if (sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL) != SQLITE_OK)
-        return sqlite_fail_in(context, connection);
+    int code = sqlite3_exec(connection, "ROLLBACK", NULL, NULL, NULL);
+    if (code != SQLITE_OK)
+        return sqlite_check(context, connection, code);
+    const char *lost = "the database was closed without COMMIT; the transaction is rolled back";
     if (has_written)
-        return mir14_fail(context, "DatabaseError",
-                          "the database was closed without COMMIT; the transaction is rolled back");
+        return sqlite_fail(context, SQLITE_ABORT_ROLLBACK, mir14_new_cstring(context, lost));
     return status;
 }
 

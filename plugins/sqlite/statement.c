@@ -12,8 +12,19 @@ struct sqlite_Blob {
 
 sqlite_Blob *sqlite_Blob_birth(mir14_context *context, mir14_bytes contents) {
     (void)contents;
-    sqlite_set_Blob_contents(context, mir14_self(context), mir14_argument(context, 0));
+    sqlite_set_Blob_held(context, mir14_self(context), mir14_argument(context, 0));
     return malloc(sizeof(sqlite_Blob));
+}
+
+mir14_value sqlite_Blob_contents(mir14_context *context, sqlite_Blob *self) {
+    (void)self;
+    return sqlite_get_Blob_held(context, mir14_self(context));
+}
+
+static mir14_value new_blob(mir14_context *context, mir14_value contents) {
+    mir14_value blob = sqlite_new_Blob(context, malloc(sizeof(sqlite_Blob)));
+    sqlite_set_Blob_held(context, blob, contents);
+    return blob;
 }
 
 void sqlite_Blob_fini(sqlite_Blob *self) {
@@ -21,7 +32,7 @@ void sqlite_Blob_fini(sqlite_Blob *self) {
 }
 
 static mir14_status check(mir14_context *context, sqlite3_stmt *compiled, int code) {
-    return code == SQLITE_OK ? MIR14_OK : sqlite_fail_in(context, sqlite3_db_handle(compiled));
+    return sqlite_check(context, sqlite3_db_handle(compiled), code);
 }
 
 static mir14_status bind_value(mir14_context *context, sqlite3_stmt *compiled, int index,
@@ -51,7 +62,7 @@ static mir14_status bind_value(mir14_context *context, sqlite3_stmt *compiled, i
         if (!sqlite_as_Blob(context, value))
             return mir14_fail(context, "TypeError", "SQLite cannot hold a %s (parameter %d)",
                               mir14_type_of(context, value), index);
-        bytes = mir14_bytes_of(context, sqlite_get_Blob_contents(context, value));
+        bytes = mir14_bytes_of(context, sqlite_get_Blob_held(context, value));
         return check(
             context, compiled,
             sqlite3_bind_blob64(compiled, index, bytes.data, bytes.length, SQLITE_TRANSIENT));
@@ -91,7 +102,7 @@ static mir14_status start(mir14_context *context, sqlite3_stmt *compiled, mir14_
 }
 
 static mir14_status step(mir14_context *context, sqlite3_stmt *compiled, bool *has_row) {
-    int code = sqlite3_step(compiled);
+    int code = sqlite_step_safely(compiled);
     *has_row = code == SQLITE_ROW;
     if (*has_row)
         return MIR14_OK;
@@ -100,7 +111,8 @@ static mir14_status step(mir14_context *context, sqlite3_stmt *compiled, bool *h
     return status;
 }
 
-static mir14_value column_value(mir14_context *context, sqlite3_stmt *compiled, int column) {
+static mir14_value column_value(mir14_context *context, sqlite3_stmt *compiled, int column,
+                                bool boxes_blobs) {
     int type = sqlite3_column_type(compiled, column);
     if (type == SQLITE_NULL)
         return mir14_null();
@@ -113,13 +125,15 @@ static mir14_value column_value(mir14_context *context, sqlite3_stmt *compiled, 
                                             : sqlite3_column_blob(compiled, column);
     if (!bytes && sqlite3_errcode(sqlite3_db_handle(compiled)) == SQLITE_NOMEM)
         mir14_fail_out_of_memory(context);
-    return bytes ? mir14_new_string(context, bytes, (size_t)sqlite3_column_bytes(compiled, column))
-                 : mir14_new_cstring(context, "");
+    size_t length = bytes ? (size_t)sqlite3_column_bytes(compiled, column) : 0;
+    mir14_value string = mir14_new_string(context, bytes ? bytes : "", length);
+    return type == SQLITE_BLOB && boxes_blobs ? new_blob(context, string) : string;
 }
 
 static mir14_status refuse_column(mir14_context *context, const char *name) {
-    return mir14_fail(context, "DatabaseError", "two columns are called '%s'; rename one with AS",
-                      name);
+    return sqlite_fail(
+        context, SQLITE_MISUSE,
+        mir14_format(context, "two columns are called '%s'; rename one with AS", name));
 }
 
 // A statement with RETURNING makes all its changes in its first step, so is refused before that.
@@ -140,7 +154,8 @@ static mir14_status check_returned_columns(mir14_context *context, sqlite3_stmt 
 }
 
 // Gives null after the last row.
-static mir14_status next_row(mir14_context *context, sqlite3_stmt *compiled, mir14_value *row) {
+static mir14_status next_row(mir14_context *context, sqlite3_stmt *compiled, bool boxes_blobs,
+                             mir14_value *row) {
     bool has_row = false;
     mir14_status status = check_returned_columns(context, compiled);
     if (status == MIR14_OK)
@@ -156,18 +171,22 @@ static mir14_status next_row(mir14_context *context, sqlite3_stmt *compiled, mir
             sqlite3_reset(compiled);
             return status;
         }
-        mir14_set_entry(context, *row, key, column_value(context, compiled, column));
+        mir14_set_entry(context, *row, key, column_value(context, compiled, column, boxes_blobs));
     }
     return status;
+}
+
+static bool starts_with_keyword(sqlite3_stmt *compiled, const char *keyword) {
+    const char *sql = sqlite_skip_blanks(sqlite3_sql(compiled));
+    return sqlite3_strnicmp(sql, keyword, (int)strlen(keyword)) == 0;
 }
 
 // After a statement of another kind, sqlite3_changes64() speaks of an earlier one, or of what a
 // virtual table did for itself. SQLite has no way to ask for the kind.
 static bool counts_changes(sqlite3_stmt *compiled) {
     static const char *const KEYWORDS[] = {"insert", "update", "delete", "replace", "with"};
-    const char *sql = sqlite_skip_blanks(sqlite3_sql(compiled));
     for (size_t i = 0; i < sizeof(KEYWORDS) / sizeof(KEYWORDS[0]); i++) {
-        if (sqlite3_strnicmp(sql, KEYWORDS[i], (int)strlen(KEYWORDS[i])) == 0)
+        if (starts_with_keyword(compiled, KEYWORDS[i]))
             return !sqlite3_stmt_readonly(compiled);
     }
     return false;
@@ -184,13 +203,13 @@ mir14_status sqlite_execute_compiled(mir14_context *context, sqlite3_stmt *compi
 }
 
 mir14_status sqlite_query_compiled(mir14_context *context, sqlite3_stmt *compiled,
-                                   mir14_value parameters, mir14_value *rows) {
+                                   mir14_value parameters, bool boxes_blobs, mir14_value *rows) {
     *rows = mir14_new_array(context);
     mir14_status status = start(context, compiled, parameters);
     while (status == MIR14_OK) {
         size_t scope = mir14_open_scope(context);
         mir14_value row;
-        status = next_row(context, compiled, &row);
+        status = next_row(context, compiled, boxes_blobs, &row);
         if (status != MIR14_OK || mir14_is_null(row))
             break;
         mir14_push(context, *rows, row);
@@ -199,9 +218,13 @@ mir14_status sqlite_query_compiled(mir14_context *context, sqlite3_stmt *compile
     return status;
 }
 
+// The database of the statement whose method is running; NULL after its fini().
+static const sqlite_Database *own_database(mir14_context *context) {
+    return sqlite_as_Database(context, sqlite_get_Statement_database(context, mir14_self(context)));
+}
+
 static mir14_status check_open(mir14_context *context) {
-    mir14_value owner = sqlite_get_Statement_database(context, mir14_self(context));
-    const sqlite_Database *database = sqlite_as_Database(context, owner);
+    const sqlite_Database *database = own_database(context);
     if (database && database->connection)
         return MIR14_OK;
     return mir14_fail(context, "StateError", "the database is closed");
@@ -220,8 +243,10 @@ mir14_status sqlite_Statement_query(mir14_context *context, sqlite_Statement *se
                                     mir14_value parameters, mir14_value *result) {
     mir14_status status = check_open(context);
     self->is_running = false;
-    return status == MIR14_OK ? sqlite_query_compiled(context, self->compiled, parameters, result)
-                              : status;
+    if (status != MIR14_OK)
+        return status;
+    return sqlite_query_compiled(context, self->compiled, parameters,
+                                 own_database(context)->boxes_blobs, result);
 }
 
 mir14_status sqlite_Statement_start(mir14_context *context, sqlite_Statement *self,
@@ -241,21 +266,57 @@ mir14_status sqlite_Statement_next(mir14_context *context, sqlite_Statement *sel
         return status;
     if (!self->is_running)
         return mir14_fail(context, "StateError", "the statement is not running: call start()");
-    status = next_row(context, self->compiled, result);
+    status = next_row(context, self->compiled, own_database(context)->boxes_blobs, result);
     self->is_running = status == MIR14_OK && !mir14_is_null(*result);
     return status;
 }
 
+static mir14_status list_columns(mir14_context *context, sqlite3_stmt *compiled,
+                                 mir14_value *names) {
+    *names = mir14_new_array(context);
+    for (int i = 0; i < sqlite3_column_count(compiled); i++) {
+        const char *name = sqlite3_column_name(compiled, i);
+        if (!name)
+            return mir14_fail_out_of_memory(context);
+        mir14_push(context, *names, mir14_new_cstring(context, name));
+    }
+    return MIR14_OK;
+}
+
+static mir14_status compile(mir14_context *context, sqlite3 *connection, const char *sql,
+                            sqlite3_stmt **compiled) {
+    return sqlite_check(context, connection, sqlite_prepare_safely(connection, &sql, compiled));
+}
+
+// SQLite notices another connection's change only when a statement runs. This one checks the schema
+// of every attached database.
+static mir14_status refresh_schema(mir14_context *context, sqlite3 *connection) {
+    sqlite3_stmt *probe = NULL;
+    mir14_status status = compile(context, connection, "PRAGMA table_info(sqlite_schema)", &probe);
+    if (status == MIR14_OK)
+        status = step(context, probe, &(bool){false});
+    sqlite3_finalize(probe);
+    return status;
+}
+
+// A statement is compiled again for a new schema only at its first step, which may change data. So
+// a fresh copy is asked instead; but not of a PRAGMA, since to compile one may be to run it.
 mir14_status sqlite_Statement_columns(mir14_context *context, sqlite_Statement *self,
                                       mir14_value *result) {
     mir14_status status = check_open(context);
-    *result = mir14_new_array(context);
-    for (int i = 0; status == MIR14_OK && i < sqlite3_column_count(self->compiled); i++) {
-        const char *name = sqlite3_column_name(self->compiled, i);
-        if (!name)
-            return mir14_fail_out_of_memory(context);
-        mir14_push(context, *result, mir14_new_cstring(context, name));
-    }
+    if (status != MIR14_OK)
+        return status;
+    if (sqlite3_stmt_busy(self->compiled) || sqlite3_column_count(self->compiled) == 0 ||
+        sqlite3_stmt_isexplain(self->compiled) || starts_with_keyword(self->compiled, "pragma"))
+        return list_columns(context, self->compiled, result);
+    sqlite3 *connection = sqlite3_db_handle(self->compiled);
+    sqlite3_stmt *fresh = NULL;
+    status = refresh_schema(context, connection);
+    if (status == MIR14_OK)
+        status = compile(context, connection, sqlite3_sql(self->compiled), &fresh);
+    if (status == MIR14_OK)
+        status = list_columns(context, fresh, result);
+    sqlite3_finalize(fresh);
     return status;
 }
 
@@ -265,5 +326,5 @@ mir14_status sqlite_Statement_fini(mir14_context *context, sqlite_Statement *sel
     free(self);
     if (code == SQLITE_OK)
         return MIR14_OK;
-    return mir14_fail(context, "DatabaseError", "%s", sqlite3_errstr(code));
+    return sqlite_fail(context, code, mir14_new_cstring(context, sqlite3_errstr(code)));
 }
