@@ -1,11 +1,18 @@
+#include "../common/deadline.h"
+#include "../common/descriptors.h"
+#include "../common/guest.h"
+#include "../common/values.h"
 #include "window_plugin.h"
 
 #include <SDL.h>
-#include <errno.h>
-#include <stdio.h>
+#include <mir14/utf8.h>
 
 enum {
     LONGEST_SIDE = 16384,
+    LONGEST_TITLE = 4096,
+    TITLE_SIZE = LONGEST_TITLE + 4, // The last character may start just short of the limit.
+    BMP_HEADER_ROOM = 256,
+    REPLACEMENT_CHARACTER = 0xfffd,
     COLOUR_BITS = 0xffffff
 };
 
@@ -14,6 +21,9 @@ struct window_Window {
     SDL_Surface *canvas; // What the program draws on, before scaling.
     int scale;
 };
+
+// SDL has one queue of events for the whole process, whichever thread asks for a window.
+static atomic_flag is_window_open = ATOMIC_FLAG_INIT;
 
 static mir14_status fail_to(mir14_context *context, const char *action) {
     return mir14_fail(context, "IOError", "cannot %s: %s", action, SDL_GetError());
@@ -29,19 +39,68 @@ static bool has_display(void) {
     return false;
 }
 
-static bool create(window_Window *self, const char *title, int width, int height) {
-    self->canvas = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGB888);
-    if (self->canvas)
-        self->window = SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED,
-                                        width * self->scale, height * self->scale, 0);
-    return self->window != NULL;
+// X11 ends the process over a request that is too long, and SDL drops a title that is not UTF-8.
+static const char *clean_title(mir14_string title, char shown[TITLE_SIZE]) {
+    size_t length = 0;
+    for (size_t done = 0; done < title.length && length < LONGEST_TITLE;) {
+        uint32_t code_point = 0;
+        size_t size = mir14_utf8_decode(title.chars + done, title.length - done, &code_point);
+        length += mir14_utf8_encode(size > 0 ? code_point : REPLACEMENT_CHARACTER, shown + length);
+        done += size > 0 ? size : 1;
+    }
+    shown[length] = '\0';
+    return shown;
 }
 
-// SDL_Quit() would also stop the parts of SDL that a host program uses.
-static void stop_video(void) {
+typedef struct Opening {
+    window_Window *self;
+    mir14_string title;
+    int width;
+    int height;
+    bool has_started_video;
+} Opening;
+
+static void open_window(void *data) {
+    Opening *opening = data;
+    window_Window *self = opening->self;
+    // SDL would take over SIGINT and SIGTERM, even if the environment is all that asks it to.
+    SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
+    opening->has_started_video = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    if (!opening->has_started_video || !has_display())
+        return;
+    // X11 shows plain pixels without OpenGL, which is slow to start.
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    self->canvas = SDL_CreateRGBSurfaceWithFormat(0, opening->width, opening->height, 32,
+                                                  SDL_PIXELFORMAT_RGB888);
+    if (!self->canvas)
+        return;
+    char shown[TITLE_SIZE];
+    self->window = SDL_CreateWindow(clean_title(opening->title, shown), SDL_WINDOWPOS_UNDEFINED,
+                                    SDL_WINDOWPOS_UNDEFINED, opening->width * self->scale,
+                                    opening->height * self->scale, 0);
+}
+
+static void close_window(void *data) {
+    window_Window *self = data;
+    if (self->window)
+        SDL_DestroyWindow(self->window);
+    SDL_FreeSurface(self->canvas);
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    // SDL_Quit() would also stop the parts of SDL that a host program uses.
     if (!SDL_WasInit(0))
         SDL_Quit();
+}
+
+static mir14_status start(mir14_context *context, Opening opening) {
+    if (!opening.self || !call_as_guest(open_window, &opening))
+        return mir14_fail_out_of_memory(context);
+    if (opening.self->window)
+        return MIR14_OK;
+    mir14_status status = fail_to(context, "open a window");
+    if (opening.has_started_video)
+        call_as_guest(close_window, opening.self);
+    return status;
 }
 
 static bool is_side(int64_t length, int64_t scale) {
@@ -54,41 +113,31 @@ mir14_status window_Window_birth(mir14_context *context, mir14_string title, int
     if (!is_side(width, factor) || !is_side(height, factor))
         return mir14_fail(context, "ValueError", "a window's sides must be from 1 to %d pixels",
                           LONGEST_SIDE);
-    // SDL has one queue of events for the whole process.
-    if (SDL_WasInit(SDL_INIT_VIDEO))
+    if (SDL_WasInit(SDL_INIT_VIDEO) || atomic_flag_test_and_set(&is_window_open))
         return mir14_fail(context, "StateError", "only one window can be open at a time");
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
-        return fail_to(context, "open a window");
-    // X11 shows plain pixels without OpenGL, which is slow to start.
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
-        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    window_Window *self = SDL_calloc(1, sizeof(window_Window));
-    if (!self) {
-        stop_video();
-        return mir14_fail_out_of_memory(context);
+    window_Window *self = malloc(sizeof(window_Window));
+    if (self)
+        *self = (window_Window){.scale = (int)factor};
+    mir14_status status = start(context, (Opening){self, title, (int)width, (int)height, false});
+    if (status == MIR14_OK) {
+        *result = self;
+    } else {
+        free(self);
+        atomic_flag_clear(&is_window_open);
     }
-    self->scale = (int)factor;
-    if (!has_display() || !create(self, title.chars, (int)width, (int)height)) {
-        mir14_status status = fail_to(context, "open a window");
-        window_Window_fini(self);
-        return status;
-    }
-    *result = self;
-    return MIR14_OK;
+    return status;
 }
 
 void window_Window_fini(window_Window *self) {
-    if (self->window)
-        SDL_DestroyWindow(self->window);
-    SDL_FreeSurface(self->canvas);
-    SDL_free(self);
-    stop_video();
+    call_as_guest(close_window, self);
+    free(self);
+    atomic_flag_clear(&is_window_open);
 }
 
 void window_Window_setTitle(mir14_context *context, window_Window *self, mir14_string title) {
     (void)context;
-    SDL_SetWindowTitle(self->window, title.chars);
+    char shown[TITLE_SIZE];
+    SDL_SetWindowTitle(self->window, clean_title(title, shown));
 }
 
 void window_Window_clear(window_Window *self, int64_t colour) {
@@ -138,21 +187,26 @@ mir14_status window_Window_present(mir14_context *context, window_Window *self) 
     return MIR14_OK;
 }
 
-// The file is opened and closed here, because SDL would not report a failed close.
+// The image is made in memory, because SDL would not report a failed close.
 mir14_status window_Window_save(mir14_context *context, window_Window *self, mir14_string path) {
     SDL_Surface *screen = SDL_GetWindowSurface(self->window);
     if (!screen)
         return fail_to(context, "read the window");
-    FILE *stream = fopen(path.chars, "we");
-    SDL_RWops *target = stream ? SDL_RWFromFP(stream, SDL_FALSE) : NULL;
-    bool is_saved = target && SDL_SaveBMP_RW(screen, target, 1) == 0 && !ferror(stream);
-    if ((stream && fclose(stream) != 0) || !is_saved)
-        return mir14_fail(context, "IOError", "cannot write '%s': %s", path.chars, strerror(errno));
-    return MIR14_OK;
-}
-
-static void put(mir14_context *context, mir14_value map, const char *key, mir14_value value) {
-    mir14_set_entry(context, map, mir14_new_cstring(context, key), value);
+    int room = BMP_HEADER_ROOM + (4 * screen->w * screen->h);
+    char *image = malloc((size_t)room);
+    SDL_RWops *stream = image ? SDL_RWFromMem(image, room) : NULL;
+    mir14_status status = MIR14_OK;
+    if (!stream)
+        status = mir14_fail_out_of_memory(context);
+    else if (SDL_SaveBMP_RW(screen, stream, 0) != 0)
+        status = fail_to(context, "read the window");
+    else if (!write_file(path.chars, image, (size_t)SDL_RWtell(stream)))
+        status = mir14_fail(context, "IOError", "cannot write '%s': %s", path.chars,
+                            describe_errno(errno));
+    if (stream)
+        SDL_RWclose(stream);
+    free(image);
+    return status;
 }
 
 static mir14_value new_event(mir14_context *context, const char *kind) {
@@ -168,11 +222,12 @@ static mir14_value key_event(mir14_context *context, const SDL_KeyboardEvent *ke
     return event;
 }
 
+// While a button is held, SDL follows the mouse out of the window.
 static mir14_value mouse_event(mir14_context *context, const window_Window *self, const char *kind,
                                SDL_Point point, int button) {
     mir14_value event = new_event(context, kind);
-    put(context, event, "x", mir14_int(point.x / self->scale));
-    put(context, event, "y", mir14_int(point.y / self->scale));
+    put(context, event, "x", mir14_int(SDL_clamp(point.x / self->scale, 0, self->canvas->w - 1)));
+    put(context, event, "y", mir14_int(SDL_clamp(point.y / self->scale, 0, self->canvas->h - 1)));
     if (button != 0)
         put(context, event, "button", mir14_int(button));
     return event;
@@ -204,17 +259,15 @@ static mir14_value translate(mir14_context *context, window_Window *self, const 
 
 mir14_value window_Window_poll(mir14_context *context, window_Window *self,
                                const int64_t *milliseconds) {
-    int64_t wait = milliseconds ? SDL_max(0, SDL_min(*milliseconds, SDL_MAX_SINT32)) : 0;
-    int64_t deadline = (int64_t)SDL_GetTicks64() + wait;
+    Deadline deadline = deadline_in(milliseconds ? SDL_max(0, *milliseconds) : 0);
     SDL_Event event;
-    while (SDL_WaitEventTimeout(&event, (int)wait)) {
-        mir14_value translated = translate(context, self, &event);
-        if (!mir14_is_null(translated))
+    for (;;) {
+        int left = milliseconds_until(deadline);
+        bool has_event = SDL_WaitEventTimeout(&event, left);
+        mir14_value translated = has_event ? translate(context, self, &event) : mir14_null();
+        if (!mir14_is_null(translated) || (!has_event && left == 0))
             return translated;
-        int64_t left = deadline - (int64_t)SDL_GetTicks64();
-        wait = SDL_max(left, 0);
     }
-    return mir14_null();
 }
 
 mir14_status window_Window_isKeyDown(mir14_context *context, window_Window *self, mir14_string key,
