@@ -8,7 +8,7 @@ target_compile_options(tally_static PRIVATE -O2)
 find_program(MIR14_BENCH_CLANG NAMES clang-19 clang
   DOC "The clang that compile times are held against")
 
-add_executable(mirbench compile_time.c main.c overheads.c programs.c)
+add_executable(mirbench compile_time.c large_program.c main.c overheads.c programs.c)
 mir14_own_code(mirbench)
 target_link_libraries(mirbench PRIVATE mir14_test_harness m)
 target_compile_definitions(mirbench PRIVATE

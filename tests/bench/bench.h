@@ -43,3 +43,4 @@ void measure_programs(Bench *bench);
 void measure_hello(Bench *bench);
 void measure_plugin_calls(Bench *bench);
 void measure_compile_time(Bench *bench);
+void measure_large_program(Bench *bench);

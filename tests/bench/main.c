@@ -18,6 +18,7 @@ static const char help[] =
     "  hello      start-up time and size of the smallest program\n"
     "  plugin     the cost of calling a plugin\n"
     "  compile    compile time, and how it grows\n"
+    "  large      building 50,000 lines with 500 classes, beside clang\n"
     "\n"
     "Options:\n"
     "  --only=NAME,...     run only these programs\n"
@@ -39,6 +40,7 @@ static const struct {
     {"hello", measure_hello, ""},
     {"plugin", measure_plugin_calls, ""},
     {"compile", measure_compile_time, ""},
+    {"large", measure_large_program, ""},
 };
 
 Command command_of(Bench *bench, const char *const *words) {
