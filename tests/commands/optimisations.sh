@@ -22,6 +22,19 @@ chain() {
 holds "switch i64" "$(chain 0 1 2 3 4 5 | emitted llvm)"
 lacks "switch i64" "$(chain "n / "{2,3,5,7,11,13} | emitted llvm)"
 
+# A small method is inlined where it is hot, however much code its failures take.
+guarded() {
+    echo 'box Gauge { level  birth() { me.level = 0 }  add(n) {'
+    for limit in 1000 2000 3000 4000; do
+        echo "if n == $limit { panic(\"adding \" + n + \" to \" + me.level + \" is refused\") }"
+    done
+    echo 'me.level += n } }'
+    echo "function main(args) { local gauge = new Gauge()  local n = args.length()"
+    echo "$1 { gauge.add(n)  gauge.add(n * 3)  gauge.add(n * 5)  n += 1 }  print(gauge.level) }"
+}
+lacks "mir.Gauge.add" "$(guarded 'loop(n < 100)' | emitted llvm)"
+holds "mir.Gauge.add" "$(guarded 'if n < 100' | emitted llvm)"
+
 # A loop is vectorised only if its copy has no bounds check, and a float sum keeps its order.
 sum() {
     echo "function main(args) { local items = []  local sum = $1"

@@ -72,6 +72,16 @@ bool *lir_find_c_functions(Arena *arena, const LirModule *module) {
     return is_c;
 }
 
+Graph lir_call_graph(Arena *arena, const LirModule *module) {
+    Graph calls = graph_new(arena, module->symbols.count);
+    VECTOR_EACH (symbol, &module->symbols)
+        VECTOR_EACH (block, &(*symbol)->blocks)
+            VECTOR_EACH (call, &(*block)->instructions)
+                if (call->opcode == LIR_CALL && call->symbol)
+                    graph_add_edge(&calls, (*symbol)->index, call->symbol->index);
+    return calls;
+}
+
 Graph lir_control_flow(Arena *arena, const LirSymbol *function) {
     Graph graph = graph_new(arena, function->blocks.count);
     VECTOR_EACH (block, &function->blocks) {

@@ -217,6 +217,9 @@ bool lir_signature_equal(const LirSignature *left, const LirSignature *right);
 // that is not internal, or whose address is taken.
 bool *lir_find_c_functions(Arena *arena, const LirModule *module);
 
+// Over the symbols, by index, with an edge for each direct call.
+Graph lir_call_graph(Arena *arena, const LirModule *module);
+
 // Of a function's blocks, by index. Each must end in an instruction.
 Graph lir_control_flow(Arena *arena, const LirSymbol *function);
 Dominance lir_dominance(Arena *arena, const LirSymbol *function);

@@ -19,6 +19,8 @@ else()
   llvm_map_components_to_libnames(llvm_libraries irreader orcjit passes ${LLVM_TARGETS_TO_BUILD})
 endif()
 
+find_package(Threads REQUIRED)
+
 add_library(mir14_llvm_module MODULE
   backend.c
   debug.c
@@ -29,13 +31,16 @@ add_library(mir14_llvm_module MODULE
   joins.c
   machine.c
   memory.cpp
+  merge.c
+  objects.c
+  parts.c
   passes.c
   symbols.c
 )
 mir14_own_code(mir14_llvm_module)
 target_compile_features(mir14_llvm_module PRIVATE cxx_std_17)
 target_include_directories(mir14_llvm_module SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(mir14_llvm_module PRIVATE mir14_lir mir14_json ${llvm_libraries})
+target_link_libraries(mir14_llvm_module PRIVATE mir14_lir mir14_json Threads::Threads ${llvm_libraries})
 set_target_properties(mir14_llvm_module PROPERTIES
   PREFIX ""
   OUTPUT_NAME mir14-llvm

@@ -17,22 +17,24 @@ void unit_set_flag(Unit *unit, const char *name, uint32_t value) {
                       LLVMValueAsMetadata(unit_constant(unit, LIR_I32, value)));
 }
 
-static Unit *unit_new(Session *session, const LirModule *module, const LlvmOptions *options) {
+static Unit *unit_new(Session *session, const Build *build, size_t part) {
+    const LlvmOptions *options = build->options;
     const uint32_t any_size_of_offset_table = 2;
     Unit *unit = ARENA_NEW(session->arena, Unit);
-    *unit = (Unit){session, module, options, .machine = machine_create(session, options)};
+    *unit = (Unit){session, build, build->lir, options, .part = &build->division.parts.items[part]};
+    unit->generator = machine_create_generator(session, &build->machine, options->level);
     unit->context = LLVMContextCreate();
     unit->module = LLVMModuleCreateWithNameInContext("mir14", unit->context);
     unit->builder = LLVMCreateBuilderInContext(unit->context);
     session_defer(session, dispose, unit);
     LLVMContextSetDiscardValueNames(unit->context,
                                     !options->keep_names && !options->phi_trace && !options->dump);
-    LLVMSetTarget(unit->module, unit->machine.triple);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->machine.handle);
+    LLVMSetTarget(unit->module, unit->build->machine.triple);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(unit->generator);
     LLVMSetModuleDataLayout(unit->module, layout);
     LLVMDisposeTargetData(layout);
     unit_set_flag(unit, "PIC Level", any_size_of_offset_table);
-    const char *abi = unit->machine.abi;
+    const char *abi = unit->build->machine.abi;
     if (abi)
         LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorError, "target-abi",
                           strlen("target-abi"),
@@ -76,16 +78,39 @@ static void verify(const Unit *unit) {
     LLVMDisposeMessage(message);
 }
 
-Unit *unit_translate(Session *session, const LirModule *module, const LlvmOptions *options) {
-    Unit *unit = unit_new(session, module, options);
-    add_notes(unit);
-    unit_declare_symbols(unit);
-    unit_weigh_functions(unit);
-    debug_start(unit);
-    VECTOR_EACH (symbol, &module->symbols) {
+// Text is written and traced in order, and AddressSanitizer's sections cannot be merged.
+static bool may_divide(const LlvmOptions *options, LlvmFormat format) {
+    return format == LLVM_FORMAT_OBJECT && !options->dump && !options->phi_trace &&
+           !options->sanitize;
+}
+
+Build build_plan(Session *session, const LirModule *module, const LlvmOptions *options,
+                 LlvmFormat format) {
+    Arena *arena = session->arena;
+    check_symbol_names(session, module);
+    Build build = {module, options, machine_find(session, options),
+                   .is_c_function = lir_find_c_functions(arena, module),
+                   .inlining = options->level > 0 ? inlining_plan(arena, module) : NULL};
+    build.division = may_divide(options, format) ? divide_module(arena, module, build.inlining)
+                                                 : keep_module_whole(arena, module);
+    return build;
+}
+
+static void define_functions(Unit *unit, const Symbols *symbols) {
+    VECTOR_EACH (symbol, symbols)
         if ((*symbol)->kind == LIR_FUNCTION && lir_is_defined(*symbol))
             unit_define_function(unit, *symbol);
-    }
+}
+
+Unit *unit_translate(Session *session, const Build *build, size_t part) {
+    const LlvmOptions *options = build->options;
+    Unit *unit = unit_new(session, build, part);
+    if (part == 0)
+        add_notes(unit);
+    unit_declare_symbols(unit);
+    debug_start(unit);
+    define_functions(unit, &unit->part->own);
+    define_functions(unit, &unit->part->lent);
     debug_finish(unit);
     if (options->dump) {
         print(unit, options->dump->stream);
@@ -129,32 +154,46 @@ static void probe_below_frames(const Unit *unit) {
 }
 
 LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type) {
+    if (unit->build->division.parts.count == 1 && !unit->build->imports)
+        separate_functions(unit);
     if (unit->options->target.architecture == ARCHITECTURE_SPARC64)
         probe_below_frames(unit);
     LLVMMemoryBufferRef code;
     char *message;
     // LLVM's comment on a source line holds the file's name as it is, line breaks and all.
-    LLVMSetTargetMachineAsmVerbosity(unit->machine.handle,
-                                     type == LLVMAssemblyFile && !unit->debug);
-    if (LLVMTargetMachineEmitToMemoryBuffer(unit->machine.handle, unit->module, type, &message,
-                                            &code))
+    LLVMSetTargetMachineAsmVerbosity(unit->generator, type == LLVMAssemblyFile && !unit->debug);
+    if (LLVMTargetMachineEmitToMemoryBuffer(unit->generator, unit->module, type, &message, &code))
         fail_internally("LLVM cannot generate code: %s", message);
     return code;
 }
 
-static void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *options,
-                      LlvmFormat format, FILE *stream) {
-    Unit *unit = unit_translate(session, module, options);
+Text adopt_buffer(Arena *arena, LLVMMemoryBufferRef buffer) {
+    size_t size = LLVMGetBufferSize(buffer);
+    Text copy = {arena_copy(arena, LLVMGetBufferStart(buffer), size, 1), size};
+    LLVMDisposeMemoryBuffer(buffer);
+    return copy;
+}
+
+static void write_text(Session *session, const Build *build, LlvmFormat format, FILE *stream) {
+    Unit *unit = unit_translate(session, build, 0);
     unit_optimise(unit);
     if (format == LLVM_FORMAT_IR) {
         print(unit, stream);
         return;
     }
-    separate_functions(unit);
-    LLVMMemoryBufferRef code =
-        unit_generate(unit, format == LLVM_FORMAT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile);
-    fwrite(LLVMGetBufferStart(code), 1, LLVMGetBufferSize(code), stream);
-    LLVMDisposeMemoryBuffer(code);
+    Text assembly = adopt_buffer(session->arena, unit_generate(unit, LLVMAssemblyFile));
+    fwrite(assembly.bytes, 1, assembly.length, stream);
+}
+
+static void llvm_emit(Session *session, const LirModule *module, const LlvmOptions *options,
+                      LlvmFormat format, FILE *stream) {
+    Build build = build_plan(session, module, options, format);
+    if (format != LLVM_FORMAT_OBJECT) {
+        write_text(session, &build, format, stream);
+        return;
+    }
+    Text object = build_object(session, &build);
+    fwrite(object.bytes, 1, object.length, stream);
 }
 
 // All that the module exports.

@@ -110,7 +110,7 @@ static LLVMValueRef build_intrinsic(const Unit *unit, const char *name, LirType 
 
 // Unlike the address of a slot, the stack pointer costs no frame and hinders no tail call.
 LLVMValueRef unit_stack_pointer(const Unit *unit) {
-    LLVMMetadataRef name = metadata_string(unit, unit->machine.stack_pointer);
+    LLVMMetadataRef name = metadata_string(unit, unit->build->machine.stack_pointer);
     LLVMValueRef argument =
         LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, &name, 1));
     LLVMValueRef pointer = build_intrinsic(unit, "llvm.read_register", LIR_I64, argument);
@@ -186,7 +186,7 @@ static LLVMValueRef build_value(const Translation *translation, const LirInstruc
     case LIR_CONST:
         return unit_constant(unit, type_of(translation, instruction->result), instruction->integer);
     case LIR_ADDRESS:
-        return unit->symbols[instruction->symbol->index];
+        return unit_symbol(unit, instruction->symbol);
     case LIR_SLOT:
         return translation->slots[instruction->integer];
     case LIR_STACK:
@@ -218,6 +218,19 @@ static LLVMValueRef build_value(const Translation *translation, const LirInstruc
     }
 }
 
+static void mark_direct_call(const Translation *translation, const LirBlock *block,
+                             const LirSymbol *callee, LLVMValueRef call) {
+    const Unit *unit = translation->unit;
+    LLVMSetInstructionCallConv(call, unit_convention(unit, callee));
+    if (!unit->build->inlining)
+        return;
+    CallChoice choice = inlining_choose(unit->build->inlining, translation->lir, block, callee);
+    if (choice != CALL_LEFT_TO_LLVM)
+        LLVMAddCallSiteAttribute(
+            call, LLVMAttributeFunctionIndex,
+            unit_attribute(unit, choice == CALL_KEPT ? "noinline" : "alwaysinline", 0));
+}
+
 static void build_call(Translation *translation, const LirBlock *block,
                        const LirInstruction *call) {
     const Unit *unit = translation->unit;
@@ -225,17 +238,14 @@ static void build_call(Translation *translation, const LirBlock *block,
     const LirTypes *types = &signature->parameters;
     size_t first = call->symbol ? 0 : 1;
     LLVMValueRef callee =
-        call->symbol ? unit->symbols[call->symbol->index] : operand(translation, call, 0);
+        call->symbol ? unit_symbol(unit, call->symbol) : operand(translation, call, 0);
     LLVMValueRef *arguments = ARENA_ARRAY(translation->arena, LLVMValueRef, types->count);
     for (size_t i = 0; i < types->count; i++)
         arguments[i] = narrow(unit, operand(translation, call, first + i), types->items[i]);
     LLVMValueRef results = LLVMBuildCall2(unit->builder, unit_function_type(unit, signature),
                                           callee, arguments, (unsigned)types->count, "");
     if (call->symbol)
-        LLVMSetInstructionCallConv(results, LLVMGetFunctionCallConv(callee));
-    if (call->symbol && translation_keeps_call(translation, block, call->symbol))
-        LLVMAddCallSiteAttribute(results, LLVMAttributeFunctionIndex,
-                                 unit_attribute(unit, "noinline", 0));
+        mark_direct_call(translation, block, call->symbol, results);
     for (unsigned i = 0; i < types->count; i++) {
         LLVMAttributeRef extension = unit_extension(unit, types->items[i]);
         if (extension)

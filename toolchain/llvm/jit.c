@@ -18,41 +18,39 @@ static void dispose(void *jit) {
     LLVMConsumeError(LLVMOrcDisposeLLJIT(jit));
 }
 
-static void define_imports(const Unit *unit, LLVMOrcLLJITRef jit, void *const *imports) {
-    const LirModule *module = unit->lir;
+static void define_imports(Session *session, const LirModule *module, LLVMOrcLLJITRef jit,
+                           void *const *imports) {
     VECTOR(LLVMOrcCSymbolMapPair) pairs = {0};
     for (size_t i = 0; i < module->symbols.count; i++) {
         const LirSymbol *symbol = module->symbols.items[i];
-        if (lir_is_defined(symbol))
+        if (lir_is_defined(symbol) || !imports[i])
             continue;
-        if (!imports[i]) {
-            LLVMReplaceAllUsesWith(unit->symbols[i], unit_constant(unit, LIR_PTR, 0));
-            continue;
-        }
         LLVMOrcCSymbolMapPair pair = {
             LLVMOrcLLJITMangleAndIntern(jit, symbol->name),
             {(uintptr_t)imports[i], {LLVMJITSymbolGenericFlagsExported, 0}},
         };
-        VECTOR_PUSH(unit->session->arena, &pairs, pair);
+        VECTOR_PUSH(session->arena, &pairs, pair);
     }
     LLVMOrcMaterializationUnitRef symbols = LLVMOrcAbsoluteSymbols(pairs.items, pairs.count);
     LLVMErrorRef error = LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(jit), symbols);
     if (error)
         LLVMOrcDisposeMaterializationUnit(symbols);
-    check(unit->session, error);
+    check(session, error);
 }
 
 void *llvm_load(Session *session, const LirModule *module, const LlvmOptions *options,
                 void *const *imports, const LirSymbol *entry) {
-    Unit *unit = unit_translate(session, module, options);
+    Build build = build_plan(session, module, options, LLVM_FORMAT_OBJECT);
+    build.imports = imports;
+    Text object = build_object(session, &build);
     // By default ORC looks in this process too, and there finds what LLVM adds calls to: memset.
     LLVMOrcLLJITRef jit;
     check(session, LLVMOrcCreateLLJIT(&jit, NULL));
     session_defer(session, dispose, jit);
-    define_imports(unit, jit, imports);
-    unit_optimise(unit);
-    check(session, LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit),
-                                             unit_generate(unit, LLVMObjectFile)));
+    define_imports(session, module, jit, imports);
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(object.bytes, object.length, "program");
+    check(session, LLVMOrcLLJITAddObjectFile(jit, LLVMOrcLLJITGetMainJITDylib(jit), buffer));
     LLVMOrcExecutorAddress address;
     check(session, LLVMOrcLLJITLookup(jit, &address, entry->name));
     return (void *)(uintptr_t)address;

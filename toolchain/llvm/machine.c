@@ -76,20 +76,25 @@ static void dispose(void *handle) {
     LLVMDisposeTargetMachine(handle);
 }
 
-Machine machine_create(Session *session, const LlvmOptions *options) {
+Machine machine_find(Session *session, const LlvmOptions *options) {
     llvm_on_out_of_memory(out_of_memory);
     Machine machine = describe(session, options);
-    LLVMTargetRef target = find_target(session, &machine);
-    LLVMTargetMachineOptionsRef settings = LLVMCreateTargetMachineOptions();
-    LLVMTargetMachineOptionsSetCPU(settings, machine.cpu);
-    LLVMTargetMachineOptionsSetFeatures(settings, machine.features);
-    LLVMTargetMachineOptionsSetABI(settings, machine.abi ? machine.abi : "");
-    LLVMTargetMachineOptionsSetCodeGenOptLevel(settings, (LLVMCodeGenOptLevel)options->level);
-    LLVMTargetMachineOptionsSetRelocMode(settings, LLVMRelocPIC);
-    machine.handle = LLVMCreateTargetMachineWithOptions(target, machine.triple, settings);
-    LLVMDisposeTargetMachineOptions(settings);
-    session_defer(session, dispose, machine.handle);
+    machine.target = find_target(session, &machine);
     return machine;
+}
+
+LLVMTargetMachineRef machine_create_generator(Session *session, const Machine *machine, int level) {
+    LLVMTargetMachineOptionsRef settings = LLVMCreateTargetMachineOptions();
+    LLVMTargetMachineOptionsSetCPU(settings, machine->cpu);
+    LLVMTargetMachineOptionsSetFeatures(settings, machine->features);
+    LLVMTargetMachineOptionsSetABI(settings, machine->abi ? machine->abi : "");
+    LLVMTargetMachineOptionsSetCodeGenOptLevel(settings, (LLVMCodeGenOptLevel)level);
+    LLVMTargetMachineOptionsSetRelocMode(settings, LLVMRelocPIC);
+    LLVMTargetMachineRef generator =
+        LLVMCreateTargetMachineWithOptions(machine->target, machine->triple, settings);
+    LLVMDisposeTargetMachineOptions(settings);
+    session_defer(session, dispose, generator);
+    return generator;
 }
 
 // Compiles a function that passes a float, as every program needs to.
@@ -105,7 +110,8 @@ static _Noreturn void try_machine(Session *session, const LlvmOptions *options) 
     VECTOR_PUSH(arena, &entry->instructions, zero);
     VECTOR_PUSH(arena, &entry->instructions, leave);
     LlvmOptions plain = {options->target, options->cpu, .features = options->features};
-    unit_generate(unit_translate(session, module, &plain), LLVMObjectFile);
+    Build build = build_plan(session, module, &plain, LLVM_FORMAT_OBJECT);
+    build_object(session, &build);
     _exit(0);
 }
 

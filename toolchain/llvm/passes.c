@@ -29,7 +29,7 @@ static const char *const passes_by_level[] = {
     "default<O0>",
     "default<O1>",
     PREPARE ",cgscc(inline,function(" SIMPLIFY "," SIMPLIFY_LOOPS "," REMOVE_REDUNDANCY
-            "),function-attrs),globaldce,function(" FINISH ")",
+            "),function-attrs),elim-avail-extern,globaldce,function(" FINISH ")",
     "default<O3>",
 };
 
@@ -40,7 +40,7 @@ void unit_optimise(Unit *unit) {
     LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
     LLVMPassBuilderOptionsSetLoopVectorization(settings, level >= 2);
     LLVMPassBuilderOptionsSetSLPVectorization(settings, level >= 2);
-    LLVMErrorRef error = LLVMRunPasses(unit->module, passes, unit->machine.handle, settings);
+    LLVMErrorRef error = LLVMRunPasses(unit->module, passes, unit->generator, settings);
     if (error)
         fail_internally("LLVM cannot optimise: %s", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(settings);

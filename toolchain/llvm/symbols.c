@@ -110,11 +110,11 @@ static void add_code_settings(const Unit *unit, const LirSymbol *symbol, LLVMVal
     const uint64_t unwinds_from_any_instruction = 2;
     const LlvmOptions *options = unit->options;
     add_attribute(unit, function, "uwtable", unwinds_from_any_instruction);
-    LLVMAddTargetDependentFunctionAttr(function, "target-cpu", unit->machine.cpu);
-    LLVMAddTargetDependentFunctionAttr(function, "target-features", unit->machine.features);
+    LLVMAddTargetDependentFunctionAttr(function, "target-cpu", unit->build->machine.cpu);
+    LLVMAddTargetDependentFunctionAttr(function, "target-features", unit->build->machine.features);
     LLVMAddTargetDependentFunctionAttr(function, "probe-stack", "inline-asm");
-    if (unit->machine.tuning)
-        LLVMAddTargetDependentFunctionAttr(function, "tune-cpu", unit->machine.tuning);
+    if (unit->build->machine.tuning)
+        LLVMAddTargetDependentFunctionAttr(function, "tune-cpu", unit->build->machine.tuning);
     if (options->level == 0 || options->sanitize)
         LLVMAddTargetDependentFunctionAttr(function, "frame-pointer", "all");
     if (options->sanitize)
@@ -133,25 +133,38 @@ static void add_code_settings(const Unit *unit, const LirSymbol *symbol, LLVMVal
 // A symbol's own name could be one that code generation calls, such as `memcpy`, or that LLVM or
 // the assembler reserves. An internal one is renamed, much as a profiler should show it.
 static const char *object_name(const Unit *unit, const LirSymbol *symbol) {
-    if (symbol->linkage == LIR_INTERNAL) {
-        char *name = string_format(unit->session->arena, "mir.%s", symbol->name);
-        for (char *byte = name; *byte; byte++) {
-            if (iscntrl((unsigned char)*byte) || strchr("\"\\@", *byte))
-                *byte = '_';
-        }
-        return name;
+    if (symbol->linkage != LIR_INTERNAL)
+        return symbol->name;
+    Arena *arena = unit->session->arena;
+    char *name = string_format(arena, "mir.%s", symbol->name);
+    for (char *byte = name; *byte; byte++) {
+        if (iscntrl((unsigned char)*byte) || strchr("\"\\@", *byte))
+            *byte = '_';
     }
-    if (strncmp(symbol->name, "llvm.", strlen("llvm.")) == 0 ||
-        strncmp(symbol->name, "mir.", strlen("mir.")) == 0 || symbol->name[0] == '.' ||
-        iscntrl((unsigned char)symbol->name[0]))
-        fail_at(unit->session, symbol->location, "the symbol name '%s' is reserved", symbol->name);
-    return symbol->name;
+    // LLVM makes names unique only within a part.
+    bool is_divided = unit->build->division.parts.count > 1;
+    return is_divided ? string_format(arena, "%s.%u", name, symbol->index) : name;
 }
 
-static LLVMValueRef declare_function(const Unit *unit, const LirSymbol *symbol, bool is_c) {
+void check_symbol_names(Session *session, const LirModule *module) {
+    VECTOR_EACH (symbol, &module->symbols) {
+        const char *name = (*symbol)->name;
+        bool is_reserved = strncmp(name, "llvm.", strlen("llvm.")) == 0 ||
+                           strncmp(name, "mir.", strlen("mir.")) == 0 || name[0] == '.' ||
+                           iscntrl((unsigned char)name[0]);
+        if (is_reserved && (*symbol)->linkage != LIR_INTERNAL)
+            fail_at(session, (*symbol)->location, "the symbol name '%s' is reserved", name);
+    }
+}
+
+LLVMCallConv unit_convention(const Unit *unit, const LirSymbol *function) {
+    return unit->build->is_c_function[function->index] ? LLVMCCallConv : LLVMFastCallConv;
+}
+
+static LLVMValueRef declare_function(const Unit *unit, const LirSymbol *symbol) {
     LLVMValueRef function = LLVMAddFunction(unit->module, object_name(unit, symbol),
                                             unit_function_type(unit, &symbol->signature));
-    LLVMSetFunctionCallConv(function, is_c ? LLVMCCallConv : LLVMFastCallConv);
+    LLVMSetFunctionCallConv(function, unit_convention(unit, symbol));
     add_promises(unit, symbol, function);
     if (lir_is_defined(symbol))
         add_code_settings(unit, symbol, function);
@@ -186,7 +199,7 @@ static LLVMValueRef declare_data(const Unit *unit, const LirSymbol *symbol) {
 
 static LLVMValueRef datum_value(const Unit *unit, const LirDatum *datum) {
     if (datum->symbol)
-        return unit->symbols[datum->symbol->index];
+        return unit_symbol(unit, datum->symbol);
     if (datum->bytes.bytes)
         return LLVMConstStringInContext2(unit->context, datum->bytes.bytes, datum->bytes.length,
                                          true);
@@ -202,25 +215,37 @@ static LLVMValueRef initial_value(const Unit *unit, const LirSymbol *symbol) {
     return LLVMConstStructInContext(unit->context, members, (unsigned)symbol->data.count, true);
 }
 
-static LLVMLinkage linkage_of(const LirSymbol *symbol) {
-    if (symbol->linkage == LIR_INTERNAL)
-        return symbol->kind == LIR_CONSTANT ? LLVMPrivateLinkage : LLVMInternalLinkage;
-    return symbol->linkage == LIR_OPTIONAL ? LLVMExternalWeakLinkage : LLVMExternalLinkage;
+static LLVMValueRef declare(const Unit *unit, const LirSymbol *symbol) {
+    void *const *imports = unit->build->imports;
+    if (imports && !lir_is_defined(symbol) && !imports[symbol->index])
+        return unit_constant(unit, LIR_PTR, 0);
+    LLVMValueRef global =
+        symbol->kind == LIR_FUNCTION ? declare_function(unit, symbol) : declare_data(unit, symbol);
+    if (symbol->linkage == LIR_OPTIONAL)
+        LLVMSetLinkage(global, LLVMExternalWeakLinkage);
+    if (symbol->linkage != LIR_INTERNAL)
+        return global;
+    if (unit->build->division.is_shared[symbol->index])
+        LLVMSetVisibility(global, LLVMHiddenVisibility);
+    else
+        LLVMSetLinkage(global,
+                       symbol->kind == LIR_CONSTANT ? LLVMPrivateLinkage : LLVMInternalLinkage);
+    return global;
+}
+
+LLVMValueRef unit_symbol(const Unit *unit, const LirSymbol *symbol) {
+    if (!unit->symbols[symbol->index])
+        unit->symbols[symbol->index] = declare(unit, symbol);
+    return unit->symbols[symbol->index];
 }
 
 void unit_declare_symbols(Unit *unit) {
-    const LirModule *lir = unit->lir;
-    const bool *is_c = lir_find_c_functions(unit->session->arena, lir);
-    unit->symbols = ARENA_ARRAY(unit->session->arena, LLVMValueRef, lir->symbols.count);
-    for (size_t i = 0; i < lir->symbols.count; i++) {
-        const LirSymbol *symbol = lir->symbols.items[i];
-        unit->symbols[i] = symbol->kind == LIR_FUNCTION ? declare_function(unit, symbol, is_c[i])
-                                                        : declare_data(unit, symbol);
-        LLVMSetLinkage(unit->symbols[i], linkage_of(symbol));
-    }
-    for (size_t i = 0; i < lir->symbols.count; i++) {
-        const LirSymbol *symbol = lir->symbols.items[i];
-        if (symbol->kind != LIR_FUNCTION && lir_is_defined(symbol))
-            LLVMSetInitializer(unit->symbols[i], initial_value(unit, symbol));
-    }
+    unit->symbols = ARENA_ARRAY(unit->session->arena, LLVMValueRef, unit->lir->symbols.count);
+    VECTOR_EACH (symbol, &unit->part->own)
+        unit_symbol(unit, *symbol);
+    VECTOR_EACH (symbol, &unit->part->lent)
+        LLVMSetLinkage(unit_symbol(unit, *symbol), LLVMAvailableExternallyLinkage);
+    VECTOR_EACH (symbol, &unit->part->own)
+        if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol))
+            LLVMSetInitializer(unit_symbol(unit, *symbol), initial_value(unit, *symbol));
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "llvm/backend.h"
+#include "llvm/parts.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
 
 typedef struct Machine {
-    LLVMTargetMachineRef handle;
+    LLVMTargetRef target;
     const char *triple;
     const char *cpu;
     const char *tuning;
@@ -18,18 +19,30 @@ typedef struct Machine {
 } Machine;
 
 typedef struct DebugInfo DebugInfo;
-typedef struct Weight Weight;
 
-typedef struct Unit {
-    Session *session;
+// What all the parts of a module share. It does not change while they are compiled.
+typedef struct Build {
     const LirModule *lir;
     const LlvmOptions *options;
     Machine machine;
+    const bool *is_c_function; // By symbol.
+    const Inlining *inlining;  // NULL at -O0.
+    Division division;
+    void *const *imports; // By symbol, for code that is loaded into this process; else NULL.
+} Build;
+
+// One part, as a module of LLVM's.
+typedef struct Unit {
+    Session *session;
+    const Build *build;
+    const LirModule *lir;
+    const LlvmOptions *options;
+    const Part *part;
+    LLVMTargetMachineRef generator;
     LLVMContextRef context;
     LLVMModuleRef module;
     LLVMBuilderRef builder;
-    LLVMValueRef *symbols; // By index.
-    Weight *weights;
+    LLVMValueRef *symbols; // By index, for those that have been declared.
     Table regions;
     DebugInfo *debug; // NULL without -g.
 } Unit;
@@ -48,13 +61,21 @@ typedef struct Translation {
 } Translation;
 
 // backend.c. LLVM's objects are disposed of when the session ends.
-Unit *unit_translate(Session *session, const LirModule *module, const LlvmOptions *options);
+Build build_plan(Session *session, const LirModule *module, const LlvmOptions *options,
+                 LlvmFormat format);
+Unit *unit_translate(Session *session, const Build *build, size_t part);
 void unit_set_flag(Unit *unit, const char *name, uint32_t value);
 void unit_optimise(Unit *unit);
 LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type);
+// Copies the bytes, and disposes of the buffer.
+Text adopt_buffer(Arena *arena, LLVMMemoryBufferRef buffer);
+
+// objects.c
+Text build_object(Session *session, const Build *build);
 
 // machine.c
-Machine machine_create(Session *session, const LlvmOptions *options);
+Machine machine_find(Session *session, const LlvmOptions *options);
+LLVMTargetMachineRef machine_create_generator(Session *session, const Machine *machine, int level);
 
 // symbols.c
 LLVMTypeRef unit_type(const Unit *unit, LirType type);
@@ -63,16 +84,17 @@ LLVMValueRef unit_constant(const Unit *unit, LirType type, int64_t bits);
 // How a value of this type fills its register on the way to C, or NULL if it needs no help.
 LLVMAttributeRef unit_extension(const Unit *unit, LirType type);
 LLVMAttributeRef unit_attribute(const Unit *unit, const char *name, uint64_t value);
+LLVMCallConv unit_convention(const Unit *unit, const LirSymbol *function);
+// Fails on a name that LLVM or the assembler reserves.
+void check_symbol_names(Session *session, const LirModule *module);
+// Declares the symbols of the part, and gives its data their values.
 void unit_declare_symbols(Unit *unit);
+// Declares a symbol of another part when it is first asked for.
+LLVMValueRef unit_symbol(const Unit *unit, const LirSymbol *symbol);
 
 // function.c
 LLVMValueRef unit_stack_pointer(const Unit *unit);
 void unit_define_function(Unit *unit, const LirSymbol *function);
-
-// inlining.c
-void unit_weigh_functions(Unit *unit);
-bool translation_keeps_call(const Translation *translation, const LirBlock *block,
-                            const LirSymbol *callee);
 
 // joins.c
 void translation_form_phis(Translation *translation, const LirBlock *block);

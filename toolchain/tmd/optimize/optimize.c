@@ -62,17 +62,10 @@ void optimize_lir(LirModule *module, Arena *scratch) {
     Arena *arena = module->arena;
     size_t *sizes = ARENA_ARRAY(arena, size_t, module->symbols.count);
     uint32_t *call_counts = ARENA_ARRAY(arena, uint32_t, module->symbols.count);
-    Graph calls = graph_new(arena, module->symbols.count);
-    VECTOR_EACH (symbol, &module->symbols) {
-        sizes[(*symbol)->index] = SIZE_MAX;
-        VECTOR_EACH (block, &(*symbol)->blocks) {
-            VECTOR_EACH (call, &(*block)->instructions) {
-                if (call->opcode == LIR_CALL && call->symbol) {
-                    graph_add_edge(&calls, (*symbol)->index, call->symbol->index);
-                    call_counts[call->symbol->index]++;
-                }
-            }
-        }
+    Graph calls = lir_call_graph(arena, module);
+    for (size_t i = 0; i < module->symbols.count; i++) {
+        sizes[i] = SIZE_MAX;
+        call_counts[i] = (uint32_t)calls.predecessors[i].count;
     }
     Components components = graph_components(&calls);
     VECTOR_EACH (index, &components.order) {
