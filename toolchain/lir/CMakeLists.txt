@@ -5,9 +5,11 @@ mir14_add_stage(lir
     parse.c
     parse_body.c
     parse_names.c
+    pieces.c
     print.c
     scan.c
     spelling.c
+    split.c
     verify.c
   USES mir14_support
 )

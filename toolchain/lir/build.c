@@ -67,7 +67,7 @@ static LirTerm append_value(LirBuilder *builder, LirType type, LirInstruction in
     return term_of(builder, instruction.result);
 }
 
-static LirValue value_of(LirBuilder *builder, LirTerm term) {
+LirValue lir_value_of(LirBuilder *builder, LirTerm term) {
     if (term.symbol)
         term = append_value(builder, LIR_PTR, (LirInstruction){LIR_ADDRESS, .symbol = term.symbol});
     if (term.is_constant)
@@ -79,7 +79,7 @@ static LirValue value_of(LirBuilder *builder, LirTerm term) {
 static LirValues values_of(LirBuilder *builder, const LirTerm *terms, size_t count) {
     LirValues values = {ARENA_ARRAY(builder->module->arena, LirValue, count), count, count};
     for (size_t i = 0; i < count; i++)
-        values.items[i] = value_of(builder, terms[i]);
+        values.items[i] = lir_value_of(builder, terms[i]);
     return values;
 }
 
@@ -191,9 +191,9 @@ LirTerms lir_call(LirBuilder *builder, LirTerm callee, const LirSignature *signa
     if (!builder->block)
         return results;
     if (!callee.symbol)
-        VECTOR_PUSH(arena, &call.operands, value_of(builder, callee));
+        VECTOR_PUSH(arena, &call.operands, lir_value_of(builder, callee));
     VECTOR_EACH (argument, &arguments)
-        VECTOR_PUSH(arena, &call.operands, value_of(builder, *argument));
+        VECTOR_PUSH(arena, &call.operands, lir_value_of(builder, *argument));
     append(builder, call);
     return results;
 }

@@ -44,6 +44,9 @@ LirTerm lir_parameter(const LirBuilder *builder, const LirBlock *block, size_t p
 // Gives the new slot's number.
 size_t lir_add_slot(LirBuilder *builder, LirSlot slot);
 
+// Writes the term out, if it is a constant or an address.
+LirValue lir_value_of(LirBuilder *builder, LirTerm term);
+
 LirTerm lir_slot(LirBuilder *builder, size_t number);
 LirTerm lir_stack(LirBuilder *builder);
 // Neg, sqrt, convert and bits.

@@ -2,6 +2,7 @@
 #include "interface/generate.h"
 #include "lir/parse.h"
 #include "lir/print.h"
+#include "lir/split.h"
 #include "lir/verify.h"
 #include "load/load.h"
 #include "load/plugins.h"
@@ -42,6 +43,8 @@ static LirModule *lower(Session *session, MirProgram *program, const Options *op
                                .ssa = plan,
                                .explain = options->explain ? stderr : NULL};
     LirModule *module = compile_to_lir(program, &settings);
+    if (options->code.level > 0)
+        lir_split_large_functions(module);
     lir_verify(session, module);
     return module;
 }

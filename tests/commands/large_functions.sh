@@ -1,0 +1,67 @@
+#!/bin/bash
+# A very large function is split into pieces, and a large module into parts that are compiled side by
+# side and merged. Neither changes what a program does, and the number of cores changes nothing.
+# shellcheck source=tests/commands/common.sh
+source "$(dirname "$0")/common.sh"
+
+# One function of so many steps, in a loop and under a handler, with values that live through it all.
+steps() {
+    echo 'box Pair { a  b  birth(a, b) { me.a = a  me.b = b }  sum() { return me.a + me.b } }'
+    echo 'function check(k) { if k % 211 == 7 { panic("stopped at " + k) } return k }'
+    echo 'function run(seed, scale) {'
+    echo '  local kept = new Pair(seed, 2)  local odd = seed % 2 == 1  local log = []  local t = seed'
+    echo '  for round in 0..3 { try {'
+    for ((i = 0; i < $1; i++)); do
+        echo "    t = check(t * 7 + new Pair(t, $i).sum()) % 10007"
+        echo "    if t % 61 == 0 { log.push(\"step $i of \" + round)  kept.b += 1 }"
+    done
+    echo '  } catch (error) { log.push(error.message()) } }'
+    echo '  return [t, kept.sum(), odd, scale * t, log] }'
+    echo 'print(run(3, 0.5))'
+}
+
+steps 5 >small.hako
+lacks '#piece' "$(mirc -O2 --emit=lir small.hako -o -)"
+steps 250 >large.hako
+holds '#piece2' "$(mirc -O2 --emit=lir large.hako -o -)"
+expected=$(mirvm large.hako)
+holds 'stopped at' "$expected"
+mirc -O2 large.hako -o large
+prints "$expected" ./large
+mirc -O2 --backend=tmd large.hako -o large
+prints "$expected" ./large
+
+functions() {
+    for ((i = 0; i < $1; i++)); do
+        echo "function f$i(list) { list.push(\"the entry of f$i: \" + list.length() * 0.5)"
+        echo "  if list.length() % 7 == 0 { list.push(list[$i % 5] + list.pop()) } }"
+    done
+    echo 'local list = []'
+    for ((i = 0; i < $1; i++)); do
+        echo "f$i(list)"
+    done
+    echo 'print(list.slice(list.length() - 3))'
+}
+
+functions 500 >many.hako
+expected=$(mirvm many.hako)
+mirc -O0 -g -c many.hako -o all_cores.o
+taskset --cpu-list "$(awk -F '[\t,-]' '/^Cpus_allowed_list/ { print $2 }' /proc/self/status)" \
+    mirc -O0 -g -c many.hako -o one_core.o
+cmp all_cores.o one_core.o
+(($(readelf --debug-dump=info all_cores.o | grep -c DW_TAG_compile_unit) > 1)) || fail "one part"
+equal main "$(nm --defined-only --extern-only --format=just-symbols all_cores.o)"
+mirld all_cores.o -o many
+prints "$expected" ./many
+prints "$expected" mirc -O0 --run many.hako
+mirc -O0 -g -c small.hako -o small.o
+equal 1 "$(readelf --debug-dump=info small.o | grep -c DW_TAG_compile_unit)"
+
+for machine in aarch64 riscv64 sparc64; do
+    if hash "$machine-linux-gnu-gcc" "qemu-$machine"; then
+        mirc -O0 --target="$machine-linux-gnu" --static many.hako -o many
+        prints "$expected" "qemu-$machine" ./many
+    else
+        skip_part "no compiler or emulator for $machine"
+    fi
+done
