@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static const Type *add_type(TypeTable *table, Kinds kinds, Shapes shapes) {
+static Type *add_type(TypeTable *table, Kinds kinds, Shapes shapes) {
     Type *type = ARENA_NEW(table->arena, Type);
     *type = (Type){.kinds = kinds, .index = (uint32_t)table->all.count, .shapes = shapes};
     VECTOR_PUSH(table->arena, &table->all, type);
@@ -16,24 +16,45 @@ const Type *type_of_kinds(TypeTable *table, Kinds kinds) {
     return table->scalars[kinds];
 }
 
+// The type that has the boxes of `type`, and these other kinds.
+static const Type *with_kinds(TypeTable *table, const Type *type, Kinds kinds) {
+    if (!type->boxes)
+        return type_of_kinds(table, kinds);
+    Type *twin = (Type *)type->boxes;
+    while (twin->kinds != (kinds | KIND_BOX)) {
+        if (!twin->next_twin) {
+            Type *added = add_type(table, kinds | KIND_BOX, type->shapes);
+            added->boxes = type->boxes;
+            twin->next_twin = added;
+        }
+        twin = (Type *)twin->next_twin;
+    }
+    return twin;
+}
+
+static bool shapes_equal(Shapes left, Shapes right) {
+    return left.count == right.count &&
+           memcmp(left.items, right.items, left.count * sizeof *left.items) == 0;
+}
+
 // The shapes are copied if the type is new.
 static const Type *intern(TypeTable *table, Kinds kinds, Shapes shapes) {
     if (shapes.count == 0)
         return type_of_kinds(table, kinds);
-    Indices *members = &table->scratch_members;
-    members->count = 0;
-    VECTOR_PUSH(table->arena, members, kinds | KIND_BOX);
+    uint64_t hash = 0;
     VECTOR_EACH (shape, &shapes)
-        VECTOR_PUSH(table->arena, members, (*shape)->index);
-    Text key = {(const char *)members->items, members->count * sizeof *members->items};
-    const Type *type = table_get(&table->by_members, key);
-    if (type)
-        return type;
+        hash = (hash + (*shape)->index + 1) * 0x9e3779b97f4a7c15U;
+    const Type *first = table_get(&table->by_hash, TABLE_KEY(hash));
+    for (const Type *known = first; known; known = known->collision)
+        if (shapes_equal(known->shapes, shapes))
+            return with_kinds(table, known, kinds);
     shapes.items = arena_copy(table->arena, shapes.items, shapes.count, sizeof *shapes.items);
     shapes.capacity = shapes.count;
-    type = add_type(table, kinds | KIND_BOX, shapes);
-    table_set(table->arena, &table->by_members, key, type);
-    return type;
+    Type *boxes = add_type(table, KIND_BOX, shapes);
+    boxes->boxes = boxes;
+    boxes->collision = first;
+    table_set(table->arena, &table->by_hash, TABLE_KEY(hash), boxes);
+    return with_kinds(table, boxes, kinds);
 }
 
 const Type *type_of_shape(TypeTable *table, Shape *shape) {
@@ -67,42 +88,104 @@ static Shapes combine_shapes(TypeTable *table, Shapes left, Shapes right, unsign
     return *result;
 }
 
-// Results are remembered, so that a type with many shapes costs no more than another at each use.
-static const Type *combine(TypeTable *table, Kinds kinds, const Type *left, const Type *right,
-                           unsigned parts) {
-    if (left->shapes.count == 0 && right->shapes.count == 0)
-        return type_of_kinds(table, kinds);
-    uint32_t key[] = {left->index, right->index, parts};
+static int compare_shapes(const void *left, const void *right) {
+    uint32_t first = (*(Shape *const *)left)->index;
+    uint32_t second = (*(Shape *const *)right)->index;
+    return (first > second) - (first < second);
+}
+
+// Takes time by the smaller type, so that testing a wide type for one class is cheap.
+static Shapes common_shapes(TypeTable *table, Shapes left, Shapes right) {
+    Shapes few = left.count < right.count ? left : right;
+    Shapes many = left.count < right.count ? right : left;
+    Shapes *result = &table->scratch_shapes;
+    result->count = 0;
+    VECTOR_EACH (shape, &few)
+        if (bsearch(shape, many.items, many.count, sizeof *shape, compare_shapes))
+            VECTOR_PUSH(table->arena, result, *shape);
+    return *result;
+}
+
+// Gives a type with the chosen parts of two types' shapes. Results are remembered, so that a type
+// with many shapes costs no more than another at each use.
+static const Type *combine(TypeTable *table, const Type *left, const Type *right, unsigned parts) {
+    const Type *none = type_of_kinds(table, 0);
+    if (left->boxes == right->boxes)
+        return parts & IN_BOTH ? left : none;
+    if (!left->boxes)
+        return parts & ONLY_RIGHT ? right : none;
+    if (!right->boxes)
+        return parts & ONLY_LEFT ? left : none;
+    uint32_t key[] = {left->boxes->index, right->boxes->index, parts};
     const Type *type = table_get(&table->combinations, TABLE_KEY(key));
-    if (!type) {
-        type = intern(table, kinds, combine_shapes(table, left->shapes, right->shapes, parts));
-        table_set(table->arena, &table->combinations, TABLE_KEY(key), type);
-    }
+    if (type)
+        return type;
+    Shapes common = common_shapes(table, left->shapes, right->shapes);
+    if (parts == IN_BOTH)
+        type = intern(table, 0, common);
+    else if (common.count == (parts == ONLY_LEFT ? 0 : right->shapes.count))
+        type = left;
+    else if (common.count == left->shapes.count)
+        type = parts == ONLY_LEFT ? none : right;
+    else
+        type = intern(table, 0, combine_shapes(table, left->shapes, right->shapes, parts));
+    table_set(table->arena, &table->combinations, TABLE_KEY(key), type);
     return type;
 }
 
 const Type *type_union(TypeTable *table, const Type *left, const Type *right) {
-    Kinds kinds = left->kinds | right->kinds;
-    if (left == right || (right->shapes.count == 0 && kinds == left->kinds))
-        return left;
-    if (left->shapes.count == 0 && kinds == right->kinds)
-        return right;
-    return combine(table, kinds, left, right, ONLY_LEFT | IN_BOTH | ONLY_RIGHT);
+    return with_kinds(table, combine(table, left, right, ONLY_LEFT | IN_BOTH | ONLY_RIGHT),
+                      left->kinds | right->kinds);
+}
+
+static Shapes sort_shapes(Shapes shapes) {
+    size_t count = shapes.count > 0;
+    if (shapes.count > 1)
+        qsort(shapes.items, shapes.count, sizeof *shapes.items, compare_shapes);
+    for (size_t i = 1; i < shapes.count; i++)
+        if (shapes.items[i] != shapes.items[count - 1])
+            shapes.items[count++] = shapes.items[i];
+    shapes.count = count;
+    return shapes;
+}
+
+// The narrow types' shapes are pooled. The wide ones are mostly the same few, and are united in
+// turn.
+const Type *type_union_all(TypeTable *table, Types types) {
+    if (types.count == 1)
+        return types.items[0];
+    Shapes *pool = &table->scratch_shapes;
+    Kinds kinds = 0;
+    pool->count = 0;
+    table->union_count++;
+    VECTOR_EACH (type, &types) {
+        kinds |= (*type)->kinds;
+        if (type_is_wide(*type) || (*type)->last_union == table->union_count)
+            continue;
+        ((Type *)*type)->last_union = table->union_count;
+        VECTOR_EACH (shape, &(*type)->shapes)
+            VECTOR_PUSH(table->arena, pool, *shape);
+    }
+    const Type *united = intern(table, kinds, sort_shapes(*pool));
+    VECTOR_EACH (type, &types)
+        if (type_is_wide(*type))
+            united = type_union(table, united, *type);
+    return united;
 }
 
 const Type *type_intersection(TypeTable *table, const Type *left, const Type *right) {
-    return left == right ? left : combine(table, left->kinds & right->kinds, left, right, IN_BOTH);
+    return with_kinds(table, combine(table, left, right, IN_BOTH), left->kinds & right->kinds);
 }
 
 const Type *type_difference(TypeTable *table, const Type *left, const Type *right) {
-    return combine(table, left->kinds & ~right->kinds, left, right, ONLY_LEFT);
+    return with_kinds(table, combine(table, left, right, ONLY_LEFT), left->kinds & ~right->kinds);
 }
 
 const Type *type_within(TypeTable *table, const Type *type, Kinds kinds) {
     if (type_is_within(type, kinds))
         return type;
     if (kinds & KIND_BOX)
-        return type_difference(table, type, type_of_kinds(table, ~kinds));
+        return with_kinds(table, type, type->kinds & kinds);
     return type_of_kinds(table, type->kinds & kinds);
 }
 
@@ -128,13 +211,49 @@ static bool shape_passes(const Shape *shape, const MirType *test) {
     }
 }
 
-const Type *type_passing(TypeTable *table, const Type *type, const MirType *test) {
+static Table *index_by_ancestor(TypeTable *table, const Type *boxes) {
+    Table *index = ARENA_NEW(table->arena, Table);
+    VECTOR_EACH (shape, &boxes->shapes) {
+        for (size_t i = 0; (*shape)->box && i < (*shape)->box->lineage.count; i++) {
+            Text key = TABLE_KEY((*shape)->box->lineage.items[i]->index);
+            Shapes *descendants = table_get(index, key);
+            if (!descendants) {
+                descendants = ARENA_NEW(table->arena, Shapes);
+                table_set(table->arena, index, key, descendants);
+            }
+            VECTOR_PUSH(table->arena, descendants, *shape);
+        }
+    }
+    return index;
+}
+
+static Shapes passing_shapes(TypeTable *table, Type *boxes, const MirType *test) {
+    if (test->kind == MIR_TYPE_NAMED && type_is_wide(boxes)) {
+        if (!boxes->by_ancestor)
+            boxes->by_ancestor = index_by_ancestor(table, boxes);
+        const Shapes *descendants = table_get(boxes->by_ancestor, TABLE_KEY(test->box->index));
+        return descendants ? *descendants : (Shapes){0};
+    }
     Shapes *shapes = &table->scratch_shapes;
     shapes->count = 0;
-    VECTOR_EACH (shape, &type->shapes)
+    VECTOR_EACH (shape, &boxes->shapes)
         if (shape_passes(*shape, test))
             VECTOR_PUSH(table->arena, shapes, *shape);
-    return intern(table, type->kinds & ssa_type_kinds(test), *shapes);
+    return *shapes;
+}
+
+const Type *type_passing(TypeTable *table, const Type *type, const MirType *test) {
+    Kinds kinds = type->kinds & ssa_type_kinds(test);
+    if (!(kinds & KIND_BOX))
+        return type_of_kinds(table, kinds);
+    uint32_t key[] = {type->boxes->index, test->kind,
+                      test->kind == MIR_TYPE_NAMED ? test->box->index : 0};
+    const Type *boxes = table_get(&table->tests, TABLE_KEY(key));
+    if (!boxes) {
+        boxes = intern(table, 0, passing_shapes(table, (Type *)type->boxes, test));
+        table_set(table->arena, &table->tests, TABLE_KEY(key), boxes);
+    }
+    return with_kinds(table, boxes, kinds);
 }
 
 const Type *type_proved(TypeTable *table, const Type *type, Proof proof) {

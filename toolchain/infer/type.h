@@ -71,23 +71,34 @@ struct Type {
     Kinds kinds; // Has KIND_BOX exactly if there are shapes.
     uint32_t index;
     Shapes shapes; // By rising index.
-    Types cases;   // A cache for type_cases().
+
+    // Caches. The twins have the same shapes and other kinds, and share the list of shapes.
+    Types cases;
+    const Type *boxes;     // The twin that has no other kinds.
+    const Type *next_twin; // From `boxes` on.
+    const Type *collision; // Another `boxes` whose shapes have the same hash.
+    Table *by_ancestor;    // In a wide `boxes`: the Shapes that descend from each declared box.
+    uint32_t last_union;   // The last call of type_union_all() that has met it.
 };
 
 typedef struct TypeTable {
     Arena *arena;
     Types all;
-    Table by_members;
+    Table by_hash;
     Table combinations;
+    Table tests; // The answers of type_passing().
     const Type *scalars[KIND_BOX];
     Shapes scratch_shapes;
-    Indices scratch_members;
+    Types scratch_types;
+    uint32_t union_count;
 } TypeTable;
 
 // KIND_BOX is ignored.
 const Type *type_of_kinds(TypeTable *table, Kinds kinds);
 const Type *type_of_shape(TypeTable *table, Shape *shape);
 const Type *type_union(TypeTable *table, const Type *left, const Type *right);
+// Unlike a loop of type_union(), this makes no type but the result.
+const Type *type_union_all(TypeTable *table, Types types);
 const Type *type_intersection(TypeTable *table, const Type *left, const Type *right);
 const Type *type_difference(TypeTable *table, const Type *left, const Type *right);
 const Type *type_within(TypeTable *table, const Type *type, Kinds kinds);
@@ -126,6 +137,11 @@ static inline bool shape_has_fields(const Shape *shape) {
 // The number of run-time tags that the kinds have. True and false share one.
 static inline int count_tags(Kinds kinds) {
     return __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);
+}
+
+// Work that is proportional to such a type's shapes must not be done at each of its uses.
+static inline bool type_is_wide(const Type *type) {
+    return type->shapes.count > 24;
 }
 
 static inline bool type_is_empty(const Type *type) {

@@ -16,10 +16,11 @@ const Type *operand_type(const TypedProgram *typed, const Clone *clone, const Ss
 }
 
 const Type *slot_type(const TypedProgram *typed, const Type *holders, size_t slot) {
-    const Type *type = type_of_kinds(typed->types, 0);
+    Types *types = &typed->types->scratch_types;
+    types->count = 0;
     VECTOR_EACH (shape, &holders->shapes)
-        type = type_union(typed->types, type, (*shape)->slots[slot].type);
-    return type;
+        VECTOR_PUSH(typed->arena, types, (*shape)->slots[slot].type);
+    return type_union_all(typed->types, *types);
 }
 
 Kinds builtin_kinds(BuiltinKind kind) {
