@@ -32,8 +32,8 @@ guarded() {
     echo "function main(args) { local gauge = new Gauge()  local n = args.length()"
     echo "$1 { gauge.add(n)  gauge.add(n * 3)  gauge.add(n * 5)  n += 1 }  print(gauge.level) }"
 }
-lacks "mir.Gauge.add" "$(guarded 'loop(n < 100)' | emitted llvm)"
-holds "mir.Gauge.add" "$(guarded 'if n < 100' | emitted llvm)"
+lacks '@"mir.Gauge.add' "$(guarded 'loop(n < 100)' | emitted llvm)"
+holds '@"mir.Gauge.add' "$(guarded 'if n < 100' | emitted llvm)"
 
 # A loop is vectorised only if its copy has no bounds check, and a float sum keeps its order.
 sum() {

@@ -95,6 +95,13 @@ static Kinds infer_typeop(Inference *inference, const SsaNode *node, const Type 
     return bool_kinds(!type_is_empty(passing), passing != operand);
 }
 
+static Kinds infer_entry(const MirOperands *table) {
+    Kinds kinds = 0;
+    VECTOR_EACH (literal, table)
+        kinds |= ssa_literal_kinds(literal);
+    return kinds;
+}
+
 static const Type *infer_alloc(Inference *inference, const SsaNode *node) {
     if (node->mir->type.kind == MIR_TYPE_ARRAY)
         return flow_made_shape(inference, SHAPE_ARRAY, 1)->type;
@@ -127,6 +134,8 @@ static Kinds infer_operator(Inference *inference, const SsaNode *node,
     case SSA_IS:
     case SSA_AS:
         return infer_typeop(inference, node, operands[0]);
+    case SSA_ENTRY:
+        return infer_entry(node->mir->table);
     case SSA_CAST:
         if (node->mir->type.kind == MIR_TYPE_STRING)
             flow_show(inference, operands[0]);

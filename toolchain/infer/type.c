@@ -261,10 +261,6 @@ const Type *type_proved(TypeTable *table, const Type *type, Proof proof) {
     return proof.box_type ? type_passing(table, type, proof.box_type) : type;
 }
 
-static int by_index(const void *left, const void *right) {
-    return (int)(*(Shape *const *)left)->index - (int)(*(Shape *const *)right)->index;
-}
-
 const Type *type_replacing(TypeTable *table, const Type *type, Shape *const *replacements) {
     if (type->shapes.count == 0)
         return type;
@@ -272,13 +268,7 @@ const Type *type_replacing(TypeTable *table, const Type *type, Shape *const *rep
     shapes->count = 0;
     VECTOR_EACH (shape, &type->shapes)
         VECTOR_PUSH(table->arena, shapes, replacements[(*shape)->index]);
-    qsort((void *)shapes->items, shapes->count, sizeof *shapes->items, by_index);
-    size_t distinct = 1;
-    for (size_t i = 1; i < shapes->count; i++)
-        if (shapes->items[i] != shapes->items[distinct - 1])
-            shapes->items[distinct++] = shapes->items[i];
-    shapes->count = distinct;
-    return intern(table, type->kinds, *shapes);
+    return intern(table, type->kinds, sort_shapes(*shapes));
 }
 
 void type_forget_cases(TypeTable *table) {

@@ -7,6 +7,7 @@ mir14_add_stage(lower
     boxes.c
     builtins.c
     calls.c
+    chains.c
     comparison.c
     compile.c
     control.c
@@ -21,6 +22,7 @@ mir14_add_stage(lower
     records.c
     runtime_calls.c
     strings.c
+    tables.c
     values.c
   USES mir14_opt mir14_lir
 )

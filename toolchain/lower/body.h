@@ -18,6 +18,7 @@ typedef struct Lowering {
     uint64_t *static_offsets; // By the shape's index.
     uint64_t instance_size;
     Table c_strings;
+    Table tables; // Of numbers, by their contents.
 } Lowering;
 
 // See audit.h.

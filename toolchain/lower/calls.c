@@ -110,13 +110,13 @@ static void add_way(Body *body, Dispatch *dispatch, const CallTarget *target, Li
         result = lower_target(body, target, &dispatch->operands);
     }
     merge_add(body, &dispatch->merge, result, next);
-    dispatch->remaining = type_difference(body->types, dispatch->remaining, target->receiver);
 }
 
 static void test_for(Body *body, Dispatch *dispatch, const CallTarget *target) {
     Lowered receiver = value_as(body, dispatch->receiver, dispatch->remaining);
     LirTerm fits = value_has_type(body, receiver, receivers_for(body, dispatch, target));
     add_way(body, dispatch, target, lir_if(body->builder, fits, LIR_EITHER));
+    dispatch->remaining = type_difference(body->types, dispatch->remaining, target->receiver);
 }
 
 typedef VECTOR(const CallTarget *) Targets;
@@ -146,10 +146,14 @@ static void switch_among(Body *body, Dispatch *dispatch, const Targets *targets)
     if (covers_boxes)
         edges.items[0].target = VECTOR_POP(&edges).target;
     lir_switch(builder, class_id, edges.items, edges.count);
+    Types handled = {0};
     for (size_t i = 0; i < targets->count; i++) {
         builder->block = blocks[i];
         add_way(body, dispatch, targets->items[i], unmatched);
+        VECTOR_PUSH(body->arena, &handled, targets->items[i]->receiver);
     }
+    dispatch->remaining =
+        type_difference(body->types, dispatch->remaining, type_union_all(body->types, handled));
     if (type_is_empty(dispatch->remaining))
         lir_unreachable(builder);
 }

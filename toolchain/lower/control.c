@@ -64,7 +64,7 @@ LirBlock *start_of(Body *body, const SsaBlock *block) {
 
 // A block with one predecessor simply continues the code of the edge, unless that leaves a loop
 // which has two copies.
-static void continue_in(Body *body, const SsaBlock *block) {
+void continue_in(Body *body, const SsaBlock *block) {
     if (!block_is_reached(body->clone, block))
         lir_unreachable(body->builder);
     release_on_edge(body, block);

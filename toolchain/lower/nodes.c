@@ -2,12 +2,14 @@
 
 #include "lower/arrays.h"
 #include "lower/boxes.h"
+#include "lower/chains.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/ledger.h"
 #include "lower/loops.h"
 #include "lower/records.h"
 #include "lower/strings.h"
+#include "lower/tables.h"
 
 // How many nodes may be written twice, to keep a null off the fast path.
 enum {
@@ -155,6 +157,8 @@ static Lowered lower_operation(Body *body, Operands *operands) {
         return lower_typeop(body, values[0]);
     case SSA_CAST:
         return lower_cast(body, ssa_type_kinds(&mir->type), values[0]);
+    case SSA_ENTRY:
+        return lower_entry(body, values[0]);
     case SSA_ALLOC:
     case SSA_BIND:
         return lower_new(body, operands);
@@ -200,7 +204,7 @@ void lower_node(Body *body, const SsaNode *node) {
         return;
     if (node == ssa_terminator(node->block))
         lower_terminator(body, &operands);
-    else
+    else if (!lower_chain(body, &operands))
         finish_node(body, lower_operation(body, &operands));
 }
 

@@ -23,6 +23,10 @@ static void collect_from(Lowering *lowering, const SsaNode *node, const Fact *fa
     VECTOR_EACH (use, &node->operands)
         if (use->node->literal && use->node->literal->kind == MIR_OPERAND_STRING)
             add_literal(lowering, use->node->literal->string);
+    if (node->opcode == SSA_ENTRY)
+        VECTOR_EACH (literal, node->mir->table)
+            if (literal->kind == MIR_OPERAND_STRING)
+                add_literal(lowering, literal->string);
     // A map's field is its key.
     if (node->opcode == SSA_FIELD_GET || node->opcode == SSA_FIELD_SET)
         VECTOR_EACH (target, &fact->targets)

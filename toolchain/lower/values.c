@@ -1,5 +1,7 @@
 #include "lower/values.h"
 
+#include "lower/tables.h"
+
 #include "lower/audit.h"
 
 static const Kinds kinds_of_tags[] = {
@@ -130,29 +132,20 @@ LirTerm value_class(Body *body, LirTerm box) {
     return lir_load(body->builder, (LirPlace){box, OBJECT_CLASS_OFFSET, LIR_U16, REGION_CLASS});
 }
 
-static LirTerm class_is(Body *body, LirTerm class_id, const Type *boxes) {
-    LirTerm holds = lir_bool(false);
-    const Types *cases = type_cases(body->types, boxes);
-    VECTOR_EACH (each, cases) {
-        LirTerm wanted = lir_int(layout_of(body->lowering, (*each)->shapes.items[0])->class_id);
-        holds = emit(body, LIR_OR, holds, emit(body, LIR_EQ, class_id, wanted));
-    }
-    return holds;
-}
-
 LirTerm value_has_type(Body *body, Lowered value, const Type *type) {
     const Type *boxes = type_within(body->types, value.type, KIND_BOX);
     const Type *inside = type_intersection(body->types, boxes, type);
-    const Type *outside = type_difference(body->types, boxes, type);
-    if (type_is_empty(inside) || type_is_empty(outside))
+    if (type_is_empty(inside) || inside == boxes)
         return value_is(body, value, (type->kinds & ~KIND_BOX) | inside->kinds);
     Merge merge = {0};
     LirTerm scalar_fits = value_is(body, value, type->kinds & ~KIND_BOX);
     LirBlock *not_box = lir_if(body->builder, value_is(body, value, KIND_BOX), LIR_EITHER);
     LirTerm class_id = value_class(body, value_as(body, value, boxes).payload);
-    LirTerm box_fits = outside->shapes.count < inside->shapes.count
-                           ? lir_not(body->builder, class_is(body, class_id, outside))
-                           : class_is(body, class_id, inside);
+    bool are_most = 2 * inside->shapes.count > boxes->shapes.count;
+    const Type *fewer = are_most ? type_difference(body->types, boxes, inside) : inside;
+    LirTerm box_fits = class_is_among(body, class_id, fewer);
+    if (are_most)
+        box_fits = lir_not(body->builder, box_fits);
     merge_add(body, &merge, value_of(body, KIND_BOOL, box_fits), not_box);
     return merge_end(body, &merge, value_of(body, KIND_BOOL, scalar_fits)).payload;
 }
@@ -226,12 +219,13 @@ Lowered merge_end(Body *body, Merge *merge, Lowered last) {
         builder->block = merge->items[0].block;
         return merge->items[0].value;
     }
-    const Type *type = merge->items[0].value.type;
+    Types types = {0};
     bool is_owned = false;
     VECTOR_EACH (way, merge) {
-        type = type_union(body->types, type, way->value.type);
+        VECTOR_PUSH(body->arena, &types, way->value.type);
         is_owned |= way->value.claim != 0;
     }
+    const Type *type = type_union_all(body->types, types);
     LirBlock *join = lir_new_block(builder);
     LirTerms parts = {0};
     VECTOR_EACH (way, merge) {

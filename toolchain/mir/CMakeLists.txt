@@ -7,6 +7,7 @@ mir14_add_stage(mir
     flow.c
     lexer.c
     lifetimes.c
+    literals.c
     liveness.c
     names.c
     parse.c
@@ -22,6 +23,7 @@ mir14_add_stage(mir
     resolve.c
     resolve_boxes.c
     spelling.c
+    tables.c
     verify.c
   USES mir14_support
 )

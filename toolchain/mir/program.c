@@ -43,7 +43,7 @@ bool mir_can_fail(const MirInstruction *instruction) {
     case MIR_RET:
         return false;
     default:
-        return instruction->form != MIR_CALL_DROP;
+        return instruction->form != MIR_CALL_DROP && instruction->form != MIR_CALL_ENTRY;
     }
 }
 

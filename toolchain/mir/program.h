@@ -27,7 +27,8 @@ typedef enum MirForm {
     MIR_CALL_ALLOC,
     MIR_CALL_BIND,
     MIR_CALL_CLOSURE,
-    MIR_CALL_DROP, // Only after mir_end_lifetimes(): the register lets go of its value.
+    MIR_CALL_DROP,  // Only after mir_end_lifetimes(): the register lets go of its value.
+    MIR_CALL_ENTRY, // Only after mir_tabulate_literals(): the entry of `table` at a position.
     MIR_BOXCALL_METHOD,
     MIR_BOXCALL_GET, // On a MapBox these two read and write the key `name`.
     MIR_BOXCALL_SET,
@@ -120,10 +121,11 @@ typedef struct MirInstruction {
     MirType type;            // Resolved too for `new` and `alloc`: what they make.
     MirEdge *edges;          // One for a jump, two for a branch.
     MirBlock **predecessors; // Of a phi.
-    MirFunction *function;   // Resolved: the callee, or the birth that `new` runs, if any.
-    const Builtin *builtin;  // Resolved: the callee, where `function` is not.
-    Location location;       // In the file that was read.
-    Location origin;         // In the author's source, if `loc` or a front end gave one.
+    const MirOperands *table;
+    MirFunction *function;  // Resolved: the callee, or the birth that `new` runs, if any.
+    const Builtin *builtin; // Resolved: the callee, where `function` is not.
+    Location location;      // In the file that was read.
+    Location origin;        // In the author's source, if `loc` or a front end gave one.
 } MirInstruction;
 
 struct MirBlock {

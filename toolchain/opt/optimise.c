@@ -1,6 +1,7 @@
 #include "opt/optimise.h"
 
 #include "mir/prepare.h"
+#include "mir/tables.h"
 
 static bool makes_watchers(const MirFunction *function) {
     VECTOR_EACH (block, &function->blocks)
@@ -49,6 +50,7 @@ static const ClonePlan *plan_clones(const Plan *plan) {
 
 const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     mir_prepare(program);
+    mir_tabulate_literals(program);
     if (has_watchers(program))
         mark_last_uses(program);
     Plan *plan = ARENA_NEW(program->session->arena, Plan);

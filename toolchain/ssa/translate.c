@@ -120,6 +120,8 @@ static SsaOpcode opcode_of_form(const MirInstruction *instruction) {
         return SSA_AS;
     case MIR_CALL_ALLOC:
         return SSA_ALLOC;
+    case MIR_CALL_ENTRY:
+        return SSA_ENTRY;
     case MIR_CALL_BIND:
         return SSA_BIND;
     case MIR_CALL_CLOSURE:
