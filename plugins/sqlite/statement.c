@@ -12,18 +12,18 @@ struct sqlite_Blob {
 
 sqlite_Blob *sqlite_Blob_birth(mir14_context *context, mir14_bytes contents) {
     (void)contents;
-    sqlite_set_Blob_held(context, mir14_self(context), mir14_argument(context, 0));
+    sqlite_set_Blob_contents(context, mir14_self(context), mir14_argument(context, 0));
     return malloc(sizeof(sqlite_Blob));
 }
 
 mir14_value sqlite_Blob_contents(mir14_context *context, sqlite_Blob *self) {
     (void)self;
-    return sqlite_get_Blob_held(context, mir14_self(context));
+    return sqlite_get_Blob_contents(context, mir14_self(context));
 }
 
 static mir14_value new_blob(mir14_context *context, mir14_value contents) {
     mir14_value blob = sqlite_new_Blob(context, malloc(sizeof(sqlite_Blob)));
-    sqlite_set_Blob_held(context, blob, contents);
+    sqlite_set_Blob_contents(context, blob, contents);
     return blob;
 }
 
@@ -62,7 +62,7 @@ static mir14_status bind_value(mir14_context *context, sqlite3_stmt *compiled, i
         if (!sqlite_as_Blob(context, value))
             return mir14_fail(context, "TypeError", "SQLite cannot hold a %s (parameter %d)",
                               mir14_type_of(context, value), index);
-        bytes = mir14_bytes_of(context, sqlite_get_Blob_held(context, value));
+        bytes = mir14_bytes_of(context, sqlite_get_Blob_contents(context, value));
         return check(
             context, compiled,
             sqlite3_bind_blob64(compiled, index, bytes.data, bytes.length, SQLITE_TRANSIENT));
