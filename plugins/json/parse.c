@@ -44,6 +44,23 @@ static mir14_status fail_at_token(const Parser *parser, const char *message) {
                       parser->scanner.start - line_start + 1);
 }
 
+// What people often write, and JSON does not allow. Gives NULL for anything else.
+static const char *describe_extension(const JsonScanner *scanner) {
+    const char *token = scanner->start;
+    const char *unsigned_token = token + (*token == '-');
+    if (*token == '/')
+        return "invalid JSON: a comment";
+    if (*token == '\'')
+        return "invalid JSON: a single quote";
+    if (strncmp(token, "NaN", strlen("NaN")) == 0 ||
+        strncmp(unsigned_token, "Infinity", strlen("Infinity")) == 0)
+        return "invalid JSON: NaN or an infinity";
+    const char *after_last = scanner->next + strspn(scanner->next, " \t\r\n");
+    if ((*token == ']' || *token == '}') && *after_last == ',')
+        return "invalid JSON: a comma before the closing bracket";
+    return NULL;
+}
+
 static const char *describe_fault(const JsonScanner *scanner) {
     static const char *const MESSAGES[] = {
         [JSON_FAULT_UNEXPECTED] = "invalid JSON",
@@ -65,7 +82,8 @@ static const char *describe_fault(const JsonScanner *scanner) {
         return MESSAGES[JSON_FAULT_ENCODING];
     if (*byte < ' ' && scanner->fault != JSON_FAULT_CONTROL)
         return "a control character in JSON";
-    return MESSAGES[scanner->fault];
+    const char *extension = describe_extension(scanner);
+    return extension ? extension : MESSAGES[scanner->fault];
 }
 
 static mir14_value make_string(Parser *parser) {
