@@ -64,6 +64,9 @@ enum {
     ARRAY_TAGS_OFFSET = 32,
     ARRAY_SHRINK_LENGTH_OFFSET = 76, // 32 bits. A pop at this length calls mir14_array_shrink().
 
+    MAP_ENTRY_VALUE_OFFSET = 8,
+    MAP_ENTRY_VALUE_TAG_OFFSET = 21,
+
     PLUGIN_BOX_STATE_OFFSET = 8,
     PLUGIN_CALL_SIZE = 88,   // It starts with the C function's result.
     PLUGIN_STRING_SIZE = 24, // It starts with a mir14_string, which is two words.

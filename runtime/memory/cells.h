@@ -111,16 +111,20 @@ typedef struct MapEntry {
     uint8_t key_form;
 } MapEntry;
 
+// Eight slots of a map's hash table. runtime/values/map.c explains them.
+typedef struct MapBucket {
+    uint64_t marks;      // A byte for each slot, the first lowest.
+    uint32_t numbers[8]; // Of their entries.
+} MapBucket;
+
 struct Map {
     Object header;
-    MapEntry *entries; // A block, which holds the slots too.
-    uint32_t *slots;   // Two for each entry of capacity. Zero where empty.
-    MapEntry *last;    // What the last look-up found, or NULL.
+    MapEntry *entries; // A block, which holds the buckets too.
+    MapBucket *buckets;
     uint32_t size;
     uint32_t used; // Entries, with the deleted ones.
     uint32_t capacity;
-    uint8_t shift;     // A hash shifted right by this is its first slot.
-    bool is_scrambled; // Whether every key is hashed with the instance's random seed.
+    uint32_t bucket_count;
 };
 
 typedef struct TraceFrame {

@@ -83,12 +83,17 @@ Array *mir14_string_bytes(Runtime *runtime, StringWord string) {
     Array *bytes = mir14_array_new(runtime, STORAGE_TAGGED);
     mir14_array_reserve(runtime, bytes, text.length);
     for (size_t index = 0; index < text.length; index++) {
-        mir14_array_adopt(runtime, bytes, value_int((uint8_t)text.bytes[index]));
+        bytes->payloads[index] = (uint8_t)text.bytes[index];
     }
+    memset(bytes->tags, TAG_INT, text.length);
+    bytes->length = text.length;
     return bytes;
 }
 
 StringWord mir14_string_concat(Runtime *runtime, StringWord string, Value other) {
+    if (other.tag == TAG_STRING) {
+        return mir14_string_join(runtime, string, other.payload);
+    }
     StringWord text = mir14_to_string(runtime, other);
     if (runtime->error) {
         return 0;
@@ -102,7 +107,7 @@ static StringWord surround_characters(Runtime *runtime, StringWord string, Strin
     StringWord result = string_retain(filler);
     for (int64_t start = 0; start < (int64_t)string_length(string);) {
         StringScratch scratch;
-        int64_t end = start + mir14_character_at(string_view(string, &scratch), (size_t)start).size;
+        int64_t end = start + character_at(string_view(string, &scratch), (size_t)start).size;
         result = mir14_string_append(runtime, result,
                                      mir14_string_substring(runtime, string, start, end));
         result = mir14_string_append(runtime, result, filler);
@@ -189,6 +194,10 @@ static StringWord trim(Runtime *runtime, StringWord string, bool at_start, bool 
 }
 
 StringWord mir14_string_trim(Runtime *runtime, StringWord string) {
+    if (string != EMPTY_STRING && (uint8_t)word_at(string, 0) > ' ' &&
+        (uint8_t)word_at(string, string_length(string) - 1) > ' ') {
+        return string_retain(string);
+    }
     return trim(runtime, string, true, true);
 }
 
@@ -200,17 +209,32 @@ StringWord mir14_string_trim_end(Runtime *runtime, StringWord string) {
     return trim(runtime, string, false, true);
 }
 
-// ASCII only, since the C library's tables differ between hosts and locales.
-static StringWord swap_case_of(Runtime *runtime, StringWord string, char first, char last) {
-    StringScratch scratch;
-    StringView text = string_view(string, &scratch);
+// Flips the case bit of each byte that is from `first` to `last`. With the top bits masked off, no
+// sum carries into the next byte, and each sum's top bit is the result of a comparison.
+static inline uint64_t swap_case_in_word(uint64_t word, uint64_t first, uint64_t last) {
+    uint64_t low_bits = word & 0x7f * every_byte;
+    uint64_t from_first = low_bits + (0x80 - first) * every_byte;
+    uint64_t past_last = low_bits + (0x7f - last) * every_byte;
+    return word ^ (from_first & ~past_last & ~word & 0x80 * every_byte) >> 2;
+}
+
+static OUT_OF_LINE StringWord swap_case_of_long(Runtime *runtime, const LongString *string,
+                                                uint64_t first, uint64_t last) {
     Draft draft;
-    char *bytes = draft_begin(runtime, &draft, text.length);
-    for (size_t index = 0; index < text.length; index++) {
-        char byte = text.bytes[index];
-        bytes[index] = (char)(byte >= first && byte <= last ? byte ^ ('a' - 'A') : byte);
+    char *bytes = draft_begin(runtime, &draft, string->length);
+    for (size_t done = 0; done < draft.length; done += 8) {
+        word_store(bytes + done, swap_case_in_word(word_load(string->bytes + done), first, last));
     }
     return draft_finish(&draft);
+}
+
+// ASCII only, since the C library's tables differ between hosts and locales.
+static inline StringWord swap_case_of(Runtime *runtime, StringWord string, uint64_t first,
+                                      uint64_t last) {
+    // The byte with a short string's length is below every letter, so it stays as it is.
+    return string_is_short(string)
+               ? swap_case_in_word(string, first, last)
+               : swap_case_of_long(runtime, string_as_long(string), first, last);
 }
 
 StringWord mir14_string_to_upper(Runtime *runtime, StringWord string) {

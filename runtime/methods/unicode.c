@@ -1,15 +1,9 @@
 #include "runtime/methods/unicode.h"
 
+#include "runtime/memory/heap.h"
 #include "runtime/values/values.h"
 
 #include <inttypes.h>
-#include <mir14/utf8.h>
-
-Character mir14_character_at(StringView text, size_t position) {
-    uint32_t code_point;
-    size_t size = mir14_utf8_decode(text.bytes + position, text.length - position, &code_point);
-    return size ? (Character){code_point, (uint32_t)size} : (Character){0xfffd, 1};
-}
 
 StringWord mir14_string_from_code_point(Runtime *runtime, int64_t number) {
     if (!mir14_utf8_can_encode(number)) {
@@ -21,18 +15,26 @@ StringWord mir14_string_from_code_point(Runtime *runtime, int64_t number) {
     return string_from_word(word_load(scratch.bytes), size);
 }
 
-static Array *list_characters(Runtime *runtime, StringWord string, Tag tag) {
+static ALWAYS_INLINE Array *list_characters(Runtime *runtime, StringWord string, Tag tag) {
     StringScratch scratch;
     StringView text = string_view(string, &scratch);
     Array *list = mir14_array_new(runtime, STORAGE_TAGGED);
+    uint64_t count = (uint64_t)mir14_string_code_point_count(runtime, string);
+    mir14_array_reserve(runtime, list, count);
+    uint64_t *payload = list->payloads;
     for (size_t position = 0; position < text.length;) {
-        Character character = mir14_character_at(text, position);
-        uint64_t payload = tag == TAG_INT
-                               ? character.code_point
-                               : mir14_string_new(runtime, text.bytes + position, character.size);
-        mir14_array_adopt(runtime, list, (Value){tag, payload});
+        Character character = character_at(text, position);
+        if (tag == TAG_INT) {
+            *payload++ = character.code_point;
+        } else if (LIKELY(character.size == 1)) {
+            *payload++ = string_from_word((uint8_t)text.bytes[position], 1);
+        } else {
+            *payload++ = string_from_word(word_at(string, position), character.size);
+        }
         position += character.size;
     }
+    memset(list->tags, (int)tag, count);
+    list->length = count;
     return list;
 }
 
@@ -50,15 +52,18 @@ Value mir14_string_code_point_at(UNUSED Runtime *runtime, StringWord string, int
     if ((uint64_t)position >= text.length) {
         return value_null();
     }
-    return value_int(mir14_character_at(text, (size_t)position).code_point);
+    return value_int(character_at(text, (size_t)position).code_point);
 }
 
 int64_t mir14_string_code_point_count(UNUSED Runtime *runtime, StringWord string) {
     StringScratch scratch;
     StringView text = string_view(string, &scratch);
     int64_t count = 0;
-    for (size_t position = 0; position < text.length; count++) {
-        position += mir14_character_at(text, position).size;
+    for (size_t position = 0; position < text.length;) {
+        bool has_eight_ascii =
+            position + 8 <= text.length && !(word_load(text.bytes + position) & 0x80 * every_byte);
+        count += has_eight_ascii ? 8 : 1;
+        position += has_eight_ascii ? 8 : character_at(text, position).size;
     }
     return count;
 }

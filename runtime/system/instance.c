@@ -22,6 +22,8 @@ static_assert(offsetof(Array, capacity) == ARRAY_CAPACITY_OFFSET, "layout.h");
 static_assert(offsetof(Array, payloads) == ARRAY_PAYLOADS_OFFSET, "layout.h");
 static_assert(offsetof(Array, tags) == ARRAY_TAGS_OFFSET, "layout.h");
 static_assert(offsetof(Array, shrink_length) == ARRAY_SHRINK_LENGTH_OFFSET, "layout.h");
+static_assert(offsetof(MapEntry, value) == MAP_ENTRY_VALUE_OFFSET, "layout.h");
+static_assert(offsetof(MapEntry, value_tag) == MAP_ENTRY_VALUE_TAG_OFFSET, "layout.h");
 static_assert(offsetof(PluginBox, state) == PLUGIN_BOX_STATE_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, error) == RUNTIME_ERROR_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, stack_limit) == RUNTIME_STACK_LIMIT_OFFSET, "layout.h");

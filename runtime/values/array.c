@@ -141,13 +141,6 @@ static void replace(Runtime *runtime, Array *array, uint64_t index, Value elemen
     value_release(runtime, old);
 }
 
-void mir14_array_adopt(Runtime *runtime, Array *array, Value element) {
-    if (UNLIKELY(array->length == array->capacity)) {
-        mir14_array_grow(runtime, array);
-    }
-    array_store(array, array->length++, element);
-}
-
 void mir14_array_push(Runtime *runtime, Array *array, Value element) {
     mir14_array_adopt(runtime, array, value_retain(element));
 }

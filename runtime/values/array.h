@@ -28,4 +28,9 @@ static inline void array_store(Array *array, uint64_t index, Value element) {
 // Makes room for `capacity` elements in all.
 void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity);
 // As push(), but consumes `element`.
-void mir14_array_adopt(Runtime *runtime, Array *array, Value element);
+static inline void mir14_array_adopt(Runtime *runtime, Array *array, Value element) {
+    if (array->length == array->capacity) {
+        mir14_array_grow(runtime, array);
+    }
+    array_store(array, array->length++, element);
+}

@@ -41,7 +41,8 @@ typedef struct Draft {
     StringScratch scratch;
 } Draft;
 
-// Gives room for `length` bytes and a NUL. Nothing else may be allocated before draft_finish().
+// Gives room for `length` bytes and a NUL, rounded up to whole words. Nothing else may be allocated
+// before draft_finish().
 static inline char *draft_begin(Runtime *runtime, Draft *draft, size_t length) {
     *draft = (Draft){.length = length};
     if (length <= SHORT_STRING_LIMIT) {

@@ -20,6 +20,6 @@ uint32_t mir14_hash_string(const Runtime *runtime, LongString *string) {
     }
     uint64_t first = word_load(length > 16 ? bytes + length - 16 : bytes);
     state = folded_product(first ^ seed, word_load(bytes + length - 8) ^ state);
-    string->hash = plain_hash(state) | 1;
+    string->hash = condense(state) | 1;
     return string->hash;
 }

@@ -1,5 +1,5 @@
-// Hashes of the keys of maps. The top bits of each are the best. Nothing that a program can see
-// depends on them, so they may differ between runs.
+// Hashes of the keys of maps. They have a random seed, so no choice of keys makes a map slow.
+// Nothing that a program can see depends on them.
 #pragma once
 
 #include "runtime/values/text.h"
@@ -9,8 +9,8 @@ void mir14_seed_hashes(Runtime *runtime);
 
 static const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
 
-// Fibonacci hashing. It gives consecutive ints no collision at all, but some strides very many.
-static inline uint32_t plain_hash(uint64_t word) {
+// Returns 32 bits that depend on all 64.
+static inline uint32_t condense(uint64_t word) {
     return (uint32_t)(word * golden_ratio >> 32);
 }
 
@@ -21,11 +21,11 @@ static inline uint64_t folded_product(uint64_t left, uint64_t right) {
 }
 
 // As good as random for any set of words that was chosen without knowing the seed.
-static inline uint32_t seeded_hash(const Runtime *runtime, uint64_t word) {
-    return plain_hash(folded_product(word ^ runtime->hash_seed, golden_ratio));
+static inline uint32_t word_hash(const Runtime *runtime, uint64_t word) {
+    return condense(folded_product(word ^ runtime->hash_seed, golden_ratio));
 }
 
-// Computes a long string's seeded hash, which is never zero, and stores it in the string.
+// Computes a long string's hash, which is never zero, and stores it in the string.
 uint32_t mir14_hash_string(const Runtime *runtime, LongString *string);
 
 static inline uint32_t long_string_hash(const Runtime *runtime, LongString *string) {

@@ -1,9 +1,9 @@
-// The table of slots is probed linearly, and is at most half full. Deleting a key closes the gap
-// among the slots, but leaves a hole among the entries until the map is next rebuilt.
+// The hash table is an array of buckets, at most half full. A key goes in the first bucket with a
+// free slot, from the one that its hash chooses on. Each slot has a one-byte mark with seven more
+// bits of that hash, and a look-up compares a bucket's eight marks at once. So it nearly always
+// reads one bucket and at most one entry, on a path that the processor predicts.
 //
-// A map starts with a hash that is cheap and ideal for consecutive ints. As soon as keys crowd
-// together under it, the map is "scrambled": it changes for good to a hash with a random seed. So
-// no choice of keys makes it slow, and the order of its entries never depends on either hash.
+// Deleting a key leaves a hole among the entries, until the map is next rebuilt.
 #include "runtime/values/draft.h"
 #include "runtime/values/hash.h"
 #include "runtime/values/number.h"
@@ -12,7 +12,13 @@
 enum {
     SMALLEST_CAPACITY = 4,
     LARGEST_CAPACITY = 1 << 30,
-    CROWD_SIZE = 8, // So many aligned slots, all in use, make a map scramble its keys.
+    ENTRIES_PER_BUCKET = 4,
+};
+
+enum {
+    MARK_EMPTY,
+    MARK_DELETED, // Free, but a search must go on past its bucket.
+    MARK_USED = 0x80,
 };
 
 // Long strings and floats are the only keys that can be equal with different payloads.
@@ -20,11 +26,9 @@ static inline bool is_long_string(Value key) {
     return key.tag == TAG_STRING && !string_is_short(key.payload);
 }
 
-static inline uint32_t hash_of(const Runtime *runtime, const Map *map, Value key) {
-    if (is_long_string(key)) {
-        return long_string_hash(runtime, string_as_long(key.payload));
-    }
-    return map->is_scrambled ? seeded_hash(runtime, key.payload) : plain_hash(key.payload);
+static inline uint32_t hash_of(const Runtime *runtime, Value key) {
+    return is_long_string(key) ? long_string_hash(runtime, string_as_long(key.payload))
+                               : word_hash(runtime, key.payload);
 }
 
 // Makes a float with a whole value into that int, so that equal keys have equal bits.
@@ -57,22 +61,26 @@ static Value value_of(const MapEntry *entry) {
     return (Value){entry->value_tag, entry->value};
 }
 
-static inline uint32_t slot_mask(const Map *map) {
-    return 2 * map->capacity - 1;
+// The top bits of a hash choose the bucket.
+static inline MapBucket *first_bucket(const Map *map, uint32_t hash) {
+    return &map->buckets[(uint64_t)hash * map->bucket_count >> 32];
 }
 
-static inline uint32_t next_slot(const Map *map, uint32_t slot) {
-    return (slot + 1) & slot_mask(map);
+static inline MapBucket *next_bucket(const Map *map, MapBucket *bucket) {
+    return bucket + 1 == map->buckets + map->bucket_count ? map->buckets : bucket + 1;
 }
 
-// A slot holds an entry's number plus one, and above that the bits of its hash that do not choose
-// the slot. So passing over another key seldom needs a look at its entry.
-static inline uint32_t fingerprint(const Map *map, uint32_t hash) {
-    return hash * 2 * map->capacity;
+static inline uint64_t mark_for(uint32_t hash) {
+    return MARK_USED | (uint8_t)hash >> 1;
 }
 
-static inline MapEntry *entry_in(const Map *map, uint32_t slot) {
-    return &map->entries[(map->slots[slot] & slot_mask(map)) - 1];
+static inline void set_mark(MapBucket *bucket, size_t slot, uint64_t mark) {
+    bucket->marks = (bucket->marks & ~(UINT64_C(0xff) << 8 * slot)) | mark << 8 * slot;
+}
+
+// No key has ever been passed on from such a bucket to the next.
+static inline bool has_empty_slot(const MapBucket *bucket) {
+    return match_byte(bucket->marks, MARK_EMPTY);
 }
 
 static ALWAYS_INLINE bool holds_key(const MapEntry *entry, Value key, uint32_t hash, bool is_long) {
@@ -88,93 +96,52 @@ static ALWAYS_INLINE bool holds_key(const MapEntry *entry, Value key, uint32_t h
                               long_bytes_equal(held->bytes, wanted->bytes, held->length));
 }
 
-// Programs often test a key, read it and then write it, so the last entry found is tried first.
-static ALWAYS_INLINE MapEntry *probe(Map *map, Value key, uint32_t hash, bool is_long) {
-    if (map->last && holds_key(map->last, key, hash, is_long)) {
-        return map->last;
-    }
+static ALWAYS_INLINE MapEntry *probe(const Map *map, Value key, uint32_t hash, bool is_long) {
     if (map->size == 0) {
         return NULL;
     }
-    for (uint32_t slot = hash >> map->shift; map->slots[slot]; slot = next_slot(map, slot)) {
-        MapEntry *entry = entry_in(map, slot);
-        if ((map->slots[slot] ^ fingerprint(map, hash)) <= slot_mask(map) &&
-            holds_key(entry, key, hash, is_long)) {
-            map->last = entry;
-            return entry;
+    for (MapBucket *bucket = first_bucket(map, hash);; bucket = next_bucket(map, bucket)) {
+        for (uint64_t matches = match_byte(bucket->marks, mark_for(hash)); matches;
+             matches &= matches - 1) {
+            MapEntry *entry = &map->entries[bucket->numbers[first_match(matches)]];
+            if (LIKELY(holds_key(entry, key, hash, is_long))) {
+                return entry;
+            }
+        }
+        if (LIKELY(has_empty_slot(bucket))) {
+            return NULL;
         }
     }
-    return NULL;
 }
 
-// For floats and long strings. The key is passed as two words because, given a Value, gcc would
-// make the callers spill it on their fast paths too.
-static OUT_OF_LINE MapEntry *find_slowly(const Runtime *runtime, Map *map, uint64_t tag,
-                                         uint64_t payload) {
-    Value key = {tag, payload};
+void *mir14_map_find_word(Runtime *runtime, Map *map, Value key) {
+    return probe(map, key, word_hash(runtime, key.payload), false);
+}
+
+static OUT_OF_LINE MapEntry *find_long_string(const Runtime *runtime, Map *map, StringWord key) {
+    return probe(map, value_string(key), long_string_hash(runtime, string_as_long(key)), true);
+}
+
+void *mir14_map_find(Runtime *runtime, Map *map, Value key) {
     if (is_long_string(key)) {
-        return probe(map, key, hash_of(runtime, map, key), true);
+        return find_long_string(runtime, map, key.payload);
     }
-    key = canonical(key);
-    return probe(map, key, hash_of(runtime, map, key), false);
+    return mir14_map_find_word(runtime, map, UNLIKELY(key.tag == TAG_FLOAT) ? canonical(key) : key);
 }
 
-static ALWAYS_INLINE MapEntry *find(const Runtime *runtime, Map *map, Value key) {
-    if (key.tag == TAG_FLOAT || is_long_string(key)) {
-        return find_slowly(runtime, map, key.tag, key.payload);
-    }
-    return probe(map, key, hash_of(runtime, map, key), false);
-}
-
-static inline bool is_crowded(const Map *map, uint32_t slot) {
-    const uint32_t *group = map->slots + (slot - slot % CROWD_SIZE);
-    bool is_full = true;
-#pragma GCC unroll 8
-    for (size_t index = 0; index < CROWD_SIZE; index++) {
-        is_full &= group[index] != 0;
-    }
-    return is_full;
-}
-
-// Gives an entry a slot. Returns false if the map must now be scrambled.
-static inline bool place_entry(Map *map, uint32_t number) {
+// Gives an entry the first free slot on its way.
+static inline void place_entry(const Map *map, uint32_t number) {
     uint32_t hash = map->entries[number].hash;
-    uint32_t slot = hash >> map->shift;
-    while (map->slots[slot]) {
-        slot = next_slot(map, slot);
+    MapBucket *bucket = first_bucket(map, hash);
+    uint64_t free_slots;
+    while (UNLIKELY(!(free_slots = ~bucket->marks & MARK_USED * every_byte))) {
+        bucket = next_bucket(map, bucket);
     }
-    map->slots[slot] = fingerprint(map, hash) | (number + 1);
-    return map->is_scrambled || !is_crowded(map, slot);
+    bucket->numbers[first_match(free_slots)] = number;
+    set_mark(bucket, first_match(free_slots), mark_for(hash));
 }
 
-// Fills the slots afresh. Returns false, and stops, if the map must be scrambled.
-static bool place_entries(Map *map) {
-    memset(map->slots, 0, 2 * sizeof *map->slots * map->capacity);
-    for (uint32_t number = 0; number < map->used; number++) {
-        if (map->entries[number].key_tag != TAG_DELETED && !place_entry(map, number)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void scramble(const Runtime *runtime, Map *map) {
-    map->is_scrambled = true;
-    for (MapEntry *entry = map->entries; entry < map->entries + map->used; entry++) {
-        entry->hash = hash_of(runtime, map, (Value){entry->key_tag, entry->key});
-    }
-    place_entries(map);
-}
-
-// Closes the holes, and leaves room for at least half as many entries again.
-static void rebuild(Runtime *runtime, Map *map) {
-    uint64_t capacity = SMALLEST_CAPACITY;
-    while (capacity <= map->size + map->size / 2) {
-        capacity *= 2;
-    }
-    if (capacity > LARGEST_CAPACITY) {
-        mir14_leave(runtime, ENDING_MEMORY);
-    }
+static void close_holes(Map *map) {
     uint32_t kept = 0;
     for (uint32_t index = 0; index < map->used; index++) {
         if (map->entries[index].key_tag != TAG_DELETED) {
@@ -182,15 +149,29 @@ static void rebuild(Runtime *runtime, Map *map) {
         }
     }
     map->used = kept;
-    uint64_t slots_size = 2 * capacity * sizeof *map->slots;
+}
+
+// Closes the holes, and leaves room for at least half as many entries again.
+static OUT_OF_LINE void rebuild(Runtime *runtime, Map *map) {
+    uint64_t capacity = SMALLEST_CAPACITY;
+    while (capacity <= map->size + map->size / 2) {
+        capacity *= 2;
+    }
+    if (capacity > LARGEST_CAPACITY) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    if (map->size < map->used) {
+        close_holes(map);
+    }
+    uint64_t bucket_count = capacity / ENTRIES_PER_BUCKET;
+    uint64_t buckets_size = bucket_count * sizeof(MapBucket);
     map->entries =
-        mir14_block_resize(runtime, map->entries, capacity * sizeof(MapEntry) + slots_size);
-    map->slots = (uint32_t *)(map->entries + capacity);
+        mir14_block_resize(runtime, map->entries, capacity * sizeof(MapEntry) + buckets_size);
+    map->buckets = memset(map->entries + capacity, MARK_EMPTY, buckets_size);
     map->capacity = (uint32_t)capacity;
-    map->shift = (uint8_t)(31 - __builtin_ctzll(capacity));
-    map->last = NULL;
-    if (!place_entries(map)) {
-        scramble(runtime, map);
+    map->bucket_count = (uint32_t)bucket_count;
+    for (uint32_t number = 0; number < map->size; number++) {
+        place_entry(map, number);
     }
 }
 
@@ -210,15 +191,15 @@ uint64_t mir14_map_is_empty(UNUSED Runtime *runtime, Map *map) {
 }
 
 uint64_t mir14_map_has(Runtime *runtime, Map *map, Value key) {
-    return find(runtime, map, key) != NULL;
+    return mir14_map_find(runtime, map, key) != NULL;
 }
 
 Value mir14_map_get(Runtime *runtime, Map *map, Value key) {
-    const MapEntry *entry = find(runtime, map, key);
+    const MapEntry *entry = mir14_map_find(runtime, map, key);
     return entry ? value_retain(value_of(entry)) : value_null();
 }
 
-static OUT_OF_LINE void insert(Runtime *runtime, Map *map, Value key, Value value) {
+void mir14_map_insert(Runtime *runtime, Map *map, Value key, Value value) {
     if (key.tag == TAG_FLOAT && __builtin_isnan(value_as_float(key))) {
         mir14_raise(runtime, "ValueError", "NaN cannot be a key");
         return;
@@ -227,25 +208,22 @@ static OUT_OF_LINE void insert(Runtime *runtime, Map *map, Value key, Value valu
         rebuild(runtime, map);
     }
     Value stored = canonical(value_retain(key));
-    map->last = &map->entries[map->used];
-    *map->last = (MapEntry){
+    map->entries[map->used] = (MapEntry){
         .key = stored.payload,
         .value = value_retain(value).payload,
-        .hash = hash_of(runtime, map, stored),
+        .hash = hash_of(runtime, stored),
         .key_tag = (uint8_t)stored.tag,
         .value_tag = (uint8_t)value.tag,
         .key_form = (uint8_t)form_of(key),
     };
     map->size++;
-    if (!place_entry(map, map->used++)) {
-        scramble(runtime, map);
-    }
+    place_entry(map, map->used++);
 }
 
 void mir14_map_set(Runtime *runtime, Map *map, Value key, Value value) {
-    MapEntry *entry = find(runtime, map, key);
+    MapEntry *entry = mir14_map_find(runtime, map, key);
     if (!entry) {
-        insert(runtime, map, key, value);
+        mir14_map_insert(runtime, map, key, value);
         return;
     }
     Value old = value_of(entry);
@@ -254,21 +232,17 @@ void mir14_map_set(Runtime *runtime, Map *map, Value key, Value value) {
     value_release(runtime, old);
 }
 
-// Later slots of the run move back over the gap, unless that would put one before its first slot.
-static void vacate_slot(Map *map, const MapEntry *entry) {
-    uint32_t mask = slot_mask(map);
-    uint32_t gap = entry->hash >> map->shift;
-    while (entry_in(map, gap) != entry) {
-        gap = next_slot(map, gap);
-    }
-    for (uint32_t slot = next_slot(map, gap); map->slots[slot]; slot = next_slot(map, slot)) {
-        uint32_t first = entry_in(map, slot)->hash >> map->shift;
-        if (((slot - first) & mask) >= ((slot - gap) & mask)) {
-            map->slots[gap] = map->slots[slot];
-            gap = slot;
+static void vacate_slot(const Map *map, const MapEntry *entry) {
+    for (MapBucket *bucket = first_bucket(map, entry->hash);; bucket = next_bucket(map, bucket)) {
+        for (uint64_t matches = match_byte(bucket->marks, mark_for(entry->hash)); matches;
+             matches &= matches - 1) {
+            size_t slot = first_match(matches);
+            if (&map->entries[bucket->numbers[slot]] == entry) {
+                set_mark(bucket, slot, has_empty_slot(bucket) ? MARK_EMPTY : MARK_DELETED);
+                return;
+            }
         }
     }
-    map->slots[gap] = 0;
 }
 
 static void release_entry(Runtime *runtime, const MapEntry *entry) {
@@ -277,7 +251,7 @@ static void release_entry(Runtime *runtime, const MapEntry *entry) {
 }
 
 uint64_t mir14_map_delete(Runtime *runtime, Map *map, Value key) {
-    MapEntry *entry = find(runtime, map, key);
+    MapEntry *entry = mir14_map_find(runtime, map, key);
     if (!entry) {
         return false;
     }

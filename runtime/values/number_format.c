@@ -51,19 +51,24 @@ static OUT_OF_LINE StringWord long_int_text(Runtime *runtime, int64_t number) {
     return signed_text(runtime, number < 0, write_digits(end, magnitude_of(number), 10), end);
 }
 
+// Returns the eight digits of a number below 10^8, one in each byte, the first lowest. Each step
+// divides all the parts of the word at once, by multiplying with a reciprocal.
+static inline uint64_t eight_digits(uint32_t number) {
+    uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
+    return tens | (twos - 10 * tens) << 8;
+}
+
 StringWord mir14_string_from_int(Runtime *runtime, int64_t number) {
     if (number < 0 || number > 9999999) {
         return long_int_text(runtime, number);
     }
-    uint32_t rest = (uint32_t)number;
-    uint64_t digits = 0;
-    uint64_t length = 0;
-    do {
-        digits = digits << 8 | ('0' + rest % 10);
-        rest /= 10;
-        length++;
-    } while (rest);
-    return digits << 8 | length << 1 | 1;
+    uint64_t digits = eight_digits((uint32_t)number);
+    // The last digit stays even if it is zero.
+    size_t zeros = first_match(digits | UINT64_C(1) << 56);
+    return ((digits + '0' * every_byte) >> 8 * zeros) << 8 | (8 - zeros) << 1 | 1;
 }
 
 StringWord mir14_int_to_radix(Runtime *runtime, int64_t number, int64_t radix) {

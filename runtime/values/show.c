@@ -87,7 +87,8 @@ static StringWord plain_text(Runtime *runtime, Value value) {
 }
 
 static StringWord append_plain(Runtime *runtime, StringWord left, Value value) {
-    StringWord text = plain_text(runtime, value);
+    StringWord text = value.tag == TAG_INT ? mir14_string_from_int(runtime, value_as_int(value))
+                                           : plain_text(runtime, value);
     left = mir14_string_append(runtime, left, text);
     string_release(runtime, text);
     return left;
@@ -201,9 +202,16 @@ StringWord mir14_to_string(Runtime *runtime, Value value) {
 StringWord mir14_array_join(Runtime *runtime, Array *array, StringWord separator) {
     StringWord text = EMPTY_STRING;
     for (uint64_t index = 0; index < array->length && !runtime->error; index++) {
-        Value element = value_retain(array_at(array, index));
-        text = mir14_string_append(runtime, text, index ? separator : EMPTY_STRING);
-        text = mir14_string_append_value(runtime, text, element);
+        Value element = array_at(array, index);
+        if (index && separator != EMPTY_STRING) {
+            text = mir14_string_append(runtime, text, separator);
+        }
+        if (element.tag == TAG_STRING) {
+            text = mir14_string_append(runtime, text, element.payload);
+            continue;
+        }
+        // Its toString method could take it out of the array.
+        text = mir14_string_append_value(runtime, text, value_retain(element));
         value_release(runtime, element);
     }
     return unless_failed(runtime, text);

@@ -122,13 +122,6 @@ static OUT_OF_LINE int64_t search(StringWord string, StringWord wanted, size_t f
     return found ? found - text.bytes : -1;
 }
 
-// The lowest set bit of the result is in the first byte of `word` that equals `byte`.
-static inline uint64_t match_byte(uint64_t word, uint64_t byte) {
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    uint64_t differences = word ^ byte * ones;
-    return (differences - ones) & ~differences & ones << 7;
-}
-
 int64_t mir14_string_index_from(UNUSED Runtime *runtime, StringWord string, StringWord wanted,
                                 int64_t from) {
     enum {
@@ -146,7 +139,7 @@ int64_t mir14_string_index_from(UNUSED Runtime *runtime, StringWord string, Stri
         }
         uint64_t matches = match_byte(word_at(string, position), wanted >> 8);
         if (matches) {
-            position += (size_t)__builtin_ctzll(matches) / 8;
+            position += first_match(matches);
             return position < length ? (int64_t)position : -1;
         }
         position += 8;

@@ -41,6 +41,21 @@ static inline void word_store(char *bytes, uint64_t word) {
     memcpy(bytes, &word, sizeof word);
 }
 
+// Multiplying a byte by this repeats it in every byte of a word.
+static const uint64_t every_byte = UINT64_C(0x0101010101010101);
+
+// Sets the top bit of each byte of `word` that equals `byte`. The lowest bit set is always right;
+// above it, a byte that differs only in its lowest bit may be marked too.
+static inline uint64_t match_byte(uint64_t word, uint64_t byte) {
+    uint64_t differences = word ^ byte * every_byte;
+    return (differences - every_byte) & ~differences & 0x80 * every_byte;
+}
+
+// The position of the lowest byte that has a bit set.
+static inline size_t first_match(uint64_t matches) {
+    return (size_t)__builtin_ctzll(matches) / 8;
+}
+
 // The short string of the first `length` bytes of a word.
 static inline StringWord string_from_word(uint64_t word, size_t length) {
     return (word & ((UINT64_C(1) << 8 * length) - 1)) << 8 | length << 1 | 1;

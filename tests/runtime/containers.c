@@ -69,47 +69,42 @@ static void test_map_as_queue_stays_small(Runtime *runtime) {
     object_release(runtime, &map->header);
 }
 
-static uint64_t longest_run_of_slots(const Map *map) {
-    uint64_t longest = 0;
-    uint64_t run = 0;
-    for (uint64_t slot = 0; slot < 2 * (uint64_t)map->capacity; slot++) {
-        run = map->slots[slot] ? run + 1 : 0;
-        longest = run > longest ? run : longest;
+static uint64_t full_bucket_count(const Map *map) {
+    uint64_t count = 0;
+    for (uint32_t index = 0; index < map->bucket_count; index++) {
+        count += !match_byte(map->buckets[index].marks, 0);
     }
-    return longest;
+    return count;
 }
 
-// Returns whether the map had to scramble the keys.
-static bool check_stride(Runtime *runtime, uint64_t stride) {
-    enum {
-        COUNT = 4000
-    };
+// With random keys, one bucket in twenty is full.
+static void check_stride(Runtime *runtime, uint64_t stride) {
     Map *map = mir14_map_new(runtime);
-    for (int64_t index = 0; index < COUNT; index++) {
+    for (int64_t index = 0; index < 4096; index++) {
         mir14_map_set(runtime, map, (Value){TAG_INT, index * stride}, value_int(index));
     }
-    CHECK(longest_run_of_slots(map) < 150);
+    CHECK(full_bucket_count(map) < map->bucket_count / 4);
     Value key;
     Value value;
     for (uint64_t cursor = 0; mir14_map_next(map, &cursor, &key, &value);) {
         CHECK(key.payload == (cursor - 1) * stride);
         CHECK(mir14_map_get(runtime, map, key).payload == cursor - 1);
     }
-    bool is_scrambled = map->is_scrambled;
     object_release(runtime, &map->header);
-    return is_scrambled;
 }
 
 static void test_no_stride_crowds_a_map(Runtime *runtime) {
-    CHECK(!check_stride(runtime, 1));
-    for (int shift = 1; shift < 52; shift++) {
-        check_stride(runtime, UINT64_C(1) << shift);
-        check_stride(runtime, (UINT64_C(1) << shift) + 1);
-    }
-    CHECK(check_stride(runtime, 2971215073)); // A Fibonacci number.
+    // These collide under a hash that only multiplies by the golden ratio.
+    const uint64_t fibonacci_number = 2971215073;
     const uint64_t inverse = UINT64_C(0xf1de83e19937733d);
     CHECK(inverse * golden_ratio == 1);
-    CHECK(check_stride(runtime, inverse));
+    for (int shift = 0; shift < 52; shift++) {
+        runtime->hash_seed = random_word();
+        check_stride(runtime, UINT64_C(1) << shift);
+        check_stride(runtime, (UINT64_C(1) << shift) + 1);
+        check_stride(runtime, fibonacci_number << shift);
+        check_stride(runtime, inverse << shift);
+    }
 }
 
 static void test_string_hash_depends_on_the_seed(Runtime *runtime) {

@@ -1,8 +1,10 @@
 // The word-at-a-time string operations against the C library's, and the text of numbers.
 #include "fixture.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +100,64 @@ static void test_ints(Runtime *runtime) {
     }
 }
 
+static void test_short_ints_read_back(Runtime *runtime) {
+    for (int number = 0; number < 10000100; number += number < 20000 ? 1 : 97) {
+        char text[16];
+        snprintf(text, sizeof text, "%d", number);
+        StringWord string = mir14_string_from_int(runtime, number);
+        CHECK(value_as_int(mir14_string_to_int(runtime, string)) == number);
+        CHECK(text_is(runtime, string, text));
+    }
+}
+
+static void test_only_digits_are_read_as_digits(Runtime *runtime) {
+    for (int byte = 0; byte <= UCHAR_MAX; byte++) {
+        const char text[] = {'1', (char)byte, '2'};
+        Value number = mir14_string_to_int(runtime, mir14_string_new(runtime, text, sizeof text));
+        CHECK(isdigit(byte) ? value_as_int(number) == 102 + 10 * (byte - '0')
+                            : number.tag == TAG_NULL);
+    }
+}
+
+static void test_decimals_against_libc(Runtime *runtime) {
+    for (int round = 0; round < 50000; round++) {
+        char text[24] = {0};
+        size_t length = 1 + random_below(20);
+        for (size_t index = 0; index < length; index++) {
+            text[index] = (char)('0' + random_below(10));
+        }
+        for (uint64_t count = random_below(3); count; count--) {
+            text[random_below(2) ? 0 : random_below(length)] = "..-"[random_below(3)];
+        }
+        char *end;
+        Value expected = value_float(strtod(text, &end));
+        expected = *end ? value_null() : expected;
+        StringWord string = mir14_string_new(runtime, text, length);
+        Value found = mir14_string_to_float(runtime, string);
+        CHECK(found.tag == expected.tag && found.payload == expected.payload);
+        string_release(runtime, string);
+    }
+}
+
+static void test_case_against_libc(Runtime *runtime) {
+    for (int round = 0; round < 5000; round++) {
+        char upper[300];
+        char lower[300];
+        size_t length = random_below(round % 2 ? 20 : sizeof upper);
+        for (size_t index = 0; index < length; index++) {
+            upper[index] = (char)random_word();
+        }
+        StringWord string = mir14_string_new(runtime, upper, length);
+        for (size_t index = 0; index < length; index++) {
+            lower[index] = (char)tolower((uint8_t)upper[index]);
+            upper[index] = (char)toupper((uint8_t)upper[index]);
+        }
+        check_bytes(runtime, mir14_string_to_upper(runtime, string), upper, length);
+        check_bytes(runtime, mir14_string_to_lower(runtime, string), lower, length);
+        string_release(runtime, string);
+    }
+}
+
 static int significant_digits(const char *text) {
     const char *first = text + strspn(text, "-0.");
     const char *end = first + strlen(first);
@@ -143,5 +203,9 @@ int main(void) {
     run_test(test_against_libc);
     run_test(test_append_in_place);
     run_test(test_ints);
+    run_test(test_short_ints_read_back);
+    run_test(test_only_digits_are_read_as_digits);
+    run_test(test_decimals_against_libc);
+    run_test(test_case_against_libc);
     run_test(test_floats);
 }

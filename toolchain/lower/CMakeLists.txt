@@ -18,6 +18,7 @@ mir14_add_stage(lower
     foreign.c
     ledger.c
     loops.c
+    maps.c
     nodes.c
     records.c
     runtime_calls.c

@@ -2,6 +2,7 @@
 // in loops are written in line instead.
 #include "lower/arrays.h"
 #include "lower/failure.h"
+#include "lower/maps.h"
 #include "lower/nodes.h"
 #include "lower/records.h"
 #include "lower/strings.h"
@@ -138,7 +139,14 @@ static const struct {
     {"mir14_array_pop", array_pop},
     {"mir14_array_length", array_length},
     {"mir14_array_is_empty", array_is_empty},
+    {"mir14_map_has", map_has},
+    {"mir14_map_get", map_get},
+    {"mir14_map_set", map_set},
     {"mir14_string_length", string_length},
+    {"mir14_string_is_empty", string_is_empty},
+    {"mir14_string_get", string_get},
+    {"mir14_string_contains", string_search},
+    {"mir14_string_index_of", string_search},
     {"mir14_string_byte_at", string_byte_at},
     {"mir14_string_char_at", string_slice},
     {"mir14_string_substring", string_slice},

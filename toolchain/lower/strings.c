@@ -62,6 +62,15 @@ Lowered string_literal(Body *body, Text text) {
     return value_of(body, KIND_STRING, lir_load(body->builder, place));
 }
 
+static LirTerm is_long(Body *body, Lowered string) {
+    return emit(body, LIR_EQ, emit(body, LIR_AND, value_word(body, string), lir_int(1)),
+                lir_int(0));
+}
+
+static Lowered short_string(Body *body, LirTerm word) {
+    return value_from_words(body, type_of_kinds(body->types, KIND_STRING), word, word);
+}
+
 static Lowered call_for_string(Body *body, RuntimeCall call) {
     return call_for(body, call, type_of_kinds(body->types, KIND_STRING));
 }
@@ -80,12 +89,39 @@ static Lowered text_of_value(Body *body, Lowered value) {
     return value_to_string(body, builtin_find(BUILTIN_ANY, "toString", 0), &value);
 }
 
+// Whether the current node adds to a variable that is carried round a loop, or past a branch.
+static bool adds_to_accumulator(const Body *body) {
+    const SsaNode *left = body->node->operands.items[0].node;
+    return left->opcode == SSA_PARAMETER && !ssa_is_function_parameter(left) && is_optimised(body);
+}
+
+// Adds the way on which two short strings make a short one, as runtime/values/join.c does it.
+static void join_short_strings(Body *body, Merge *merge, Lowered left, Lowered right) {
+    LirTerm head = value_word(body, left);
+    LirTerm tail = value_word(body, right);
+    LirTerm head_size = emit(body, LIR_AND, head, lir_int(0xfe));
+    LirTerm tail_size = emit(body, LIR_AND, tail, lir_int(0xfe));
+    LirTerm are_short = emit(body, LIR_AND, emit(body, LIR_AND, head, tail), lir_int(1));
+    LirTerm fits = emit(body, LIR_LE, emit(body, LIR_ADD, head_size, tail_size),
+                        lir_int(2 * (int64_t)SHORT_STRING_LIMIT));
+    fits = emit(body, LIR_AND, emit(body, LIR_NE, are_short, lir_int(0)), fits);
+    LirBlock *longer = lir_if(body->builder, fits, LIR_EITHER);
+    LirTerm bytes = emit(body, LIR_AND, tail, lir_int(~INT64_C(0xff)));
+    bytes = emit(body, LIR_SHL, bytes, emit(body, LIR_SHL, head_size, lir_int(2)));
+    LirTerm word = emit(body, LIR_ADD, emit(body, LIR_ADD, head, tail_size), bytes);
+    merge_add(body, merge, owned(body, short_string(body, word)), longer);
+}
+
 // An append consumes `left`.
 static Lowered join(Body *body, bool appends, Lowered left, Lowered right) {
-    LirTerm head = value_within(body, appends ? handed_on(body, left) : left, KIND_STRING).payload;
-    LirTerm tail = value_within(body, right, KIND_STRING).payload;
-    return call_for_string(body, appends ? call_to_string_append(body, head, tail)
-                                         : call_to_string_join(body, head, tail));
+    Lowered head = value_within(body, appends ? handed_on(body, left) : left, KIND_STRING);
+    Lowered tail = value_within(body, right, KIND_STRING);
+    Merge merge = {0};
+    if (adds_to_accumulator(body))
+        join_short_strings(body, &merge, head, tail);
+    RuntimeCall call = appends ? call_to_string_append(body, head.payload, tail.payload)
+                               : call_to_string_join(body, head.payload, tail.payload);
+    return merge_end(body, &merge, call_for_string(body, call));
 }
 
 // `left` is a string, and `right` is not null. This is the node's only way, so it may take `left`.
@@ -99,6 +135,8 @@ static Lowered extend(Body *body, Lowered left, Lowered right) {
 }
 
 Lowered concatenate(Body *body, Lowered left, Lowered right) {
+    if (left.type->kinds == KIND_INT && right.type->kinds == KIND_STRING)
+        return join(body, true, text_of_value(body, left), right);
     bool is_only_way = type_is_within(left.type, KIND_STRING | KIND_NULL);
     Kinds fast_kinds = is_only_way ? KIND_ANY & ~KIND_NULL : KIND_STRING;
     LirTerm is_fast = value_is(body, left, KIND_STRING);
@@ -115,11 +153,6 @@ Lowered concatenate(Body *body, Lowered left, Lowered right) {
         return merge_end(body, &merge, raise_by(body, call));
     return merge_end(body, &merge,
                      call_checked(body, call, type_of_kinds(body->types, KIND_STRING)));
-}
-
-static LirTerm is_long(Body *body, Lowered string) {
-    return emit(body, LIR_EQ, emit(body, LIR_AND, value_word(body, string), lir_int(1)),
-                lir_int(0));
 }
 
 static LirTerm call_on_strings(Body *body, RuntimeCall (*call_to)(Body *, LirTerm, LirTerm),
@@ -203,6 +236,12 @@ Lowered string_length(Body *body, const Builtin *builtin, const Lowered *operand
     return merge_end(body, &merge, value_of(body, KIND_INT, short_length(body, operands[0])));
 }
 
+Lowered string_is_empty(Body *body, const Builtin *builtin, const Lowered *operands) {
+    (void)builtin;
+    LirTerm empty = value_word(body, string_literal(body, text_of("")));
+    return value_of(body, KIND_BOOL, emit(body, LIR_EQ, value_word(body, operands[0]), empty));
+}
+
 static LirBlock *if_below(Body *body, LirTerm index, LirTerm length) {
     return lir_if(body->builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
 }
@@ -239,6 +278,49 @@ Lowered string_byte_at(Body *body, const Builtin *builtin, const Lowered *operan
     return merge_end(body, &merge, value_null(body));
 }
 
+static LirTerm one_byte_word(Body *body, LirTerm byte) {
+    return emit(body, LIR_OR, emit(body, LIR_SHL, byte, lir_int(8)), lir_int(ONE_BYTE));
+}
+
+Lowered string_get(Body *body, const Builtin *builtin, const Lowered *operands) {
+    (void)builtin;
+    Merge merge = {0};
+    LirBlock *outside = NULL;
+    LirTerm byte = byte_within(body, operands[0], operands[1].payload, &outside);
+    merge_add(body, &merge, owned(body, short_string(body, one_byte_word(body, byte))), outside);
+    follow_null(body);
+    return merge_end(body, &merge, value_null(body));
+}
+
+// For each byte, its first position in the text plus one, or zero if it is not there.
+static LirSymbol *position_table(Lowering *lowering, Text text) {
+    char *table = ARENA_ARRAY(lowering->arena, char, UINT8_MAX + 1);
+    for (size_t i = text.length; i > 0; i--)
+        table[(uint8_t)text.bytes[i - 1]] = (char)i;
+    return c_string(lowering, (Text){table, UINT8_MAX + 1});
+}
+
+// For contains and indexOf. Scanners test a character by searching a literal for it, as in
+// `"0123456789".contains(c)`, which becomes a look-up in a table.
+Lowered string_search(Body *body, const Builtin *builtin, const Lowered *operands) {
+    const MirOperand *literal = body->node->operands.items[0].node->literal;
+    if (!literal || literal->kind != MIR_OPERAND_STRING || literal->string.length > UINT8_MAX)
+        return call_builtin(body, builtin, operands);
+    LirTerm table = lir_address(position_table(body->lowering, literal->string));
+    LirTerm wanted = value_word(body, operands[1]);
+    LirBlock *other = lir_if(body->builder, is_one_byte(body, wanted), LIR_LIKELY);
+    LirTerm address = emit(body, LIR_OFFSET, table, emit(body, LIR_SHR, wanted, lir_int(8)));
+    LirTerm place = lir_load(body->builder, (LirPlace){address, 0, LIR_U8, REGION_CONSTANT});
+    Merge merge = {0};
+    if (builtin->result == BUILTIN_BOOL)
+        merge_add(body, &merge, value_of(body, KIND_BOOL, emit(body, LIR_NE, place, lir_int(0))),
+                  other);
+    else
+        merge_add(body, &merge, value_of(body, KIND_INT, emit(body, LIR_SUB, place, lir_int(1))),
+                  other);
+    return merge_end(body, &merge, call_builtin(body, builtin, operands));
+}
+
 // For charAt and substring: a slice of one byte is made in line.
 Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirTerm start = operands[1].payload;
@@ -248,7 +330,7 @@ Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands
     LirBlock *longer = lir_if(body->builder, is_single, LIR_EITHER);
     LirBlock *outside = NULL;
     LirTerm byte = byte_within(body, operands[0], start, &outside);
-    LirTerm word = emit(body, LIR_OR, emit(body, LIR_SHL, byte, lir_int(8)), lir_int(ONE_BYTE));
+    LirTerm word = one_byte_word(body, byte);
     // Merged as integers, so that the back end sees that the result is short, and never counted.
     Merge words = {0};
     merge_add(body, &words, value_of(body, KIND_INT, word), outside);

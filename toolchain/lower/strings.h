@@ -19,5 +19,8 @@ Lowered order_strings(Body *body, LirOpcode opcode, Lowered left, Lowered right)
 // These take a built-in's checked operands.
 Lowered string_length(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered string_byte_at(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered string_is_empty(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered string_get(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered string_search(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered value_to_string(Body *body, const Builtin *builtin, const Lowered *operands);
