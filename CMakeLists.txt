@@ -29,6 +29,7 @@ endif()
 include(cmake/Isolation.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Internal.cmake)
+include(cmake/RuntimeVersion.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(toolchain)

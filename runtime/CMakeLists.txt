@@ -45,6 +45,7 @@ add_library(mir14_runtime STATIC
   system/stack.c
   system/termination.c)
 mir14_own_code(mir14_runtime)
+mir14_define_runtime_version(system/instance.c)
 set_target_properties(mir14_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/lib/mir14"
   POSITION_INDEPENDENT_CODE ON

@@ -20,7 +20,8 @@ function(_mir14_build_runtime)
   set_target_properties(mir14_runtime PROPERTIES
     C_STANDARD 11 C_EXTENSIONS ON POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   target_include_directories(mir14_runtime PRIVATE "${_mir14_data_dir}")
-  target_compile_definitions(mir14_runtime PRIVATE _GNU_SOURCE)
+  target_compile_definitions(mir14_runtime PRIVATE
+    _GNU_SOURCE MIR14_RUNTIME_VERSION=${_mir14_runtime_version})
   target_compile_options(mir14_runtime PRIVATE
     -w -O2 -ffunction-sections -fdata-sections -fno-fast-math -ffp-contract=off)
   target_link_libraries(mir14_runtime PUBLIC Mir14::headers -lm)

@@ -1,9 +1,9 @@
 // The numbers that compiled code and the runtime agree on. They are the same on every target: the
 // compiler reads them from here, and each build of the runtime asserts them of its own structures.
+//
+// Whatever compiled code knows of the runtime belongs in this folder. The build hashes it into
+// MIR14_RUNTIME_VERSION, which objects carry, and a runtime refuses those with another.
 #pragma once
-
-// Compiled object files record this version, and a runtime of another version refuses them.
-#define MIR14_RUNTIME_VERSION 2
 
 typedef enum Tag {
     TAG_NULL,   // The payload is 0.

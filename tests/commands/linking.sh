@@ -39,8 +39,9 @@ head -c 200 a.o > short.o
 ends 1 "'short.o' is damaged" mirld short.o
 ends 1 "cannot find the C compiler 'absent-cc'" mirld --cc=absent-cc a.o
 
-hello | sed 's/runtime 1/runtime 99/' > future.lir
-mirc -c future.lir
+echo 'print(1)' > future.hako
+mirc --emit=asm --sanitize=none future.hako | sed -E 's/"runtime [0-9]+/"runtime 99/' > future.s
+cc -c future.s
 ar rcs libfuture.a shout.o future.o
 ends 1 "'future.o' was made for version 99 of the runtime" mirld future.o
 ends 1 "'libfuture.a' was made for version 99 of the runtime" mirld a.o libfuture.a

@@ -3,7 +3,6 @@
 #include "link/object.h"
 #include "link/plugins.h"
 #include "link/runtime.h"
-#include "runtime/contract/layout.h"
 #include "support/output.h"
 
 #include <limits.h>
@@ -42,13 +41,6 @@ static void heed_notes(Link *link, const ObjectFacts *object) {
     if (object->elf_machine != 0 && object->elf_machine != target.elf_machine)
         fail_at(session, (Location){0}, "'%s' was not made for %s", object->path, target.triple);
     VECTOR_EACH (note, &object->notes) {
-        const char *version = note_value(*note, "runtime");
-        if (version &&
-            !string_equal(version, string_format(session->arena, "%d", MIR14_RUNTIME_VERSION)))
-            fail_at(session, (Location){0},
-                    "'%s' was made for version %s of the runtime, and this is version %d; "
-                    "compile it again",
-                    object->path, version, MIR14_RUNTIME_VERSION);
         if (note_value(*note, "sanitize"))
             link->toolchain.sanitize = true;
         if (note_value(*note, "plugin"))

@@ -1,5 +1,7 @@
 #include "link/object.h"
 
+#include "link/version.h"
+
 #include <ar.h>
 #include <elf.h>
 #include <stdlib.h>
@@ -51,6 +53,13 @@ static void read_notes(const Reader *reader, Text notes) {
     }
 }
 
+static bool names_runtime(const Reader *reader, Text object, Text header) {
+    if (FIELD(reader, header, Elf64_Shdr, sh_type) != SHT_STRTAB)
+        return false;
+    Text names = section_bytes(reader, object, header);
+    return memmem(names.bytes, names.length, RUNTIME_PREFIX, strlen(RUNTIME_PREFIX)) != NULL;
+}
+
 static void read_sections(const Reader *reader, Text object) {
     static const char wanted[] = ".mir14";
     // Numbers too large for the file's header are in the first section's.
@@ -62,13 +71,19 @@ static void read_sections(const Reader *reader, Text object) {
     if (names_index == SHN_XINDEX)
         names_index = FIELD(reader, first, Elf64_Shdr, sh_link);
     Text names = section_bytes(reader, object, section_header(reader, object, names_index));
+    const LinkNames *notes = &reader->facts->notes;
+    size_t first_note = notes->count;
+    bool uses_runtime = false;
     for (uint64_t i = 0; i < count; i++) {
         Text header = section_header(reader, object, i);
+        uses_runtime |= names_runtime(reader, object, header);
         uint64_t start = FIELD(reader, header, Elf64_Shdr, sh_name);
         if (begins_with(slice(reader, names, start, names.length - start),
                         (Text){wanted, sizeof wanted}))
             read_notes(reader, section_bytes(reader, object, header));
     }
+    for (size_t i = first_note; uses_runtime && i < notes->count; i++)
+        version_check_note(reader->session, reader->facts->path, notes->items[i]);
 }
 
 static void read_object(Reader *reader, Text object) {

@@ -9,6 +9,7 @@ typedef struct ObjectFacts {
     LinkNames notes;      // Of the sections .mir14, in an object or in each member of an archive.
 } ObjectFacts;
 
+// Fails for an object that calls another version of the runtime.
 ObjectFacts object_inspect(Session *session, const char *path);
 
 // What follows `key` and a space in a note, or NULL.

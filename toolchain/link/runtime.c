@@ -102,6 +102,8 @@ static void plan(Build *build, const RuntimeLibrary *library) {
     command_add(session, compile, build->toolchain->compiler);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         command_add(session, compile, flags[i]);
+    command_add(session, compile,
+                string_format(session->arena, "-DMIR14_RUNTIME_VERSION=%d", MIR14_RUNTIME_VERSION));
     if (library->needs_libffi)
         command_add(session, compile, "-DMIR14_HAVE_LIBFFI");
     if (library->sanitizer_flag)

@@ -27,3 +27,4 @@ mir14_add_stage(lower
     values.c
   USES mir14_opt mir14_lir
 )
+mir14_define_runtime_version(descriptors.c)

@@ -1,7 +1,5 @@
 #include "mir/exports.h"
 
-#include "runtime/contract/layout.h"
-
 #include <inttypes.h>
 
 static const char *with_type(Arena *arena, const char *signature, MirType type) {
@@ -11,7 +9,8 @@ static const char *with_type(Arena *arena, const char *signature, MirType type) 
 
 const char *mir_library_symbol(const MirProgram *program, const char *library) {
     Arena *arena = program->session->arena;
-    uint64_t hash = MIR14_RUNTIME_VERSION;
+    // Glue that a release wrote names this symbol, so the way it is made must never change.
+    uint64_t hash = 1;
     VECTOR_EACH (function, &program->functions) {
         if (!(*function)->is_exported)
             continue;

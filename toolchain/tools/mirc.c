@@ -1,5 +1,6 @@
 // The compiler. compile() is its whole pipeline.
 #include "interface/generate.h"
+#include "link/version.h"
 #include "lir/parse.h"
 #include "lir/print.h"
 #include "lir/split.h"
@@ -146,6 +147,7 @@ static LirModule *lir_of(Session *session, Input input, const Options *options) 
 // The LIR, made ready for a back end.
 static LirModule *code_of(Session *session, Input input, Options *options) {
     LirModule *module = lir_of(session, input, options);
+    version_check_module(session, options->sources.items[0], module);
     if (options->dump_path && !options->uses_tmd)
         options->code.dump = output_open(session, options->dump_path);
     return module;
