@@ -44,7 +44,7 @@ Reference run_reference(Session *session, const Job *job, Outcome *outcome) {
     if (outcome->status == -SIGXCPU || outcome->status == -SIGXFSZ ||
         outcome->output.length > LONGEST_OUTPUT)
         return REFERENCE_TOO_LONG;
-    if (outcome->status < 0 || strstr(outcome->errors.bytes, "Sanitizer"))
+    if (outcome->status < 0 || outcome_is_unsound(*outcome))
         return REFERENCE_CRASHED;
     if (is_rejection(session->arena, *outcome))
         return REFERENCE_REJECTED;
@@ -63,7 +63,7 @@ static Difference compare(Arena *arena, Outcome wanted, Outcome got, bool has_tr
         return (Difference){string_format(arena, "%s: %s", outcome_ending(arena, got),
                                           first_line(arena, got.errors)),
                             got.status < 0 ? got.status : KIND_REFUSED};
-    if (strstr(got.errors.bytes, "Sanitizer"))
+    if (outcome_is_unsound(got))
         return (Difference){got.errors.bytes, KIND_SANITIZER};
     const char *wanted_error = error_of(arena, wanted, has_travelled);
     const char *error = error_of(arena, got, has_travelled);

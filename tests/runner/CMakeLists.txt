@@ -22,6 +22,8 @@ set(MIR14_TEST_ENGINES
   tmd-riscv64-linux-gnu=2 tmd-sparc64-linux-gnu=2 CACHE STRING
   "Engines that run test programs beside vm, O0 and O2, each as ENGINE=PERCENT of the programs")
 
+set(MIR14_TEST_SHARE 100 CACHE STRING "The percentage of the programs that run on vm, O0 and O2")
+
 # Sets `result` to whether this build, on this machine, has the engine.
 function(mir14_has_engine engine result)
   set(needed mirc)
@@ -68,7 +70,8 @@ file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE "${folder}"
   "${folder}/*.mir" "${folder}/*.json" "${folder}/*.hako" "${folder}/*.nyash")
 list(FILTER programs EXCLUDE REGEX "(^|/)lib/")
 
-foreach(choice IN ITEMS vm=100 O0=100 O2=100 ${MIR14_TEST_ENGINES})
+set(share ${MIR14_TEST_SHARE})
+foreach(choice IN ITEMS vm=${share} O0=${share} O2=${share} ${MIR14_TEST_ENGINES})
   if(NOT choice MATCHES "^([^=]+)=([0-9]+)$")
     message(FATAL_ERROR "MIR14_TEST_ENGINES: '${choice}' is not ENGINE=PERCENT")
   endif()

@@ -122,6 +122,11 @@ const char *outcome_ending(Arena *arena, Outcome outcome) {
     return string_format(arena, "exit %d", outcome.status);
 }
 
+bool outcome_is_unsound(Outcome outcome) {
+    return strstr(outcome.errors.bytes, "Sanitizer") ||
+           strstr(outcome.errors.bytes, ": runtime error: ");
+}
+
 Text take_line(Text *rest) {
     const char *newline = rest->length > 0 ? memchr(rest->bytes, '\n', rest->length) : NULL;
     Text line = {rest->bytes, newline ? (size_t)(newline - rest->bytes) : rest->length};

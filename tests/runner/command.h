@@ -33,6 +33,9 @@ Outcome command_run(Session *session, Command command);
 // "exit 3" or "killed by Segmentation fault".
 const char *outcome_ending(Arena *arena, Outcome outcome);
 
+// Whether a sanitizer reported a fault.
+bool outcome_is_unsound(Outcome outcome);
+
 // Takes the first line off `rest`, without its newline.
 Text take_line(Text *rest);
 

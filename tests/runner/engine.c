@@ -27,6 +27,8 @@ static void choose_target(Session *session, const char *engine, Words *compile, 
         words_add(arena, compile, string_format(arena, "--target=%s", engine), "--static", NULL);
         words_add(arena, run, string_format(arena, "qemu-%.*s", (int)strcspn(engine, "-"), engine),
                   NULL);
+    } else if (string_equal(engine, "sanitized")) {
+        words_add(arena, compile, "--sanitize=address", NULL);
     } else if (engine[0] == 'O') {
         words_add(arena, compile, string_format(arena, "-%s", engine), NULL);
     } else {

@@ -80,7 +80,7 @@ static void check_run(Test *test, const char *engine) {
         FAULT(test, file, "%s, not exit %d", outcome_ending(arena, outcome), expected->status);
     if (outcome.errors.length > 0 && !expected->allows_errors)
         FAULT(test, file, "standard error is not empty, and no '// stderr:' expects it");
-    if (contains(outcome.errors, "Sanitizer") || contains(outcome.errors, ": runtime error: "))
+    if (outcome_is_unsound(outcome))
         FAULT(test, file, "a sanitizer found a fault");
     VECTOR_EACH (check, &expected->checks)
         if (check->kind <= CHECK_STDERR)
