@@ -1,4 +1,4 @@
-# Nothing here is a test: a time is no reason to fail. `bench` runs the main table.
+# Nothing here is a test: a time is no reason to fail. `bench` runs the main tables.
 add_mir_plugin(tally INTERFACE overheads/tally.mir SOURCES overheads/tally.c)
 add_mir_plugin(tally_static STATIC INTERFACE overheads/tally.mir SOURCES overheads/tally.c)
 set_target_properties(tally_static PROPERTIES ARCHIVE_OUTPUT_DIRECTORY static)
@@ -20,4 +20,6 @@ target_compile_definitions(mirbench PRIVATE
 )
 add_dependencies(mirbench mirc mirvm mir14_runtime tally tally_static)
 
-add_custom_target(bench COMMAND mirbench USES_TERMINAL)
+target_sources(mirbench PRIVATE growth.c template.c)
+
+add_custom_target(bench COMMAND mirbench programs ordinary everyday USES_TERMINAL)

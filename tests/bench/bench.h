@@ -35,11 +35,22 @@ const char *scratch_path(Bench *bench, const char *name);
 // Fails unless the command succeeds.
 Outcome run_checked(Bench *bench, Command command);
 void race(Bench *bench, Contestant *contestants, size_t count, unsigned repetitions);
+// Fails unless both commands print the same.
+void check_agreement(Bench *bench, Command first, Command second);
+
+// Whether --only names the program, or was not given.
+bool is_chosen(const Bench *bench, const char *program);
+// Builds it, if the engine needs that, and gives the command that runs it.
+Command prepare_program(Bench *bench, const char *program, const char *engine);
+// Writes out NAME.in with `count` copies of its repeated parts, and gives the result's path.
+const char *expand_template(Bench *bench, const char *name, unsigned count);
 
 // The names of those in the folder, in order.
 Words list_programs(Bench *bench, const char *extension);
 
 void measure_programs(Bench *bench);
+void measure_build_growth(Bench *bench);
+void measure_running_growth(Bench *bench);
 void measure_hello(Bench *bench);
 void measure_plugin_calls(Bench *bench);
 void measure_compile_time(Bench *bench);

@@ -123,12 +123,6 @@ static void compare(Bench *bench, const char *title, Command first, Command seco
            contestants[1].seconds / contestants[0].seconds);
 }
 
-static void check_agreement(Bench *bench, const char *first, const char *second) {
-    Contestant other = {.command = COMMAND(bench, second),
-                        .expected = run_checked(bench, COMMAND(bench, first)).output};
-    race(bench, &other, 1, 1);
-}
-
 static Command own_stages(Bench *bench, unsigned line_count, bool is_one_function) {
     return COMMAND(bench, tool_path(bench, "mirc"), "-O2", "--emit=lir", "-o", "/dev/null",
                    generate(bench, &nyash, line_count, is_one_function));
@@ -141,7 +135,7 @@ static void compare_back_ends(Bench *bench, const char *name, const char *source
     compare(bench, string_format(bench->arena, "%s at `-O0`: `--backend=tmd`, then LLVM", name),
             COMMAND(bench, mirc, "-O0", "--backend=tmd", source, "-o", first),
             COMMAND(bench, mirc, "-O0", source, "-o", second), QUICK_BUILDS_PER_REPETITION);
-    check_agreement(bench, first, second);
+    check_agreement(bench, COMMAND(bench, first), COMMAND(bench, second));
     compare(bench, string_format(bench->arena, "%s at `-O0 -g`: the same", name),
             COMMAND(bench, mirc, "-O0", "-g", "--backend=tmd", source, "-o", first),
             COMMAND(bench, mirc, "-O0", "-g", source, "-o", second), QUICK_BUILDS_PER_REPETITION);
@@ -154,7 +148,7 @@ static void measure_chain(Bench *bench) {
     compare(bench, "Chain: `clang -O2` on C, then `mirc -O2`",
             COMMAND(bench, CLANG, "-O2", generate(bench, &c, LINE_COUNT, false), "-o", first),
             COMMAND(bench, tool_path(bench, "mirc"), "-O2", source, "-o", second), 1);
-    check_agreement(bench, first, second);
+    check_agreement(bench, COMMAND(bench, first), COMMAND(bench, second));
     compare(bench, "Chain up to LIR, many functions: 10,000 lines, then ten times as many",
             own_stages(bench, LINE_COUNT, false), own_stages(bench, GROWTH * LINE_COUNT, false), 1);
     compare(bench, "Chain up to LIR, the same steps in one function",

@@ -13,7 +13,11 @@ static const char help[] =
     "\n"
     "Modes:\n"
     "  programs   the benchmarks beside C, LuaJIT and Node (the default)\n"
-    "  vm         the same on mirvm, beside Lua 5.4\n"
+    "  ordinary   likewise, six programs written with no thought for the optimiser\n"
+    "  everyday   likewise, eight more of those\n"
+    "  growth     the cost of building programs of six shapes, at ten times their size\n"
+    "  running    the time of loops that could be quadratic, at ten times their length\n"
+    "  vm         the benchmarks on mirvm, beside Lua 5.4\n"
     "  tmd        the same through the TMD back end, beside LLVM\n"
     "  hello      start-up time and size of the smallest program\n"
     "  plugin     the cost of calling a plugin\n"
@@ -33,14 +37,19 @@ static const struct {
     const char *name;
     void (*measure)(Bench *);
     const char *engines;
+    const char *folder;
 } modes[] = {
-    {"programs", measure_programs, "c,O2,luajit,node"},
-    {"vm", measure_programs, "lua,vm"},
-    {"tmd", measure_programs, "O2,tmd"},
-    {"hello", measure_hello, ""},
-    {"plugin", measure_plugin_calls, ""},
-    {"compile", measure_compile_time, ""},
-    {"large", measure_large_program, ""},
+    {"programs", measure_programs, "c,O2,luajit,node", "programs"},
+    {"ordinary", measure_programs, "c,O2,luajit,node", "ordinary"},
+    {"everyday", measure_programs, "c,O2,luajit,node", "everyday"},
+    {"growth", measure_build_growth, "O0,O2", "growth"},
+    {"running", measure_running_growth, "vm,O0,O2", "running"},
+    {"vm", measure_programs, "lua,vm", "programs"},
+    {"tmd", measure_programs, "O2,tmd", "programs"},
+    {"hello", measure_hello, "", "programs"},
+    {"plugin", measure_plugin_calls, "", "programs"},
+    {"compile", measure_compile_time, "", "programs"},
+    {"large", measure_large_program, "", "large"},
 };
 
 Command command_of(Bench *bench, const char *const *words) {
@@ -91,12 +100,26 @@ void race(Bench *bench, Contestant *contestants, size_t count, unsigned repetiti
     }
 }
 
+void check_agreement(Bench *bench, Command first, Command second) {
+    Contestant other = {.command = second, .expected = run_checked(bench, first).output};
+    race(bench, &other, 1, 1);
+}
+
+bool is_chosen(const Bench *bench, const char *program) {
+    VECTOR_EACH (name, &bench->programs)
+        if (string_equal(*name, program))
+            return true;
+    return bench->programs.count == 0;
+}
+
 static void run_mode(Bench bench, const char *name) {
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         if (!string_equal(name, modes[i].name))
             continue;
         if (bench.engines.count == 0)
             bench.engines = words_split(bench.arena, modes[i].engines, ",");
+        if (!bench.sources)
+            bench.sources = path_join(bench.arena, BENCH_FOLDER, modes[i].folder);
         modes[i].measure(&bench);
         putchar('\n');
         return;
@@ -144,7 +167,6 @@ static int run(Session *session, void *data) {
     Bench bench = {.session = session,
                    .arena = session->arena,
                    .tools = TOOLS_FOLDER,
-                   .sources = BENCH_FOLDER "/programs",
                    .extension = ".hako",
                    .scratch = scratch_folder(session),
                    .repetitions = 3};

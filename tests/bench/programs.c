@@ -59,7 +59,7 @@ static const char *source_path(Bench *bench, const char *program, const char *ex
     return string_format(bench->arena, "%s/%s%s", bench->sources, program, extension);
 }
 
-static Command prepare(Bench *bench, const char *program, const char *engine) {
+Command prepare_program(Bench *bench, const char *program, const char *engine) {
     const Twin *twin = twin_of(engine);
     const char *source = source_path(bench, program, twin ? twin->extension : bench->extension);
     const char *binary = scratch_path(bench, engine);
@@ -126,7 +126,7 @@ void measure_programs(Bench *bench) {
     VECTOR_EACH (program, &programs) {
         for (size_t i = 0; i < count; i++)
             contestants[i] =
-                (Contestant){.command = prepare(bench, *program, bench->engines.items[i]),
+                (Contestant){.command = prepare_program(bench, *program, bench->engines.items[i]),
                              .expected = expected_output(bench, *program)};
         race(bench, contestants, count, bench->repetitions);
         for (size_t i = 0; i < count; i++) {

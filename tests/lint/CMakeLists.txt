@@ -22,7 +22,8 @@ add_mir_plugin(lint_words STATIC
 add_mir_library(lint_rules STATIC ${settings}/parts/rules.hako ${settings}/host.c
   NAME rules PLUGINS lint_words)
 
-file(GLOB twins CONFIGURE_DEPENDS ../bench/programs/*.c)
+file(GLOB twins CONFIGURE_DEPENDS
+  ../bench/programs/*.c ../bench/ordinary/*.c ../bench/everyday/*.c)
 add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
   ${twins}
   ../bench/overheads/calls.c
