@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -112,6 +113,18 @@ bool mir14_stream_flush(const Runtime *runtime, FILE *stream) {
     bool is_written = empty_buffer(runtime, stream);
     unlock(stream);
     return is_written;
+}
+
+void mir14_report(Runtime *runtime, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char text[length + 1];
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    (void)mir14_stream_write(runtime, stderr, text, length, false);
 }
 
 bool mir14_stream_flush_for_good(FILE *stream) {

@@ -21,6 +21,11 @@ bool mir14_stream_write(Runtime *runtime, FILE *stream, const char *bytes, size_
                         bool ends_line);
 bool mir14_stream_flush(const Runtime *runtime, FILE *stream);
 
+// Writes to standard error as fprintf() does, for a text that fits on the stack. A failure is
+// ignored.
+__attribute__((cold, format(printf, 2, 3))) void mir14_report(Runtime *runtime, const char *format,
+                                                              ...);
+
 // For a signal handler that is about to end the process. Writes what is buffered and leaves the
 // stream locked; or gives false at once if the stream is in use, as its buffer may be half written.
 bool mir14_stream_flush_for_good(FILE *stream);

@@ -5,7 +5,6 @@
 #include "runtime/values/values.h"
 
 #include <errno.h>
-#include <stdio.h>
 
 void mir14_exit(Runtime *runtime, int64_t status) {
     runtime->exit_status = status & 0xff;
@@ -26,10 +25,10 @@ int64_t mir14_ending_report(Runtime *runtime) {
     if (ending == ENDING_UNCAUGHT) {
         mir14_error_report(runtime);
     } else if (ending == ENDING_OUTPUT) {
-        (void)fprintf(stderr, "error: %s: %s\n", mir14_ending_message(ending),
-                      strerror(runtime->output_errno));
+        mir14_report(runtime, "error: %s: %s\n", mir14_ending_message(ending),
+                     strerrordesc_np(runtime->output_errno));
     } else {
-        (void)fprintf(stderr, "error: %s\n", mir14_ending_message(ending));
+        mir14_report(runtime, "error: %s\n", mir14_ending_message(ending));
     }
     runtime->ending = ending;
     return 1;

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <wchar.h>
 
 // `path` is NULL for standard input. Unlike strerror(), the reason does not follow the locale.
 static void raise_failure(Runtime *runtime, const char *action, const char *path, int reason) {
@@ -96,6 +97,10 @@ static void read_to_end(Runtime *runtime, void *data) {
 
 static StringWord read_stream(Runtime *runtime, FILE *stream, const char *path,
                               void (*read)(Runtime *, void *)) {
+    if (fwide(stream, 0) > 0) {
+        mir14_raise(runtime, "IOError", "C code is reading standard input as wide characters");
+        return 0;
+    }
     // C code may have left the flag of a failure that is not this read's.
     if (ferror(stream))
         clearerr(stream);

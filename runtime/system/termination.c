@@ -32,6 +32,9 @@ static _Noreturn void end_by(int number) {
 // tick.
 static void handle_termination(int number) {
     static volatile sig_atomic_t ticks;
+    // Unlike SIG_IGN, this is not inherited by programs that the process starts.
+    if (number == SIGXFSZ)
+        return;
     int outer_errno = errno;
     if (!mir14_ending_signal) {
         mir14_ending_signal = number;
@@ -45,7 +48,7 @@ static void handle_termination(int number) {
 }
 
 void mir14_flush_on_termination(void) {
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         struct sigaction current;
         if (sigaction(numbers[i], NULL, &current) == 0 && current.sa_handler == SIG_DFL)

@@ -2,6 +2,7 @@
 #pragma once
 
 // From now on SIGHUP, SIGINT and SIGTERM write standard output's buffer before they end the
-// process, which they do within a second even if nothing reads the output. A signal that is ignored
-// or has a handler is left alone.
+// process, which they do within a second even if nothing reads the output. SIGXFSZ does nothing, so
+// that a write beyond the limit on a file's size is an error like any other. A signal that is
+// ignored or has a handler is left alone.
 void mir14_flush_on_termination(void);

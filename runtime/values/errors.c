@@ -1,8 +1,8 @@
+#include "runtime/io/streams.h"
 #include "runtime/values/draft.h"
 #include "runtime/values/values.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *mir14_name_of_type(const Runtime *runtime, Value value) {
@@ -157,27 +157,27 @@ StringWord mir14_error_describe(Runtime *runtime, const Object *error) {
     return mir14_string_append_value(runtime, place, value_box(error));
 }
 
-static void report_string(Value string, const char *suffix) {
+static void report_string(Runtime *runtime, Value string, bool ends_line) {
     StringScratch scratch;
     StringView view = string_view(string.payload, &scratch);
-    (void)fwrite(view.bytes, 1, view.length, stderr);
-    (void)fputs(suffix, stderr);
+    (void)mir14_stream_write(runtime, stderr, view.bytes, view.length, ends_line);
 }
 
 void mir14_error_report(Runtime *runtime) {
     const ErrorBox *error = (const ErrorBox *)runtime->error;
     if (error->file) {
-        (void)fprintf(stderr, "%s:%" PRIu64 ": ", error->file, error->line);
+        mir14_report(runtime, "%s:%" PRIu64 ": ", error->file, error->line);
     }
-    report_string(error->kind, ": ");
-    report_string(error->message, "\n");
+    report_string(runtime, error->kind, false);
+    mir14_report(runtime, ": ");
+    report_string(runtime, error->message, true);
     for (uint64_t index = 0; index < error->frame_count && index < TRACE_LIMIT; index++) {
         const TraceFrame *frame = &error->trace[index];
-        (void)fprintf(stderr, "  in %s at %s:%" PRIu64 "\n", frame->function, frame->file,
-                      frame->line);
+        mir14_report(runtime, "  in %s at %s:%" PRIu64 "\n", frame->function, frame->file,
+                     frame->line);
     }
     if (error->frame_count > TRACE_LIMIT) {
-        (void)fprintf(stderr, "  and %" PRIu64 " more\n", error->frame_count - TRACE_LIMIT);
+        mir14_report(runtime, "  and %" PRIu64 " more\n", error->frame_count - TRACE_LIMIT);
     }
 }
 

@@ -60,7 +60,7 @@ check_engine() {
     ends 1 "cannot write to standard output: No space left" to_full_disk "$@" chatter
     ends 141 "" to_closed_pipe --default-signal=PIPE "$@" chatter
     ends 1 "standard output: Broken pipe" to_closed_pipe --ignore-signal=PIPE "$@" chatter
-    stops "standard output: File too large" "-f 1000" env --ignore-signal=XFSZ "$@" chatter
+    stops "standard output: File too large" "-f 1000" env --default-signal=XFSZ "$@" chatter
     can_limit_memory || return 0
     stops "out of stack" "-v $memory" "$@" endless
     for kind in boxes array text; do

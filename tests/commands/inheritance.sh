@@ -9,6 +9,7 @@ extern creat(cstring, u32): i32
 extern puts(cstring): i32
 extern kill(i32, i32): i32
 extern getpid(): i32
+extern fcntl(i32, i32, i64): i32
 END
 cat > program.hako << 'END'
 using std.io
@@ -33,6 +34,8 @@ static box Main {
       "signal" => { print("before") kill(getpid(), arguments[1].toInteger()) print("after") },
       "chatter" => chatter(fn(text) { print(text) }),
       "C chatter" => chatter(fn(text) { puts(text) }),
+      // F_SETFL and O_NONBLOCK. The output then fills a pipe exactly, which leaves no room for the error.
+      "full" => { fcntl(1, 4, 2048) print("x".repeat(65535)) raise("LateError", "still told") },
       "endless" => print(depth([])),
       _ => null
     }
@@ -43,6 +46,10 @@ END
 
 without_output() {
     "$@" >&-
+}
+
+to_slow_reader() {
+    "$@" 2>&1 | { sleep 0.2 && tail -n 1; }
 }
 
 # terminate COMMAND...: sends it SIGTERM once it has begun, and expects that to end it.
@@ -82,6 +89,8 @@ for kind in chatter "C chatter"; do
     ((lines >= 3000)) || fail "only $lines lines were kept"
     seq 0 $((lines - 1)) | cmp - output
 done
+
+ends 1 "LateError: still told" to_slow_reader ./program full
 
 # A reader that has stopped reading cannot keep the program alive.
 mkfifo pipe

@@ -191,6 +191,8 @@ static void test_other_buffering(void) {
     CHECK(wprintf(L"wide ") > 0 && guest_say(guest, "narrow", NULL) == MIR14_OK);
     CHECK(has_written(file, "wide narrow\n"));
 
+    CHECK(fwide(stdin, 1) > 0 && guest_read_all(guest, NULL) == MIR14_ERROR);
+
     static char *text;
     static size_t length;
     stdout = open_memstream(&text, &length);
