@@ -24,9 +24,10 @@ function(_mir14_require_entry_point name result)
   set(${result} "-Wl,--undefined=mir14_plugin_${name}" PARENT_SCOPE)
 endfunction()
 
-# A plugin's file is found by the plugin's name, which is the same in every configuration.
+# A plugin's file is found by the plugin's name, which is the same in every configuration. With a
+# version, that name would be a mere link, which a package for users leaves out.
 function(_mir14_finish_plugin target)
-  _mir14_unset_properties(${target} <CONFIG>_POSTFIX)
+  _mir14_unset_properties(${target} <CONFIG>_POSTFIX SOVERSION VERSION)
   set_property(TARGET ${target} APPEND PROPERTY EXPORT_PROPERTIES MIR14_PLUGIN_NAME)
 endfunction()
 

@@ -3,7 +3,8 @@
 
 # The suffixes of per-configuration properties and variables, such as DEBUG.
 function(_mir14_configurations result)
-  set(names Debug Release RelWithDebInfo MinSizeRel ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+  set(names Debug Release RelWithDebInfo MinSizeRel
+    ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
   list(TRANSFORM names TOUPPER)
   list(REMOVE_DUPLICATES names)
   set(${result} "${names}" PARENT_SCOPE)
@@ -37,10 +38,10 @@ function(_mir14_set_file_properties file)
 endfunction()
 
 # A generated file is compiled alone and unchecked. Its static names could clash in a unity build,
-# and the target's precompiled header and warnings may be for C++.
+# and the target's precompiled header, warnings and standard may be for C++.
 function(_mir14_shield_file file)
-  _mir14_set_file_properties("${file}" GENERATED ON COMPILE_FLAGS "-w -Wno-error" SKIP_AUTOGEN ON
-    SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  _mir14_set_file_properties("${file}" GENERATED ON COMPILE_FLAGS "-w -Wno-error -std=gnu11"
+    SKIP_AUTOGEN ON SKIP_LINTING ON SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 function(_mir14_reset_settings target)

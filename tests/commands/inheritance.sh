@@ -34,7 +34,7 @@ static box Main {
       "signal" => { print("before") kill(getpid(), arguments[1].toInteger()) print("after") },
       "chatter" => chatter(fn(text) { print(text) }),
       "C chatter" => chatter(fn(text) { puts(text) }),
-      // F_SETFL and O_NONBLOCK. The output then fills a pipe exactly, which leaves no room for the error.
+      // F_SETFL and O_NONBLOCK. The output fills a pipe, which leaves no room for the error.
       "full" => { fcntl(1, 4, 2048) print("x".repeat(65535)) raise("LateError", "still told") },
       "endless" => print(depth([])),
       _ => null

@@ -38,6 +38,7 @@ install_mir_sources(ignore DESTINATION share/ignore)
 
 if(NOT SANITIZED)
   add_mir_executable(one_file STATIC linked.mir PLUGINS seven_static)
+  set_target_properties(one_file PROPERTIES LINK_OPTIONS -s)
   install(TARGETS one_file)
 endif()
 

@@ -16,7 +16,7 @@ target_include_directories(app PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${PROJECT_SOURC
 add_executable(host host.c)
 target_compile_features(host PRIVATE c_std_99)
 target_link_libraries(host PRIVATE rules)
-install(TARGETS app words rules)
+install(TARGETS app words rules LIBRARY NAMELINK_SKIP)
 export(TARGETS rules FILE rules.cmake)
 
 enable_testing()
