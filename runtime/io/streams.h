@@ -12,7 +12,7 @@
 
 // Call this after a read or write has failed. Gives true if it should be repeated: it was
 // interrupted, or it would have blocked and the descriptor now has one of the poll() `events`.
-bool mir14_should_resume(int descriptor, short events);
+__attribute__((cold)) bool mir14_should_resume(int descriptor, short events);
 
 bool mir14_write_all(const Runtime *runtime, int descriptor, const char *bytes, size_t length);
 
@@ -28,7 +28,7 @@ __attribute__((cold, format(printf, 2, 3))) void mir14_report(Runtime *runtime, 
 
 // For a signal handler that is about to end the process. Writes what is buffered and leaves the
 // stream locked; or gives false at once if the stream is in use, as its buffer may be half written.
-bool mir14_stream_flush_for_good(FILE *stream);
+__attribute__((cold)) bool mir14_stream_flush_for_good(FILE *stream);
 
 // The signal that is ending the process, or 0. It is raised again whenever a stream is unlocked.
 extern volatile sig_atomic_t mir14_ending_signal;

@@ -5,4 +5,4 @@
 
 // Flushes standard output, says on standard error what is wrong, if anything, and gives the exit
 // status. It allocates nothing.
-int64_t mir14_ending_report(Runtime *runtime);
+__attribute__((cold)) int64_t mir14_ending_report(Runtime *runtime);

@@ -20,11 +20,11 @@ typedef struct Stack {
 } Stack;
 
 // The system provides the pages only as they are touched. `bottom` is NULL after a failure.
-Stack mir14_stack_map(size_t size);
-void mir14_stack_unmap(Stack stack);
+__attribute__((cold)) Stack mir14_stack_map(size_t size);
+__attribute__((cold)) void mir14_stack_unmap(Stack stack);
 
 // `body` must return: no jump may leave the stack.
-void mir14_stack_call(Stack stack, void (*body)(void *data), void *data);
+__attribute__((cold)) void mir14_stack_call(Stack stack, void (*body)(void *data), void *data);
 
 static inline char *signal_stack_of(Stack stack) {
     return stack.bottom - STACK_GUARD_SIZE - SIGNAL_STACK_SIZE;

@@ -11,7 +11,7 @@ enum {
     TICK_LIMIT = 100,
 };
 
-static void handle_termination(int number);
+__attribute__((cold)) static void handle_termination(int number);
 
 // The handler may interrupt itself, which is how a tick ends a write that has blocked.
 static void install_handler(int number) {

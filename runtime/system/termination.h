@@ -5,4 +5,4 @@
 // process, which they do within a second even if nothing reads the output. SIGXFSZ does nothing, so
 // that a write beyond the limit on a file's size is an error like any other. A signal that is
 // ignored or has a handler is left alone.
-void mir14_flush_on_termination(void);
+__attribute__((cold)) void mir14_flush_on_termination(void);

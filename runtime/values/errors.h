@@ -11,4 +11,4 @@ void mir14_error_throw(Runtime *runtime, Object *error);
 // `file:line: Kind: message`, without the place if it has none.
 StringWord mir14_error_describe(Runtime *runtime, const Object *error);
 // Prints the pending error and its trace on standard error.
-void mir14_error_report(Runtime *runtime);
+__attribute__((cold)) void mir14_error_report(Runtime *runtime);
