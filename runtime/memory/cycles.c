@@ -27,11 +27,11 @@ static bool is_suspect(const Object *object) {
     return object->flags & OBJECT_SUSPECT;
 }
 
-static ALWAYS_INLINE void subtract_reference(Object *held, UNUSED void *context) {
+static inline void subtract_reference(Object *held, UNUSED void *context) {
     held->count--;
 }
 
-static ALWAYS_INLINE void suspect(Object *object, void *context) {
+static inline void suspect(Object *object, void *context) {
     Collector *collector = context;
     if (may_be_in_cycle(collector->runtime, object)) {
         object->flags |= OBJECT_SUSPECT;
@@ -40,13 +40,18 @@ static ALWAYS_INLINE void suspect(Object *object, void *context) {
     }
 }
 
+// Flattened, because a call for each cell would cost as much as the work.
+static __attribute__((flatten)) void suspect_all(Collector *collector) {
+    heap_each(collector->runtime, suspect, collector);
+}
+
 static ALWAYS_INLINE void acquit(Collector *collector, Object *object) {
     object->flags &= (uint16_t)~(OBJECT_SUSPECT | OBJECT_VISITED | OBJECT_FIRST_VISITED);
     collector->suspect_count--;
     collector->stack[collector->height++] = object;
 }
 
-static ALWAYS_INLINE void restore_reference(Object *held, void *collector) {
+static inline void restore_reference(Object *held, void *collector) {
     held->count++;
     if (is_suspect(held)) {
         acquit(collector, held);
@@ -62,7 +67,7 @@ static void rescue(Collector *collector, Object *first) {
     }
 }
 
-static ALWAYS_INLINE void rescue_if_held(Object *object, void *collector) {
+static inline void rescue_if_held(Object *object, void *collector) {
     if (object->count > 0 && is_suspect(object)) {
         rescue(collector, object);
     }
@@ -128,7 +133,7 @@ static uint64_t collect_once(Runtime *runtime) {
     Collector collector = {.runtime = runtime};
     uint64_t stack_size = mir14_heap_cell_count(runtime) * sizeof(Object *);
     collector.stack = (Object **)mir14_block_resize(runtime, NULL, stack_size);
-    heap_each(runtime, suspect, &collector);
+    suspect_all(&collector);
     heap_each(runtime, rescue_if_held, &collector);
     uint64_t doomed_count = collector.suspect_count ? doom_plugin_boxes(&collector) : 0;
     if (collector.suspect_count) {

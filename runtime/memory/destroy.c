@@ -189,7 +189,7 @@ typedef struct Destruction {
     unsigned depth;
 } Destruction;
 
-static ALWAYS_INLINE void release(Object *held, void *context) {
+static inline void release(Object *held, void *context) {
     const Destruction *outer = context;
     if (--held->count == 0) {
         destroy(outer->runtime, held, outer->depth + 1);

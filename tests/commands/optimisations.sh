@@ -61,9 +61,9 @@ boxes() {
     echo "box Wide { $(seq -f 'field%g' "$1")"
     echo "birth() { $(seq -f 'me.field%g = 0' "$1") } }  print([new Wide()])"
 }
-# Compiled code pops the free list of its size itself. A box above 256 bytes has none.
+# Compiled code pops the free list of its size itself. A box above 512 bytes has none.
 pops='store ptr %[0-9]+, %[0-9]+ offset [0-9]+ region 4$'
-boxes 31 | emitted lir >small.lir
+boxes 63 | emitted lir >small.lir
 grep -Eq "$pops" small.lir || fail "a small box is not taken from a free list"
-boxes 32 | emitted lir >large.lir
+boxes 64 | emitted lir >large.lir
 ! grep -Eq "$pops" large.lir || fail "a large box is taken from a free list"

@@ -93,9 +93,9 @@ enum {
     REGION_COUNT = 1,
     REGION_CLASS,
     REGION_STRING,
-    REGION_MAP_VALUE,
     REGION_FREE_CELLS,
     REGION_CONSTANT, // Set before the program starts.
+    REGION_MAP_VALUE,
     REGION_FIRST_VARIABLE,
 };
 
