@@ -8,7 +8,8 @@ target_compile_options(tally_static PRIVATE -O2)
 find_program(MIR14_BENCH_CLANG NAMES clang-19 clang
   DOC "The clang that compile times are held against")
 
-add_executable(mirbench compile_time.c large_program.c main.c overheads.c programs.c)
+add_executable(mirbench
+  compile_time.c growth.c large_program.c main.c overheads.c programs.c template.c)
 mir14_own_code(mirbench)
 target_link_libraries(mirbench PRIVATE mir14_test_harness m)
 target_compile_definitions(mirbench PRIVATE
@@ -19,7 +20,5 @@ target_compile_definitions(mirbench PRIVATE
   "CLANG=\"${MIR14_BENCH_CLANG}\""
 )
 add_dependencies(mirbench mirc mirvm mir14_runtime tally tally_static)
-
-target_sources(mirbench PRIVATE growth.c template.c)
 
 add_custom_target(bench COMMAND mirbench programs ordinary everyday USES_TERMINAL)
