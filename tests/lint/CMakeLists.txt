@@ -35,6 +35,7 @@ add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
   ../fuzz/compile.c
   ../fuzz/tlv.c
   ../tmd/random_host.c
+  "${Mir14_SOURCE_DIR}/toolchain/tools/sanitizer.c"
   "${Mir14_SOURCE_DIR}/toolchain/asl/cbc_absent.c")
 target_compile_definitions(lint_rest PRIVATE FACTOR=2 START=0 [[EXTENSION=".mir"]])
 target_link_libraries(lint_rest PRIVATE mir14_test_harness Mir14::headers)
