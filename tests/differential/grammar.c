@@ -61,12 +61,10 @@ static Rule *add_rule(Grammar *grammar, const char *line, Words shared_guards, L
     return &VECTOR_LAST(rules);
 }
 
-Grammar *grammar_read(Session *session, const char *path) {
+void grammar_extend(Grammar *grammar, const char *path) {
     static const char indent[] = "    ";
-    Arena *arena = session->arena;
-    Grammar *grammar = ARENA_NEW(arena, Grammar);
-    grammar->session = session;
-    Location location = {session_read(session, path, (Location){0}), 1, 1};
+    Arena *arena = grammar->session->arena;
+    Location location = {session_read(grammar->session, path, (Location){0}), 1, 1};
     Words guards = {0};
     Rule *rule = NULL;
     for (Text rest = location.source->text; rest.length > 0; location.line++) {
@@ -80,6 +78,12 @@ Grammar *grammar_read(Session *session, const char *path) {
         else if (line[0] != '#' && line[0] != '\0')
             rule = add_rule(grammar, line, guards, location);
     }
+}
+
+Grammar *grammar_read(Session *session, const char *path) {
+    Grammar *grammar = ARENA_NEW(session->arena, Grammar);
+    grammar->session = session;
+    grammar_extend(grammar, path);
     return grammar;
 }
 

@@ -20,6 +20,8 @@
 typedef struct Grammar Grammar;
 
 Grammar *grammar_read(Session *session, const char *path);
+// Adds the rules of another file.
+void grammar_extend(Grammar *grammar, const char *path);
 
 // Expands the symbol `program`, with only these flags set. The result lives in `arena`.
 Text grammar_generate(const Grammar *grammar, Arena *arena, uint64_t seed, Words flags);

@@ -17,6 +17,8 @@ static const char help[] =
     "  --routes=NAME,...  engines (O0, O2, jit, tmd, a triple), round trips (text, phi, json,\n"
     "                     json-phi), or one after the other (phi+O2)\n"
     "                     (default: O0,O2,text,phi,json)\n"
+    "  --with=FLAG,...    set these flags of the grammars, such as records or plugin\n"
+    "  --nyash            leave out the even seeds\n"
     "  --shrink=FOLDER    shrink each failure, and keep it there with its .expected file\n"
     "  --print            print the programs instead\n";
 
@@ -25,6 +27,8 @@ typedef struct Run {
     uint64_t seed;
     uint64_t count;
     Words routes;
+    Words flags; // Of the grammar.
+    bool is_nyash_only;
     const char *keep;
     bool prints;
     const char *scratch;
@@ -126,14 +130,17 @@ static void check(Run *run, const char *name, Text program) {
 
 static void check_generated(Run *run) {
     static const char *const extensions[] = {"mir", "hako"};
-    const Grammar *grammars[] = {grammar_read(run->session, GRAMMAR_FOLDER "/mir.grammar"),
-                                 grammar_read(run->session, GRAMMAR_FOLDER "/nyash.grammar")};
+    Grammar *grammars[] = {grammar_read(run->session, GRAMMAR_FOLDER "/mir.grammar"),
+                           grammar_read(run->session, GRAMMAR_FOLDER "/nyash.grammar")};
+    grammar_extend(grammars[1], GRAMMAR_FOLDER "/idioms.grammar");
+    Words flags = run->flags;
     // The plugin is built for this machine only.
-    Words flags = {0};
     VECTOR_EACH (route, &run->routes)
         if (engine_is_cross(*route))
             words_add(run->session->arena, &flags, "cross", NULL);
     for (uint64_t seed = run->seed; seed - run->seed < run->count; seed++) {
+        if (run->is_nyash_only && seed % 2 == 0)
+            continue;
         Arena arena = {0};
         Text program = grammar_generate(grammars[seed % 2], &arena, seed, flags);
         if (run->prints)
@@ -151,6 +158,8 @@ static bool read_options(Run *run, int count, char **arguments) {
         {"seed", required_argument, NULL, 's'},
         {"count", required_argument, NULL, 'c'},
         {"routes", required_argument, NULL, 'r'},
+        {"with", required_argument, NULL, 'w'},
+        {"nyash", no_argument, NULL, 'n'},
         {"shrink", required_argument, NULL, 'k'},
         {"print", no_argument, NULL, 'p'},
         {"help", no_argument, NULL, 'h'},
@@ -163,6 +172,10 @@ static bool read_options(Run *run, int count, char **arguments) {
             run->count = strtoull(optarg, NULL, 10);
         else if (option == 'r')
             run->routes = words_split(run->session->arena, optarg, ",");
+        else if (option == 'w')
+            run->flags = words_split(run->session->arena, optarg, ",");
+        else if (option == 'n')
+            run->is_nyash_only = true;
         else if (option == 'k')
             run->keep = path_absolute(run->session, optarg);
         else if (option == 'p')

@@ -1,6 +1,7 @@
 #include "probe_plugin.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct probe_Probe {
     uint64_t total;
@@ -19,6 +20,18 @@ mir14_value probe_echo(mir14_context *context, mir14_value value) {
 
 void probe_append(mir14_context *context, mir14_value list, mir14_value value) {
     mir14_push(context, list, value);
+}
+
+mir14_value probe_store(mir14_context *context, mir14_value map, mir14_value key,
+                        mir14_value value) {
+    mir14_set_entry(context, map, key, value);
+    return mir14_keys(context, map);
+}
+
+// Up to the NUL, which must follow a string even if it is the start of a longer one.
+int64_t probe_measure(mir14_context *context, mir14_string text) {
+    (void)context;
+    return (int64_t)strlen(text.chars);
 }
 
 mir14_status probe_visit(mir14_context *context, mir14_value callback, int64_t number,
