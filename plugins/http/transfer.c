@@ -40,6 +40,7 @@ typedef struct Transfer {
     bool has_headers; // All of the last response's.
     bool has_body;
     bool lets_libcurl_decode;
+    bool needs_libcurl_decoding; // The attempt was stopped, to be made again with that.
     Decoding decoding;
     Inflater inflater;
     size_t length; // Of the response's body so far, decompressed.
@@ -129,7 +130,14 @@ static size_t read_upload(char *bytes, size_t size, size_t count, void *data) {
     return (size_t)length;
 }
 
-// A pipe has no size, and the files of /proc claim to be empty. Those are sent in chunks.
+// A pipe has no size, and the files of /proc and /sys give a false one.
+static bool has_true_size(int descriptor, const struct stat *facts) {
+    bool is_empty = facts->st_size == 0;
+    return S_ISREG(facts->st_mode) &&
+           pread(descriptor, &(char){0}, 1, is_empty ? 0 : facts->st_size - 1) == !is_empty;
+}
+
+// A body of unknown size is sent in chunks.
 static bool open_upload(Transfer *transfer) {
     const char *path = transfer->request->upload_path;
     struct stat facts;
@@ -139,9 +147,7 @@ static bool open_upload(Transfer *transfer) {
     errno = EISDIR;
     if (S_ISDIR(facts.st_mode))
         return stop_at_file(transfer, "read", path);
-    bool is_sized = S_ISREG(facts.st_mode) &&
-                    (facts.st_size > 0 || pread(transfer->upload, &(char){0}, 1, 0) == 0);
-    transfer->upload_size = is_sized ? facts.st_size : UNKNOWN_SIZE;
+    transfer->upload_size = has_true_size(transfer->upload, &facts) ? facts.st_size : UNKNOWN_SIZE;
     return true;
 }
 
@@ -192,9 +198,11 @@ static bool choose_decoding(Transfer *transfer) {
     else if (is_single && (curl_strequal(name, "gzip") || curl_strequal(name, "x-gzip") ||
                            curl_strequal(name, "deflate")))
         transfer->decoding = DECODING_BY_ZLIB;
+    else if (strcmp(transfer->request->method, "GET") == 0 && !transfer->request->upload_path)
+        transfer->needs_libcurl_decoding = true;
     else
         return stop(transfer, "the body has an encoding that was not asked for: %s", name);
-    return true;
+    return !transfer->needs_libcurl_decoding;
 }
 
 static bool decode_body(Transfer *transfer, const char *bytes, size_t length) {
@@ -287,6 +295,19 @@ static bool is_whole(Transfer *transfer) {
     return true;
 }
 
+static void perform(Transfer *transfer) {
+    if (transfer->code == CURLE_OK)
+        transfer->code = curl_easy_perform(transfer->client->curl);
+    if (!transfer->needs_libcurl_decoding)
+        return;
+    // Some servers of static files send Brotli whatever was asked for.
+    transfer->needs_libcurl_decoding = false;
+    transfer->lets_libcurl_decode = true;
+    transfer->code = CURLE_OK;
+    SET(CURLOPT_HTTP_CONTENT_DECODING, 1L);
+    perform(transfer);
+}
+
 static void exchange(void *data) {
     Transfer *transfer = data;
     http_HttpClient *client = transfer->client;
@@ -297,8 +318,7 @@ static void exchange(void *data) {
     configure_connection(transfer);
     configure_request(transfer);
     configure_response(transfer);
-    if (transfer->code == CURLE_OK)
-        transfer->code = curl_easy_perform(client->curl);
+    perform(transfer);
     if (transfer->code != CURLE_OK || !is_whole(transfer) || !transfer->has_download ||
         !is_success(transfer))
         return;

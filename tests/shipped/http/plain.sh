@@ -9,6 +9,7 @@ cd "$scratch"
 
 seq 50000 > numbers
 gzip -n < numbers > numbers.gz
+gzip -n < numbers.gz > numbers.gz.gz
 "$bin/mirc" "$here/client.hako" -o client
 equal passed "$("$bin/mirvm" "$here/server.hako" | "$bin/mirvm" "$here/client.hako")"
 equal passed "$("$bin/mirvm" "$here/server.hako" | ./client)"
