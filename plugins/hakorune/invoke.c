@@ -115,12 +115,23 @@ typedef struct Exchange {
     uint8_t *reply;
 } Exchange;
 
-// Hakorune's plugins are written for a Rust host, which has a large stack and ignores SIGPIPE.
 static void exchange(void *data) {
     const Exchange *parts = data;
     Call *call = parts->call;
     call->status = call->type->descriptor->invoke(call->instance, call->method_id, parts->message,
                                                   parts->size, parts->reply, &call->reply_size);
+}
+
+// Hakorune's plugins are written for a Rust host, which has a large stack and ignores SIGPIPE.
+// Gives false if memory has run out.
+static bool call_plugin(Exchange parts) {
+    if (is_stack_known_short())
+        return call_as_guest(exchange, &parts);
+    HeldSignals held;
+    hold_write_signals(&held);
+    exchange(&parts);
+    release_write_signals(&held, true);
+    return true;
 }
 
 // Some plugins succeed without writing a reply or its size, so the reply begins as an empty one.
@@ -142,7 +153,7 @@ static mir14_status send_message(mir14_context *context, Call *call, const uint8
         }
         memset(manifest->reply, 0, 2 * TLV_HEADER_SIZE);
         call->reply_size = manifest->reply_capacity;
-        if (!call_as_guest(exchange, &(Exchange){call, message, size, manifest->reply}))
+        if (!call_plugin((Exchange){call, message, size, manifest->reply}))
             return mir14_fail_out_of_memory(context);
     }
     if (call->status == STATUS_OK && call->reply_size > manifest->reply_capacity)
@@ -193,7 +204,7 @@ int32_t hakorune_finalise(const Instance *instance) {
                  .method_id = METHOD_FINI,
                  .status = STATUS_OUT_OF_MEMORY,
                  .reply_size = sizeof(reply)};
-    call_as_guest(exchange, &(Exchange){&call, message, sizeof(message), reply});
+    call_plugin((Exchange){&call, message, sizeof(message), reply});
     int32_t status = call.status;
     bool is_harmless = status == STATUS_BAD_METHOD || status == STATUS_BAD_INSTANCE ||
                        status == STATUS_SHORT_BUFFER;

@@ -137,6 +137,8 @@ static void step(void *data) {
 }
 
 int sqlite_step_safely(sqlite3_stmt *compiled) {
+    if (!is_stack_known_short())
+        return sqlite3_step(compiled);
     Call call = {.compiled = compiled, .code = SQLITE_NOMEM};
     call_with_enough_stack(step, &call);
     return call.code;

@@ -18,6 +18,7 @@
 
 enum {
     SMALL_STACK = 128 * 1024,
+    MODEST_STACK = 300 * 1024, // The runtime stays on this one, which is too small for SQLite.
     DAWDLE_MICROSECONDS = 20000
 };
 
@@ -116,6 +117,24 @@ static void *run_guest(void *port) {
     return NULL;
 }
 
+static void *nest_only(void *unused) {
+    guest_instance *guest = NULL;
+    REQUIRE(guest_create(&guest) == MIR14_OK);
+    check(guest, guest_nest(guest));
+    guest_destroy(guest);
+    return unused;
+}
+
+static pthread_t start_thread(size_t stack_size, void *(*body)(void *), void *data) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size);
+    REQUIRE(pthread_create(&thread, &attributes, body, data) == 0);
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
 static int listen_on_loopback(struct sockaddr_in *address) {
     *address = (struct sockaddr_in){AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     int listener = socket(AF_INET, SOCK_STREAM, 0);
@@ -139,12 +158,9 @@ int main(int count, char **arguments) {
     set_ticking(SIG_BLOCK);
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 1000}, {0, 1000}}, NULL);
 
-    pthread_attr_t small;
-    pthread_t thread;
-    pthread_attr_init(&small);
-    pthread_attr_setstacksize(&small, SMALL_STACK);
-    REQUIRE(pthread_create(&thread, &small, run_guest, &address.sin_port) == 0);
+    pthread_t thread = start_thread(SMALL_STACK, run_guest, &address.sin_port);
     serve_pipes(lock);
     serve_request(listener);
-    return pthread_join(thread, NULL);
+    pthread_join(thread, NULL);
+    return pthread_join(start_thread(MODEST_STACK, nest_only, NULL), NULL);
 }
