@@ -7,6 +7,7 @@ mir14_add_stage(infer
     infer.c
     map_keys.c
     merge.c
+    receivers.c
     records.c
     solve.c
     splitting.c

@@ -83,7 +83,7 @@ static size_t clone_limit(const Inference *inference, const SsaFunction *functio
     size_t limit = NODE_BUDGET / function->nodes.count;
     if (!inference->options.specialises)
         return 0;
-    if (limit < FEWEST_CLONES)
+    if (limit < FEWEST_CLONES || function->mir->is_dispatcher)
         return FEWEST_CLONES;
     return limit < MOST_CLONES ? limit : MOST_CLONES;
 }

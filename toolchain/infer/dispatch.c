@@ -5,24 +5,22 @@ static Fact *current_fact(const Inference *inference) {
     return growing_fact(inference->current.clone, inference->current.node);
 }
 
-// Receivers that are treated alike share a target.
 static void add_target(Inference *inference, CallTarget target) {
-    Fact *fact = current_fact(inference);
-    CallTarget *last = fact->targets.count > 0 ? &VECTOR_LAST(&fact->targets) : NULL;
-    bool reads_closure = inference->current.node->opcode == SSA_CALL_CLOSURE;
-    if (last && last->kind == target.kind && last->clone == target.clone && !reads_closure)
-        last->receiver = type_union(inference->types, last->receiver, target.receiver);
-    else
-        VECTOR_PUSH(inference->arena, &fact->targets, target);
+    VECTOR_PUSH(inference->arena, &current_fact(inference)->targets, target);
+}
+
+static const Type *call_ssa(Inference *inference, const Type *receiver, const SsaFunction *callee,
+                            const Type *const *arguments) {
+    Clone *clone = clones_call(inference, callee, arguments);
+    add_target(inference, (CallTarget){TARGET_CLONE, receiver, .clone = clone});
+    return flow_read(inference, &clone->result);
 }
 
 static const Type *call_clone(Inference *inference, const Type *receiver,
                               const MirFunction *function, const Type *const *arguments) {
     const SsaFunction *callee = inference->current.node->callee;
-    Clone *clone =
-        clones_call(inference, callee ? callee : clones_function(inference, function), arguments);
-    add_target(inference, (CallTarget){TARGET_CLONE, receiver, .clone = clone});
-    return flow_read(inference, &clone->result);
+    return call_ssa(inference, receiver, callee ? callee : clones_function(inference, function),
+                    arguments);
 }
 
 static const Type *new_array(Inference *inference, const Type *elements) {
@@ -32,10 +30,10 @@ static const Type *new_array(Inference *inference, const Type *elements) {
 }
 
 static const Type *weak_references_to(Inference *inference, const Type *targets) {
-    const Type *type = of_kinds(inference, 0);
+    Types references = {0};
     VECTOR_EACH (target, &targets->shapes)
-        type = type_union(inference->types, type, flow_weak_shape(inference, *target)->type);
-    return type;
+        VECTOR_PUSH(inference->arena, &references, flow_weak_shape(inference, *target)->type);
+    return type_union_all(inference->types, references);
 }
 
 static const Type *builtin_result(Inference *inference, const Builtin *builtin,
@@ -238,29 +236,40 @@ static const Type *dispatch_case(Inference *inference, const Types *operands) {
     }
 }
 
-// Where the shapes of a split box are gathered, or NULL if the case is no such shape.
-static const Type **gathered(const Inference *inference, const Type *receiver) {
-    const MirBox *box = receiver->shapes.count > 0 ? receiver->shapes.items[0]->box : NULL;
-    return box && inference->is_split[box->index] ? &inference->same_box[box->index] : NULL;
+// Neighbouring receivers that are treated alike share a target.
+static void merge_targets(Inference *inference, Fact *fact) {
+    Types *receivers = &inference->united;
+    size_t kept = 0;
+    for (size_t next = 0; next < fact->targets.count;) {
+        CallTarget target = fact->targets.items[next];
+        receivers->count = 0;
+        while (next < fact->targets.count && fact->targets.items[next].kind == target.kind &&
+               fact->targets.items[next].clone == target.clone)
+            VECTOR_PUSH(inference->arena, receivers, fact->targets.items[next++].receiver);
+        target.receiver = type_union_all(inference->types, *receivers);
+        fact->targets.items[kept++] = target;
+    }
+    fact->targets.count = kept;
 }
 
-// All the shapes of one declared box are one case.
 const Type *dispatch_on_receiver(Inference *inference, const Types *operands) {
-    const Types *cases = type_cases(inference->types, operands->items[0]);
-    VECTOR_EACH (receiver, cases) {
-        const Type **all = gathered(inference, *receiver);
-        if (all)
-            *all = *all ? type_union(inference->types, *all, *receiver) : *receiver;
-    }
-    const Type *result = of_kinds(inference, 0);
+    Receivers receivers = receivers_sort(inference, operands->items[0]);
+    Types *results = &inference->united;
+    results->count = 0;
     current_fact(inference)->targets.count = 0;
-    VECTOR_EACH (receiver, cases) {
-        const Type **all = gathered(inference, *receiver);
-        operands->items[0] = all ? *all : *receiver;
-        if (all)
-            *all = NULL;
-        if (operands->items[0])
-            result = type_union(inference->types, result, dispatch_case(inference, operands));
+    VECTOR_EACH (receiver, &receivers.cases) {
+        operands->items[0] = *receiver;
+        VECTOR_PUSH(inference->arena, results, dispatch_case(inference, operands));
     }
+    if (receivers.dispatched) {
+        operands->items[0] = receivers.dispatched;
+        VECTOR_PUSH(
+            inference->arena, results,
+            call_ssa(inference, receivers.dispatched, receivers.dispatcher, operands->items));
+    }
+    const Type *result = type_union_all(inference->types, *results);
+    // Each closure has its own bound arguments to load.
+    if (inference->current.node->opcode != SSA_CALL_CLOSURE)
+        merge_targets(inference, current_fact(inference));
     return result;
 }

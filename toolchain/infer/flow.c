@@ -36,7 +36,7 @@ const Type *flow_read(Inference *inference, Variable *variable) {
     return variable->type;
 }
 
-void flow_write(Inference *inference, Variable *variable, const Type *type) {
+static void write_now(Inference *inference, Variable *variable, const Type *type) {
     const Type *united = type_union(inference->types, variable->type, type);
     if (united == variable->type)
         return;
@@ -47,20 +47,76 @@ void flow_write(Inference *inference, Variable *variable, const Type *type) {
     VECTOR_PUSH(inference->arena, &inference->grown, variable);
 }
 
+void flow_write(Inference *inference, Variable *variable, const Type *type) {
+    if (type->boxes && type_is_wide(variable->type) && !type_is_wide(type) &&
+        type_intersection(inference->types, variable->type, type)->boxes != type->boxes) {
+        Types *deferred = &dependents_of(inference, variable)->deferred;
+        if (deferred->count == 0)
+            VECTOR_PUSH(inference->arena, &inference->behind, variable);
+        VECTOR_PUSH(inference->arena, deferred, type);
+        type = of_kinds(inference, type->kinds);
+    }
+    write_now(inference, variable, type);
+}
+
+void flow_catch_up(Inference *inference) {
+    while (inference->behind.count > 0) {
+        while (inference->behind.count > 0) {
+            Variable *variable = VECTOR_POP(&inference->behind);
+            Types *deferred = &dependents_of(inference, variable)->deferred;
+            write_now(inference, variable, type_union_all(inference->types, *deferred));
+            deferred->count = 0;
+        }
+        flow_propagate(inference);
+    }
+}
+
 void flow_include(Inference *inference, Variable *subset, Variable *superset) {
     VECTOR_PUSH(inference->arena, &dependents_of(inference, subset)->supersets, superset);
     flow_write(inference, superset, subset->type);
 }
 
+Variable *flow_summary(Inference *inference, SummaryKey key, bool *is_new) {
+    uint32_t numbers[] = {key.holders->boxes->index, key.is_written,
+                          key.name.bytes ? UINT32_MAX : (uint32_t)key.slot};
+    char *bytes = ARENA_ARRAY(inference->arena, char, sizeof numbers + key.name.length);
+    memcpy(bytes, numbers, sizeof numbers);
+    if (key.name.bytes)
+        memcpy(bytes + sizeof numbers, key.name.bytes, key.name.length);
+    Text whole = {bytes, sizeof numbers + key.name.length};
+    Variable *summary = table_get(&inference->summaries, whole);
+    *is_new = !summary;
+    if (*is_new) {
+        summary = flow_new_variables(inference, 1);
+        table_set(inference->arena, &inference->summaries, whole, summary);
+    }
+    return summary;
+}
+
 const Type *flow_read_slot(Inference *inference, const Type *holders, size_t slot) {
-    VECTOR_EACH (shape, &holders->shapes)
-        flow_read(inference, &(*shape)->slots[slot]);
-    return slot_type(inference->typed, holders, slot);
+    if (!type_is_wide(holders)) {
+        VECTOR_EACH (shape, &holders->shapes)
+            flow_read(inference, &(*shape)->slots[slot]);
+        return slot_type(inference->typed, holders, slot);
+    }
+    bool is_new = false;
+    Variable *summary = flow_summary(inference, (SummaryKey){holders, .slot = slot}, &is_new);
+    for (size_t i = 0; is_new && i < holders->shapes.count; i++)
+        flow_include(inference, &holders->shapes.items[i]->slots[slot], summary);
+    return flow_read(inference, summary);
 }
 
 void flow_write_slot(Inference *inference, const Type *holders, size_t slot, const Type *type) {
-    VECTOR_EACH (shape, &holders->shapes)
-        flow_write(inference, &(*shape)->slots[slot], type);
+    if (!type_is_wide(holders)) {
+        VECTOR_EACH (shape, &holders->shapes)
+            flow_write(inference, &(*shape)->slots[slot], type);
+        return;
+    }
+    bool is_new = false;
+    Variable *summary = flow_summary(inference, (SummaryKey){holders, true, .slot = slot}, &is_new);
+    for (size_t i = 0; is_new && i < holders->shapes.count; i++)
+        flow_include(inference, summary, &holders->shapes.items[i]->slots[slot]);
+    flow_write(inference, summary, type);
 }
 
 Shape *flow_new_shape(Inference *inference, ShapeKind kind, size_t slot_count) {
@@ -214,7 +270,7 @@ void flow_propagate(Inference *inference) {
 void flow_start(Inference *inference) {
     const MirProgram *program = inference->typed->program;
     inference->split_counts = ARENA_ARRAY(inference->arena, uint32_t, program->boxes.count);
-    inference->same_box = ARENA_ARRAY(inference->arena, const Type *, program->boxes.count);
+    inference->same_box = ARENA_ARRAY(inference->arena, Types, program->boxes.count);
     inference->typed->box_shapes = ARENA_ARRAY(inference->arena, Shape *, program->boxes.count);
     flow_start_variable(inference, &inference->shown);
     flow_start_variable(inference, &inference->typed->foreign);

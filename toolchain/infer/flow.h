@@ -17,12 +17,13 @@ typedef VECTOR(Site) Sites;
 typedef struct Dependents {
     Sites readers;
     VECTOR(Variable *) supersets; // The variables that hold whatever this one does.
+    Types deferred;               // Written while its type was wide, and not yet added to that.
 } Dependents;
 
 typedef struct NodeState {
     bool is_queued;
-    bool
-        is_costly; // It deals with many shapes, so it is visited only when the others have settled.
+    bool is_costly;   // It deals with many shapes, so it waits until the others have settled.
+    Variable *inflow; // Gathers the arguments of a join, once its type is wide.
 } NodeState;
 
 typedef struct CloneState {
@@ -46,15 +47,21 @@ typedef struct Inference {
     Functions *functions;
     const bool *is_split;   // By box: whether it gets a shape for each place that makes it.
     uint32_t *split_counts; // By box: how many shapes it has.
-    const Type **same_box;  // By box: room for dispatch_on_receiver().
+    Types *same_box;        // By box: room for receivers_sort().
     size_t visit_count;
-    Table families; // The clones of each SSA function.
+    Table families;  // The clones of each SSA function.
+    Table receivers; // The answers of receivers_sort().
+    Table dispatchers;
+    Table summaries; // See flow_summary().
+    Types united;    // Room for dispatch_on_receiver().
     VECTOR(CloneState) clone_states;
     VECTOR(Dependents) dependents; // By variable.
 
     Sites queue;
     Sites postponed; // Costly nodes, which wait until the queue is empty.
     VECTOR(Variable *) grown;
+    VECTOR(Variable *) behind; // Those with deferred writes.
+    bool has_new_code;         // Since those were last made.
     Site current;
     Variable shown; // What the runtime may turn into text.
     bool hears_from_outside;
@@ -83,6 +90,8 @@ void flow_start(Inference *inference);
 void flow_queue(Inference *inference, Clone *clone, const SsaNode *node);
 // Passes on what variables have gained, to their readers and supersets.
 void flow_propagate(Inference *inference);
+// Makes the deferred writes. Gathering them keeps a wide type from being copied for each new shape.
+void flow_catch_up(Inference *inference);
 
 Variable *flow_new_variables(Inference *inference, size_t count);
 void flow_start_variable(Inference *inference, Variable *variable);
@@ -93,6 +102,16 @@ void flow_include(Inference *inference, Variable *subset, Variable *superset);
 // These two do the same for one slot of every shape of a type.
 const Type *flow_read_slot(Inference *inference, const Type *holders, size_t slot);
 void flow_write_slot(Inference *inference, const Type *holders, size_t slot, const Type *type);
+// A variable that stands for one place in every shape of a wide type, so that each access need not
+// visit them all. `is_new` tells the caller to connect it with those places.
+typedef struct SummaryKey {
+    const Type *holders;
+    bool is_written;
+    size_t slot;
+    Text name; // Of a map's key, instead of the slot.
+} SummaryKey;
+
+Variable *flow_summary(Inference *inference, SummaryKey key, bool *is_new);
 
 Shape *flow_new_shape(Inference *inference, ShapeKind kind, size_t slot_count);
 Shape *flow_box_shape(Inference *inference, const MirBox *box);
@@ -131,6 +150,17 @@ const Type *map_keys_follow(Inference *inference, const Type *maps, const Builti
 // Adds null to the fields of static boxes that may be read before they are assigned, in the code
 // that has been reached so far; or to all of them. Says whether any type grew.
 bool statics_add_nulls(Inference *inference, bool to_all);
+
+// receivers.c
+
+typedef struct Receivers {
+    Types cases;            // Each is handled in place. Those that must fail may be left out.
+    const Type *dispatched; // The rest, for which `dispatcher` is called; or NULL.
+    const SsaFunction *dispatcher;
+} Receivers;
+
+// For the current node.
+Receivers receivers_sort(Inference *inference, const Type *type);
 
 // dispatch.c: finds the current node's targets, and gives the type of its result.
 

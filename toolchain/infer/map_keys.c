@@ -36,24 +36,45 @@ Shape *map_keys_allocate(Inference *inference) {
     return map;
 }
 
+// Where a key's values are read from. One without a variable may be any element, or absent.
+static Variable *source_of(Inference *inference, Shape *map, Text name, Kinds *more) {
+    Variable *value = variable_of(inference, map, name);
+    *more |= value ? 0 : KIND_NULL;
+    return value ? value : &map->slots[SLOT_ELEMENT];
+}
+
 static const Type *read_key(Inference *inference, const Type *maps, Text name) {
-    const Type *type = of_kinds(inference, 0);
-    VECTOR_EACH (map, &maps->shapes) {
-        Variable *value = variable_of(inference, *map, name);
-        type = type_union(inference->types, type,
-                          flow_read(inference, value ? value : &(*map)->slots[SLOT_ELEMENT]));
-        if (!value)
-            type = type_union(inference->types, type, of_kinds(inference, KIND_NULL));
+    Kinds more = 0;
+    if (!type_is_wide(maps)) {
+        const Type *type = of_kinds(inference, 0);
+        VECTOR_EACH (map, &maps->shapes)
+            type = type_union(inference->types, type,
+                              flow_read(inference, source_of(inference, *map, name, &more)));
+        return type_union(inference->types, type, of_kinds(inference, more));
     }
-    return type;
+    bool is_new = false;
+    Variable *summary = flow_summary(inference, (SummaryKey){maps, .name = name}, &is_new);
+    for (size_t i = 0; is_new && i < maps->shapes.count; i++)
+        flow_include(inference, source_of(inference, maps->shapes.items[i], name, &more), summary);
+    flow_write(inference, summary, of_kinds(inference, more));
+    return flow_read(inference, summary);
 }
 
 static void write_key(Inference *inference, const Type *maps, Text name, const Type *type) {
-    VECTOR_EACH (map, &maps->shapes) {
-        Variable *value = variable_of(inference, *map, name);
-        if (value)
+    bool is_new = true;
+    Variable *summary =
+        type_is_wide(maps)
+            ? flow_summary(inference, (SummaryKey){maps, true, .name = name}, &is_new)
+            : NULL;
+    for (size_t i = 0; is_new && i < maps->shapes.count; i++) {
+        Variable *value = variable_of(inference, maps->shapes.items[i], name);
+        if (value && summary)
+            flow_include(inference, summary, value);
+        else if (value)
             flow_write(inference, value, type);
     }
+    if (summary)
+        flow_write(inference, summary, type);
 }
 
 const Type *map_keys_follow(Inference *inference, const Type *maps, const Builtin *method,

@@ -2,12 +2,6 @@
 // is reached only by edges that its types allow, so dead code widens nothing.
 #include "infer/flow.h"
 
-// A type may gain its shapes one at a time, and revisiting a node for each would be quadratic. A
-// node with more shapes than this waits until the others have settled.
-enum {
-    MOST_FOLLOWED_SHAPES = 24
-};
-
 // Each null that is added to a static field may make code reachable that reads another too early.
 // After so many rounds of that, all static fields are taken to be nullable.
 enum {
@@ -19,6 +13,7 @@ static void reach(Inference *inference, Clone *clone, const SsaNode *node) {
     if (fact->is_reached)
         return;
     fact->is_reached = true;
+    inference->has_new_code = true;
     flow_queue(inference, clone, node);
 }
 
@@ -167,6 +162,22 @@ static const Type *infer_value(Inference *inference, const SsaNode *node, const 
     }
 }
 
+// A wide join takes its arguments through a variable, which adds new shapes in batches.
+static void pass_to_join(Inference *inference, Site join, const Type *argument) {
+    Fact *fact = growing_fact(join.clone, join.node);
+    NodeState *state = node_state(inference, join);
+    fact->is_reached = true;
+    if (!state->inflow && type_is_wide(fact->type)) {
+        state->inflow = flow_new_variables(inference, 1);
+        flow_write(inference, state->inflow, fact->type);
+        flow_queue(inference, join.clone, join.node);
+    }
+    if (state->inflow)
+        flow_write(inference, state->inflow, argument);
+    else
+        widen(inference, join.clone, join.node, argument);
+}
+
 static void follow_terminator(Inference *inference, Clone *clone, const SsaNode *node,
                               const Types *operands) {
     if (node->opcode == SSA_RETURN) {
@@ -174,10 +185,8 @@ static void follow_terminator(Inference *inference, Clone *clone, const SsaNode 
         return;
     }
     Kinds truth = node->opcode == SSA_BRANCH ? truth_of(operands->items[0]) : KIND_TRUE;
-    VECTOR_EACH (parameter, &node->block->successors.items[0]->parameters) {
-        growing_fact(clone, *parameter)->is_reached = true;
-        widen(inference, clone, *parameter, operands->items[(*parameter)->position]);
-    }
+    VECTOR_EACH (parameter, &node->block->successors.items[0]->parameters)
+        pass_to_join(inference, (Site){clone, *parameter}, operands->items[(*parameter)->position]);
     if (truth & KIND_TRUE)
         reach_successor(inference, 0);
     if (truth & KIND_FALSE)
@@ -198,25 +207,25 @@ static bool gather_operands(Inference *inference, Site site, Types *operands) {
     return true;
 }
 
-static bool is_costly(const Fact *fact, const Types *operands) {
-    size_t shape_count = fact->type->shapes.count;
+// A type may gain its shapes one at a time, and revisiting each node for each would be quadratic.
+// So a node that deals with a wide type waits, unless the code after it is waiting for its first
+// value.
+static bool is_costly(Site site, const Types *operands) {
+    const Type *type = fact_of(site.clone, site.node)->type;
+    bool is_wide = type_is_wide(type);
     VECTOR_EACH (operand, operands)
-        shape_count += (*operand)->shapes.count;
-    return shape_count > MOST_FOLLOWED_SHAPES;
+        is_wide |= type_is_wide(*operand);
+    return is_wide && (!type_is_empty(type) || site.node == ssa_terminator(site.node->block));
 }
 
-static void visit(Inference *inference, Site site, Types *operands) {
+static void update(Inference *inference, Site site, Types *operands) {
     Clone *clone = site.clone;
     const SsaNode *node = site.node;
-    inference->current = site;
-    Fact *fact = growing_fact(clone, node);
-    NodeState *state = node_state(inference, site);
-    state->is_queued = false;
-    if (!gather_operands(inference, site, operands))
-        return;
-    state->is_costly = is_costly(fact, operands);
+    const Fact *fact = fact_of(clone, node);
+    const NodeState *state = node_state(inference, site);
     if (node->opcode == SSA_PARAMETER) {
-        widen(inference, clone, node, flow_read(inference, &clone->parameters[node->position]));
+        Variable *source = state->inflow ? state->inflow : &clone->parameters[node->position];
+        widen(inference, clone, node, flow_read(inference, source));
         return;
     }
     if (node == ssa_terminator(node->block)) {
@@ -228,6 +237,18 @@ static void visit(Inference *inference, Site site, Types *operands) {
     widen(inference, clone, node, infer_value(inference, node, operands));
     if (!type_is_empty(fact->type))
         reach(inference, clone, clone->function->nodes.items[node->index + 1]);
+}
+
+static void visit(Inference *inference, Site site, Types *operands) {
+    NodeState *state = node_state(inference, site);
+    inference->current = site;
+    inference->visit_count++;
+    state->is_queued = false;
+    if (!gather_operands(inference, site, operands))
+        return;
+    update(inference, site, operands);
+    state->is_costly = is_costly(site, operands);
+    flow_propagate(inference);
 }
 
 static void add_static_births(Inference *inference) {
@@ -273,24 +294,31 @@ static void add_roots(Inference *inference) {
             add_export(inference, *function);
 }
 
+// Postponed nodes are taken newest first. That carries a new shape straight to new code that may be
+// waiting for it, and leaves the older code to be updated once, at the end.
 // Gives false if that takes more visits than are allowed.
 static bool settle(Inference *inference, size_t most_visits) {
     flow_propagate(inference);
     Types operands = {0};
     Sites round = {0};
-    while (inference->queue.count + inference->postponed.count > 0) {
-        Sites *next = inference->queue.count > 0 ? &inference->queue : &inference->postponed;
-        Sites emptied = {round.items, 0, round.capacity};
-        round = *next;
-        *next = emptied;
-        VECTOR_EACH (site, &round) {
-            visit(inference, *site, &operands);
-            flow_propagate(inference);
-            if (++inference->visit_count > most_visits)
-                return false;
+    while (inference->visit_count <= most_visits) {
+        if (inference->queue.count > 0) {
+            Sites emptied = {round.items, 0, round.capacity};
+            round = inference->queue;
+            inference->queue = emptied;
+            VECTOR_EACH (site, &round)
+                visit(inference, *site, &operands);
+        } else if (inference->behind.count > 0 &&
+                   (inference->has_new_code || inference->postponed.count == 0)) {
+            inference->has_new_code = false;
+            flow_catch_up(inference);
+        } else if (inference->postponed.count > 0) {
+            visit(inference, VECTOR_POP(&inference->postponed), &operands);
+        } else {
+            return true;
         }
     }
-    return true;
+    return false;
 }
 
 bool solve_types(Inference *inference, size_t most_visits) {

@@ -34,6 +34,11 @@ typedef struct CallTarget {
     };
 } CallTarget;
 
+// A node with more classes of receiver than this calls a shared dispatcher: see receivers.c.
+enum {
+    MOST_CLASSES_IN_PLACE = 12
+};
+
 // What is known of a node in one clone.
 typedef struct Fact {
     const Type *type; // Empty if the node always fails, or never runs.
@@ -119,6 +124,11 @@ static inline bool builtin_is(const Builtin *builtin, const char *symbol) {
 
 static inline bool target_is_builtin(const CallTarget *target, const char *symbol) {
     return target->kind == TARGET_BUILTIN && builtin_is(target->builtin, symbol);
+}
+
+// Whether the target's clone takes a closure's bound arguments, in place of the closure.
+static inline bool target_opens_closure(const SsaNode *node, const CallTarget *target) {
+    return node->opcode == SSA_CALL_CLOSURE && !target->clone->function->mir->is_dispatcher;
 }
 
 static inline bool target_is_field(const CallTarget *target) {

@@ -71,6 +71,7 @@ typedef struct Body {
     size_t first_waiting;
     const SsaNode *node;
     bool is_doomed; // These nodes are being written again, for a path that is certain to fail.
+    bool ignores_field_regions; // One access stands for those of several classes.
 
     // Counts.
     Values held;     // The owned values that have not been released, in the order of their nodes.

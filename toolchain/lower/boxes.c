@@ -5,9 +5,14 @@
 
 static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
     FieldLayout layout = field_layout(body->lowering, field);
-    return (Cell){{box, layout.offset, LIR_I64, region_of(field, PART_PAYLOAD)},
-                  {box, layout.tag_offset, LIR_U8, region_of(field, PART_TAG)},
-                  layout.tag_offset != 0};
+    Cell cell = {{box, layout.offset, LIR_I64, region_of(field, PART_PAYLOAD)},
+                 {box, layout.tag_offset, LIR_U8, region_of(field, PART_TAG)},
+                 layout.tag_offset != 0};
+    if (body->ignores_field_regions) {
+        cell.payload.region = LIR_ANY_REGION;
+        cell.tag.region = LIR_ANY_REGION;
+    }
+    return cell;
 }
 
 Lowered load_field(Body *body, LirTerm box, const Variable *field) {

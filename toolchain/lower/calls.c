@@ -42,7 +42,7 @@ Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape) {
 
 static Lowered call_target_clone(Body *body, const CallTarget *target, const Operands *operands) {
     Operands arguments = *operands;
-    if (body->node->opcode == SSA_CALL_CLOSURE) {
+    if (target_opens_closure(body->node, target)) {
         arguments =
             bound_arguments(body, operands->items[0].payload, type_only_shape(target->receiver));
         for (size_t i = 1; i < operands->count; i++)
@@ -181,6 +181,41 @@ static Lowered fail_to_dispatch(Body *body, const Operands *operands) {
     }
 }
 
+// Outside a dispatcher, a test against a shared table keeps such a target out of the switch.
+static bool has_many_classes(Body *body, const Type *receivers) {
+    return type_cases(body->types, receivers)->count > MOST_CLASSES_IN_PLACE &&
+           !body->clone->function->mir->is_dispatcher;
+}
+
+// Whether all the targets read or write a field of one type at one place, as an inherited one often
+// is.
+static bool fields_coincide(const Body *body, const Targets *targets) {
+    VECTOR_EACH (each, targets) {
+        const CallTarget *first = targets->items[0];
+        const CallTarget *target = *each;
+        if (!target_is_field(target) || target->receiver->shapes.items[0]->kind != SHAPE_USER ||
+            target->field->type != first->field->type)
+            return false;
+        FieldLayout layout = field_layout(body->lowering, target->field);
+        FieldLayout other = field_layout(body->lowering, first->field);
+        if (layout.offset != other.offset || layout.tag_offset != other.tag_offset)
+            return false;
+    }
+    return true;
+}
+
+// One access then serves them all. It is in no region, as it may be in that of any of the fields.
+static void access_in_common(Body *body, Dispatch *dispatch, const Targets *targets) {
+    Types receivers = {0};
+    VECTOR_EACH (target, targets)
+        VECTOR_PUSH(body->arena, &receivers, (*target)->receiver);
+    CallTarget common = *targets->items[0];
+    common.receiver = type_union_all(body->types, receivers);
+    body->ignores_field_regions = true;
+    test_for(body, dispatch, &common);
+    body->ignores_field_regions = false;
+}
+
 Lowered lower_dispatch(Body *body, const Operands *operands) {
     const Fact *fact = current_fact(body);
     if (body->node->opcode == SSA_CALL)
@@ -189,12 +224,14 @@ Lowered lower_dispatch(Body *body, const Operands *operands) {
     Targets for_boxes = {0};
     VECTOR_EACH (target, &fact->targets) {
         const Type *receivers = receivers_for(body, &dispatch, target);
-        if (receivers->kinds == KIND_BOX)
+        if (receivers->kinds == KIND_BOX && !has_many_classes(body, receivers))
             VECTOR_PUSH(body->arena, &for_boxes, target);
         else if (!type_is_empty(receivers))
             test_for(body, &dispatch, target);
     }
-    if (for_boxes.count > MOST_TESTS)
+    if (for_boxes.count > MOST_TESTS && fields_coincide(body, &for_boxes))
+        access_in_common(body, &dispatch, &for_boxes);
+    else if (for_boxes.count > MOST_TESTS)
         switch_among(body, &dispatch, &for_boxes);
     else
         VECTOR_EACH (target, &for_boxes)

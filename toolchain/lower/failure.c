@@ -65,7 +65,8 @@ void propagate(Body *body, Values gone) {
     if (!is_reachable(body))
         return;
     const SsaBlock *landing = landing_of(body);
-    if (body->clone && body->lowering->plan->options.inference.is_debugged)
+    if (body->clone && body->lowering->plan->options.inference.is_debugged &&
+        !body->clone->function->mir->is_dispatcher)
         add_to_call_stack(body);
     Values unneeded = held_but_not_needed(body, landing, gone);
     release_by_ledger(body, &unneeded, needed_in(body, landing));

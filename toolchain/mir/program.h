@@ -166,6 +166,7 @@ struct MirFunction {
     uint32_t plugin_number; // Resolved: what mir14_call_plugin() takes.
     bool is_private;
     bool is_exported;
+    bool is_dispatcher;              // Made up by the compiler: see infer/receivers.c.
     bool raises;                     // In a plugin's interface.
     VECTOR(MirParameter) parameters; // A method's receiver is the first, except in a plugin birth.
     MirType result;

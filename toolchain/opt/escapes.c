@@ -54,7 +54,7 @@ static bool target_keeps(const Escapes *state, const SsaNode *user, const CallTa
         return position > 0;
     if (target->kind != TARGET_CLONE)
         return true;
-    if (user->opcode != SSA_CALL_CLOSURE)
+    if (!target_opens_closure(user, target))
         return parameter_escapes(state, target->clone, position);
     size_t bound = target->receiver->shapes.items[0]->slot_count;
     return position > 0 && parameter_escapes(state, target->clone, bound + position - 1);

@@ -127,6 +127,8 @@ static void explain_node(Explainer *explainer, const SsaNode *node) {
 void opt_explain(const Plan *plan, FILE *stream) {
     Explainer explainer = {.plan = plan, .arena = plan->typed->arena, .stream = stream};
     VECTOR_EACH (clone, &plan->calls.order) {
+        if ((*clone)->function->mir->is_dispatcher)
+            continue;
         explainer.clone = *clone;
         VECTOR_EACH (node, &(*clone)->function->nodes)
             explain_node(&explainer, *node);
