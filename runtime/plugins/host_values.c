@@ -1,5 +1,6 @@
 // The host functions that make and read values.
 #include "runtime/plugins/host.h"
+#include "runtime/values/hash.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -225,9 +226,22 @@ mir14_value mir14_host_get_entry(mir14_context *context, mir14_value map, mir14_
                (Request){.subject = value_from_c(map), .key = value_from_c(key)});
 }
 
+// C code makes many maps of one shape, such as JSON's objects or a query's rows. So a map starts
+// with room for as many entries as the last one with the same first key had, and need not grow.
+static uint8_t *size_hint(Plugins *plugins, uint64_t first_key) {
+    return &plugins->map_size_hints[(first_key * golden_ratio >> 56) % MAP_SIZE_HINT_COUNT];
+}
+
 static void set_entry_body(Runtime *runtime, Request *request) {
-    if (may_change(runtime, request, MIR14_MAP))
-        mir14_map_set(runtime, value_as_map(request->subject), request->key, request->item);
+    if (!may_change(runtime, request, MIR14_MAP))
+        return;
+    Map *map = value_as_map(request->subject);
+    uint64_t first_key = map->used > 0 ? map->entries[0].key : request->key.payload;
+    uint8_t *hint = size_hint(request->plugins, first_key);
+    if (map->capacity == 0 && *hint > 0)
+        mir14_map_resize(runtime, map, *hint);
+    *hint = map->size < UINT8_MAX ? (uint8_t)(map->size + 1) : 0;
+    mir14_map_set(runtime, map, request->key, request->item);
 }
 
 void mir14_host_set_entry(mir14_context *context, mir14_value map, mir14_value key,

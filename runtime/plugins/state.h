@@ -79,7 +79,8 @@ enum {
 };
 
 enum {
-    METHOD_CACHE_SIZE = 128
+    METHOD_CACHE_SIZE = 128,
+    MAP_SIZE_HINT_COUNT = 256
 };
 
 struct Plugins {
@@ -97,6 +98,7 @@ struct Plugins {
     const PluginBox *finishing; // Its fini() was called, and so may raise.
     Object *fini_error;
     CachedMethod methods[METHOD_CACHE_SIZE];
+    uint8_t map_size_hints[MAP_SIZE_HINT_COUNT]; // By a hash of the first key.
 };
 
 _Static_assert(sizeof(Value) == sizeof(mir14_value) && (int)TAG_NULL == (int)MIR14_NULL &&

@@ -151,6 +151,19 @@ static void close_holes(Map *map) {
     map->used = kept;
 }
 
+void mir14_map_resize(Runtime *runtime, Map *map, uint64_t capacity) {
+    uint64_t bucket_count = (capacity + ENTRIES_PER_BUCKET - 1) / ENTRIES_PER_BUCKET;
+    uint64_t buckets_size = bucket_count * sizeof(MapBucket);
+    map->entries =
+        mir14_block_resize(runtime, map->entries, capacity * sizeof(MapEntry) + buckets_size);
+    map->buckets = memset(map->entries + capacity, MARK_EMPTY, buckets_size);
+    map->capacity = (uint32_t)capacity;
+    map->bucket_count = (uint32_t)bucket_count;
+    for (uint32_t number = 0; number < map->size; number++) {
+        place_entry(map, number);
+    }
+}
+
 // Closes the holes, and leaves room for at least half as many entries again.
 static OUT_OF_LINE void rebuild(Runtime *runtime, Map *map) {
     uint64_t capacity = SMALLEST_CAPACITY;
@@ -163,16 +176,7 @@ static OUT_OF_LINE void rebuild(Runtime *runtime, Map *map) {
     if (map->size < map->used) {
         close_holes(map);
     }
-    uint64_t bucket_count = capacity / ENTRIES_PER_BUCKET;
-    uint64_t buckets_size = bucket_count * sizeof(MapBucket);
-    map->entries =
-        mir14_block_resize(runtime, map->entries, capacity * sizeof(MapEntry) + buckets_size);
-    map->buckets = memset(map->entries + capacity, MARK_EMPTY, buckets_size);
-    map->capacity = (uint32_t)capacity;
-    map->bucket_count = (uint32_t)bucket_count;
-    for (uint32_t number = 0; number < map->size; number++) {
-        place_entry(map, number);
-    }
+    mir14_map_resize(runtime, map, capacity);
 }
 
 Map *mir14_map_new(Runtime *runtime) {

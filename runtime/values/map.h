@@ -10,3 +10,7 @@ static inline Map *value_as_map(Value value) {
 // Borrows the first entry from `*cursor` on, and moves the cursor past it. Start it at zero. Gives
 // false at the end. It is safe to change the map between calls.
 bool mir14_map_next(const Map *map, uint64_t *cursor, Value *key, Value *value);
+
+// Gives a map that has no deleted entries room for exactly `capacity`, which is at least its size
+// and at least one.
+void mir14_map_resize(Runtime *runtime, Map *map, uint64_t capacity);

@@ -29,7 +29,7 @@ console.log(Date.now() - start, items.length);' "$1"
 "$1/mirc" "$here/parse.hako" -o "$work/parse"
 echo '| Shape | Mir14 | Python | Node |'
 echo '|---|--:|--:|--:|'
-for shape in records pairs floats text; do
+for shape in records counts pairs floats text; do
     "$work/make" $shape "$work/data.json"
     for ((round = 0; round < ${2:-5}; round++)); do
         for language in mir14 python node; do
