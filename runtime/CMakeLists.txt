@@ -17,6 +17,7 @@ add_library(mir14_runtime STATIC
   values/slices.c
   values/text.c
   values/weak.c
+  methods/arithmetic.c
   methods/array_methods.c
   methods/array_sort.c
   methods/closure.c

@@ -79,7 +79,8 @@ typedef struct Program {
     const PluginImport *plugins;
     uint64_t plugin_count;
     uint64_t instance_size; // Of the Runtime with the globals that follow it.
-    uint64_t may_make_cycles;
+    // mir14_collect_cycles, or NULL if no cycle can form, so that the collector is not linked.
+    uint64_t (*collect_cycles)(Runtime *runtime);
     Entry start; // Runs the births of static boxes.
     Entry main;  // Takes the array of arguments. NULL in a library.
     // mir14_load_plugins, or NULL without plugins, so that such a program does not link the loader.

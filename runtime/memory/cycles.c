@@ -146,9 +146,9 @@ static uint64_t collect_once(Runtime *runtime) {
 // One round can miss a cycle that garbage holds through a box that is not a suspect. Which boxes
 // are suspects depends on the engine, so plugin boxes are finalised only after the last round, to
 // keep their order the same.
-uint64_t mir14_collect_cycles(Runtime *runtime, bool until_none_are_left) {
+static uint64_t collect(Runtime *runtime, bool until_none_are_left) {
     Heap *heap = &runtime->heap;
-    if (!runtime->program->may_make_cycles || heap->pauses) {
+    if (!runtime->program->collect_cycles || heap->pauses) {
         return 0;
     }
     uint64_t total = 0;
@@ -165,11 +165,15 @@ uint64_t mir14_collect_cycles(Runtime *runtime, bool until_none_are_left) {
     return total;
 }
 
+uint64_t mir14_collect_cycles(Runtime *runtime) {
+    return collect(runtime, false);
+}
+
 void mir14_collect(Runtime *runtime) {
     // Only a plugin box, once it is finalised, can leave more garbage behind.
     bool may_leave_more = true;
     while (may_leave_more) {
         bool has_plugin_boxes = runtime->newest_plugin_box;
-        may_leave_more = mir14_collect_cycles(runtime, true) > 0 && has_plugin_boxes;
+        may_leave_more = collect(runtime, true) > 0 && has_plugin_boxes;
     }
 }

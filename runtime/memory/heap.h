@@ -71,9 +71,5 @@ void mir14_heap_each(Runtime *runtime, void (*visit)(Object *, void *), void *co
 uint64_t mir14_heap_cell_count(const Runtime *runtime);
 void mir14_heap_free(Runtime *runtime);
 
-// One round of cycle collection, or as many as find garbage. Returns the number of objects
-// that it found.
-uint64_t mir14_collect_cycles(Runtime *runtime, bool until_none_are_left);
-
 // Frees an object without releasing what it holds.
 void mir14_dispose(Runtime *runtime, Object *object);

@@ -132,7 +132,8 @@ void mir14_heap_renew(Runtime *runtime) {
     if (heap->pauses) {
         return;
     }
-    bool found_garbage = mir14_collect_cycles(runtime, false) > 0;
+    bool found_garbage =
+        runtime->program->collect_cycles && runtime->program->collect_cycles(runtime) > 0;
     if (!found_garbage) {
         mir14_heap_sweep(runtime, NULL);
     }

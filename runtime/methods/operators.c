@@ -1,8 +1,6 @@
-// The meaning of unary, binop, compare and cast, for operands of every kind.
+// The meaning of unary, binop, compare and cast, apart from what is in arithmetic.c.
 #include "runtime/values/number.h"
 #include "runtime/values/values.h"
-
-#include <math.h>
 
 static const char *const operator_symbols[] = {
 #define OPERATOR(name, spelling, symbol) symbol,
@@ -48,59 +46,6 @@ Value mir14_unary(Runtime *runtime, uint64_t operation, Value operand) {
     return value_null();
 }
 
-static Value divide_ints(Runtime *runtime, uint64_t operation, int64_t left, int64_t right) {
-    if (right == 0) {
-        mir14_raise(runtime, "DivisionByZero", "division by zero");
-        return value_null();
-    }
-    if (right == -1) {
-        return (Value){TAG_INT, operation == OPERATOR_DIV ? 0 - (uint64_t)left : 0};
-    }
-    return value_int(operation == OPERATOR_DIV ? left / right : left % right);
-}
-
-static Value combine_ints(Runtime *runtime, uint64_t operation, uint64_t left, uint64_t right) {
-    switch (operation) {
-    case OPERATOR_ADD:
-        return (Value){TAG_INT, left + right};
-    case OPERATOR_SUB:
-        return (Value){TAG_INT, left - right};
-    case OPERATOR_MUL:
-        return (Value){TAG_INT, left * right};
-    case OPERATOR_AND:
-        return (Value){TAG_INT, left & right};
-    case OPERATOR_OR:
-        return (Value){TAG_INT, left | right};
-    case OPERATOR_XOR:
-        return (Value){TAG_INT, left ^ right};
-    case OPERATOR_SHL:
-        return (Value){TAG_INT, left << right % 64};
-    case OPERATOR_SHR:
-        return value_int((int64_t)left >> right % 64);
-    default:
-        return divide_ints(runtime, operation, (int64_t)left, (int64_t)right);
-    }
-}
-
-static Value combine_floats(Runtime *runtime, uint64_t operation, Value left, Value right) {
-    double first = value_to_float(left);
-    double second = value_to_float(right);
-    switch (operation) {
-    case OPERATOR_ADD:
-        return value_float(first + second);
-    case OPERATOR_SUB:
-        return value_float(first - second);
-    case OPERATOR_MUL:
-        return value_float(first * second);
-    case OPERATOR_DIV:
-        return value_float(first / second);
-    case OPERATOR_MOD:
-        return value_float(fmod(first, second));
-    default:
-        return raise_operands(runtime, operation, left, right);
-    }
-}
-
 static Value concatenate(Runtime *runtime, Value left, Value right) {
     StringWord text = mir14_to_string(runtime, left);
     if (runtime->error) {
@@ -116,10 +61,8 @@ static Value concatenate(Runtime *runtime, Value left, Value right) {
 
 Value mir14_binary(Runtime *runtime, uint64_t operation, Value left, Value right) {
     if (left.tag == TAG_INT && right.tag == TAG_INT) {
-        return combine_ints(runtime, operation, left.payload, right.payload);
-    }
-    if (value_is_number(left) && value_is_number(right)) {
-        return combine_floats(runtime, operation, left, right);
+        mir14_raise(runtime, "DivisionByZero", "division by zero");
+        return value_null();
     }
     if (operation != OPERATOR_ADD || left.tag == TAG_NULL || right.tag == TAG_NULL) {
         return raise_operands(runtime, operation, left, right);

@@ -67,3 +67,20 @@ boxes 63 | emitted lir >small.lir
 grep -Eq "$pops" small.lir || fail "a small box is not taken from a free list"
 boxes 64 | emitted lir >large.lir
 ! grep -Eq "$pops" large.lir || fail "a large box is taken from a free list"
+
+# linked STATEMENT: the symbols of a program that does that with a box and an int.
+linked() {
+    echo "box Link { next }  function main(args) { local link = new Link()
+        local n = args.length() + 1
+        $1
+        print([link, 7 % n]) }" >linked.hako
+    mirc linked.hako -o linked
+    nm linked
+}
+# A program links the cycle collector, and loads libm, only if it needs them.
+symbols=$(linked '')
+lacks mir14_collect_cycles "$symbols"
+lacks fmod "$symbols"
+symbols=$(linked 'link.next = link  print(7.5 % n)')
+holds mir14_collect_cycles "$symbols"
+holds fmod "$symbols"

@@ -22,7 +22,7 @@ const Program fixture_program = {
     .classes = classes,
     .class_count = sizeof classes / sizeof *classes,
     .instance_size = RUNTIME_GLOBALS_OFFSET + sizeof(Pair),
-    .may_make_cycles = true,
+    .collect_cycles = mir14_collect_cycles,
 };
 
 void check(bool holds, const char *condition, const char *file, int line) {

@@ -128,9 +128,11 @@ static void add_plugins(Lowering *lowering, LirSymbol *program) {
     add_table(lowering, program, imports, lowering->typed->program->plugins.count);
 }
 
-static LirSymbol *plugin_loader(Lowering *lowering) {
+// Adds the address of a runtime function if the program needs it, so that it is linked only then.
+static void add_hook(Lowering *lowering, LirSymbol *program, RuntimeCall (*call_to)(Body *),
+                     bool is_needed) {
     Body caller = {.arena = lowering->scratch, .runtime = lir_constant(LIR_PTR, 0)};
-    return declare_callee(lowering, call_to_load_plugins(&caller));
+    add_address(lowering, program, is_needed ? declare_callee(lowering, call_to(&caller)) : NULL);
 }
 
 static LirSymbol *describe_program(Lowering *lowering) {
@@ -143,10 +145,10 @@ static LirSymbol *describe_program(Lowering *lowering) {
     add_literals(lowering, program);
     add_plugins(lowering, program);
     add_word(lowering, program, lowering->instance_size);
-    add_word(lowering, program, lowering->plan->heap.may_make_cycles);
+    add_hook(lowering, program, call_to_collect_cycles, lowering->plan->heap.may_make_cycles);
     add_address(lowering, program, entry_for_start(lowering));
     add_address(lowering, program, typed->main ? entry_for_main(lowering) : NULL);
-    add_address(lowering, program, typed->program->plugins.count ? plugin_loader(lowering) : NULL);
+    add_hook(lowering, program, call_to_load_plugins, typed->program->plugins.count);
     return program;
 }
 

@@ -169,7 +169,7 @@ Value vm_evaluate(Vm *vm, const Site *site, const Value *operands) {
     case MIR_UNARY:
         return mir14_unary(runtime, instruction->operation, operands[0]);
     case MIR_BINOP:
-        return mir14_binary(runtime, instruction->operation, operands[0], operands[1]);
+        return mir14_calculate(runtime, instruction->operation, operands[0], operands[1]);
     case MIR_COMPARE:
         return value_bool(mir14_order(runtime, instruction->operation, operands[0], operands[1]));
     case MIR_TYPEOP:

@@ -172,7 +172,7 @@ void vm_finish_image(Vm *vm) {
     image->classes = vm->classes.items;
     image->class_count = vm->classes.count;
     image->version = MIR14_RUNTIME_VERSION;
-    image->may_make_cycles = true;
+    image->collect_cycles = mir14_collect_cycles;
     image->start = start;
     image->main = call_main;
     image->load_plugins = mir14_load_plugins;

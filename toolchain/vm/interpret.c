@@ -294,7 +294,7 @@ INLINE Operation *combine_bits(Vm *vm, Operation *operation, Value *frame) {
     if (UNLIKELY(left.tag != TAG_INT || right.tag != TAG_INT))
         return evaluate(vm, operation, frame);
     assign(vm, frame, operation->result,
-           mir14_binary(vm->runtime, operation->operation, left, right));
+           mir14_calculate(vm->runtime, operation->operation, left, right));
     return operation + 1;
 }
 
