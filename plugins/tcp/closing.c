@@ -79,8 +79,6 @@ static int deliver(mir14_context *context, const tcp_TcpStream *stream) {
     Closing closing = {.socket = &stream->socket};
     bool is_connected = shutdown(stream->socket.descriptor, SHUT_WR) == 0;
     discard_input(&closing);
-    if (!stream->awaits_delivery)
-        return 0;
     bool must_wait = closing.has_discarded || count_unacknowledged(&stream->socket) > 0;
     // The program cannot read its own other end while it waits here.
     if (is_connected && must_wait && !tcp_has_own_peer(context, &stream->socket)) {
@@ -91,7 +89,9 @@ static int deliver(mir14_context *context, const tcp_TcpStream *stream) {
 }
 
 mir14_status tcp_TcpStream_close(mir14_context *context, tcp_TcpStream *self) {
-    int error = self->socket.descriptor == CLOSED ? 0 : deliver(context, self);
+    // With nothing to deliver, a reset does no harm, and tells the peer that its data was not read.
+    bool must_deliver = self->socket.descriptor != CLOSED && self->awaits_delivery;
+    int error = must_deliver ? deliver(context, self) : 0;
     self->consumed = self->input.length;
     mir14_status status = tcp_close(context, &self->socket);
     errno = error;
