@@ -6,6 +6,10 @@
 
 #include <stdio.h>
 
+// PCRE2 would try a pattern that starts with .* only at the start of a line, and so miss a match
+// that follows a byte which is not UTF-8.
+static const uint32_t FOR_INVALID_TEXT = PCRE2_MATCH_INVALID_UTF | PCRE2_NO_DOTSTAR_ANCHOR;
+
 typedef struct Compilation {
     mir14_bytes pattern;
     uint32_t options;
@@ -19,7 +23,7 @@ static mir14_status parse_flags(mir14_context *context, const char *flags, uint3
     static const uint32_t OPTIONS[] = {PCRE2_CASELESS, PCRE2_MULTILINE, PCRE2_DOTALL,
                                        PCRE2_EXTENDED, PCRE2_UCP,       PCRE2_NEVER_UTF};
     // After \C has matched part of a character, PCRE2's behaviour is undefined.
-    const uint32_t for_text = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C;
+    const uint32_t for_text = PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | FOR_INVALID_TEXT;
     *options = strchr(flags, 'b') ? 0 : for_text;
     for (const char *flag = flags; *flag != '\0'; flag++) {
         const char *letter = strchr(LETTERS, *flag);
@@ -36,8 +40,9 @@ static pcre2_code *compile_text(Compilation *compilation, mir14_bytes pattern, u
                          &compilation->error_offset, NULL);
 }
 
-// With PCRE2_MATCH_INVALID_UTF, the JIT of PCRE2 10.42 lets \D, \S and \W match no character beyond
-// ASCII. It gets [\D], [\S] and [\W] right, so they are written as those.
+// PCRE2 10.42 has two faults with \D, \S and \W, and neither with [\D], [\S] and [\W], so they are
+// written as those. With PCRE2_MATCH_INVALID_UTF, its JIT lets them match nothing beyond ASCII. And
+// it does not backtrack between \S and \h, \v or \R, though they share U+00A0 or U+0085.
 
 static bool is_negated_type(mir14_bytes pattern, size_t offset) {
     return offset + 1 < pattern.length && pattern.data[offset] == '\\' &&
@@ -70,52 +75,59 @@ static bool find_items(Compilation *compilation, bool *starts_item) {
     return code != NULL;
 }
 
-// Gives NULL on failure, as when the longer pattern is too large.
-static pcre2_code *compile_with_brackets(Compilation *compilation) {
+static void write_with_brackets(Compilation *compilation, Buffer *text) {
     mir14_bytes pattern = compilation->pattern;
     bool *starts_item = calloc(pattern.length + 1, sizeof(bool));
-    Buffer text = {.has_failed = !starts_item || !find_items(compilation, starts_item)};
-    for (size_t offset = 0; offset < pattern.length && !text.has_failed; offset++) {
+    text->has_failed = !starts_item || !find_items(compilation, starts_item);
+    for (size_t offset = 0; offset < pattern.length && !text->has_failed; offset++) {
         if (starts_item[offset] && is_negated_type(pattern, offset))
-            buffer_append(&text, (char[]){'[', '\\', (char)pattern.data[++offset], ']'}, 4);
+            buffer_append(text, (char[]){'[', '\\', (char)pattern.data[++offset], ']'}, 4);
         else
-            buffer_append(&text, pattern.data + offset, 1);
+            buffer_append(text, pattern.data + offset, 1);
     }
-    mir14_bytes bracketed = {(const uint8_t *)text.bytes, text.length};
-    pcre2_code *code =
-        text.has_failed ? NULL : compile_text(compilation, bracketed, compilation->options);
-    free(text.bytes);
     free(starts_item);
-    return code;
 }
 
-// Gives false if the interpreter must be used, which gives the same answers.
-static bool compile_to_machine_code(Compilation *compilation) {
-    regex_Regex *made = &compilation->made;
-    if ((compilation->options & PCRE2_UTF) && may_have_negated_type(compilation->pattern)) {
-        pcre2_code *code = compile_with_brackets(compilation);
-        if (!code)
-            return false;
-        pcre2_code_free(made->code);
-        made->code = code;
-    }
+// Makes `text` the pattern. Gives false, and changes nothing, if that would be too large.
+static bool add_brackets(Compilation *compilation, Buffer *text) {
+    write_with_brackets(compilation, text);
+    mir14_bytes bracketed = {(const uint8_t *)text->bytes, text->length};
+    pcre2_code *code =
+        text->has_failed ? NULL : compile_text(compilation, bracketed, compilation->options);
+    if (!code)
+        return false;
+    pcre2_code_free(compilation->made.code);
+    compilation->made.code = code;
+    compilation->pattern = bracketed;
+    return true;
+}
+
+// Gives false if the interpreter will be used.
+static bool compile_to_machine_code(pcre2_code *code) {
     size_t size = 0;
-    pcre2_jit_compile(made->code, PCRE2_JIT_COMPLETE);
-    pcre2_pattern_info(made->code, PCRE2_INFO_JITSIZE, &size);
+    pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(code, PCRE2_INFO_JITSIZE, &size);
     return size > 0;
 }
 
-// Both of PCRE2's compilers recurse as deep as the pattern nests.
+// Both of PCRE2's compilers recurse as deep as the pattern nests. The pattern is first compiled as
+// it was written, so that an error gives the right offset.
 static void compile(void *data) {
     Compilation *compilation = data;
     regex_Regex *made = &compilation->made;
     made->code = compile_text(compilation, compilation->pattern, compilation->options);
     if (!made->code)
         return;
-    if (!compile_to_machine_code(compilation) && (compilation->options & PCRE2_UTF))
+    Buffer bracketed = {0};
+    bool is_for_text = compilation->options & PCRE2_UTF;
+    bool suits_jit = !may_have_negated_type(compilation->pattern) ||
+                     add_brackets(compilation, &bracketed) || !is_for_text;
+    bool has_jit = suits_jit && compile_to_machine_code(made->code);
+    if (is_for_text && !has_jit)
         made->code_for_valid_text = compile_text(compilation, compilation->pattern,
-                                                 compilation->options & ~PCRE2_MATCH_INVALID_UTF);
+                                                 compilation->options & ~FOR_INVALID_TEXT);
     made->match = pcre2_match_data_create_from_pattern(made->code, NULL);
+    free(bracketed.bytes);
 }
 
 static void free_parts(regex_Regex *regex) {

@@ -61,44 +61,44 @@ static mir14_status describe_all(Scan scan, Describe describe, mir14_value *resu
 
 mir14_status regex_Regex_test(mir14_context *context, regex_Regex *self, mir14_bytes text,
                               bool *result) {
-    Scan scan = regex_scan_once(context, self, text, NULL);
+    Scan scan = regex_begin_scan(context, self, text, NULL);
     *result = regex_next_match(&scan);
     return scan.status;
 }
 
 mir14_status regex_Regex_find(mir14_context *context, regex_Regex *self, mir14_bytes text,
                               const int64_t *start, mir14_value *result) {
-    return describe_first(regex_scan_once(context, self, text, start), regex_groups, result);
+    return describe_first(regex_begin_scan(context, self, text, start), regex_groups, result);
 }
 
 mir14_status regex_Regex_findNamed(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                    const int64_t *start, mir14_value *result) {
-    return describe_first(regex_scan_once(context, self, text, start), named_groups, result);
+    return describe_first(regex_begin_scan(context, self, text, start), named_groups, result);
 }
 
 mir14_status regex_Regex_locate(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                 const int64_t *start, mir14_value *result) {
-    return describe_first(regex_scan_once(context, self, text, start), match_span, result);
+    return describe_first(regex_begin_scan(context, self, text, start), match_span, result);
 }
 
 mir14_status regex_Regex_locateGroups(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                       const int64_t *start, mir14_value *result) {
-    return describe_first(regex_scan_once(context, self, text, start), group_spans, result);
+    return describe_first(regex_begin_scan(context, self, text, start), group_spans, result);
 }
 
 mir14_status regex_Regex_findAll(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                  mir14_value *result) {
-    return describe_all(regex_scan_all(context, self, text), regex_groups, result);
+    return describe_all(regex_begin_scan(context, self, text, NULL), regex_groups, result);
 }
 
 mir14_status regex_Regex_locateAll(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                    mir14_value *result) {
-    return describe_all(regex_scan_all(context, self, text), match_span, result);
+    return describe_all(regex_begin_scan(context, self, text, NULL), match_span, result);
 }
 
 mir14_status regex_Regex_split(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                mir14_value *result) {
-    Scan scan = regex_scan_all(context, self, text);
+    Scan scan = regex_begin_scan(context, self, text, NULL);
     size_t piece = 0;
     *result = mir14_new_array(context);
     while (regex_next_match(&scan)) {

@@ -70,10 +70,10 @@ static mir14_status replace(Scan scan, mir14_value replacement, bool is_first_on
 
 mir14_status regex_Regex_replace(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                  mir14_value replacement, mir14_value *result) {
-    return replace(regex_scan_all(context, self, text), replacement, false, result);
+    return replace(regex_begin_scan(context, self, text, NULL), replacement, false, result);
 }
 
 mir14_status regex_Regex_replaceFirst(mir14_context *context, regex_Regex *self, mir14_bytes text,
                                       mir14_value replacement, mir14_value *result) {
-    return replace(regex_scan_once(context, self, text, NULL), replacement, true, result);
+    return replace(regex_begin_scan(context, self, text, NULL), replacement, true, result);
 }

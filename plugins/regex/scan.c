@@ -53,20 +53,20 @@ static Workspace *workspace_of(mir14_context *context) {
     return workspace;
 }
 
-Scan regex_scan_once(mir14_context *context, regex_Regex *regex, mir14_bytes text,
-                     const int64_t *start) {
+// Whether the text is UTF-8, and a character or its end is at `offset`.
+static bool is_valid_from(mir14_bytes text, size_t offset) {
+    return is_utf8(text.data, offset) && is_utf8(text.data + offset, text.length - offset);
+}
+
+Scan regex_begin_scan(mir14_context *context, regex_Regex *regex, mir14_bytes text,
+                      const int64_t *start) {
     Scan scan = {.context = context, .regex = regex, .code = regex->code, .text = text};
     if (start && (uint64_t)*start > text.length)
         scan.status =
             mir14_fail(context, "IndexError", "position %" PRId64 " is outside the text", *start);
     else if (start)
         scan.end = (size_t)*start;
-    return scan;
-}
-
-Scan regex_scan_all(mir14_context *context, regex_Regex *regex, mir14_bytes text) {
-    Scan scan = regex_scan_once(context, regex, text, NULL);
-    if (regex->code_for_valid_text && is_utf8(text.data, text.length))
+    if (regex->code_for_valid_text && is_valid_from(text, scan.end))
         scan.code = regex->code_for_valid_text;
     return scan;
 }

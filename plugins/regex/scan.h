@@ -31,10 +31,9 @@ typedef struct Scan {
 
 mir14_status regex_fail_with_code(mir14_context *context, const char *situation, int code);
 
-// For the first match from `start`, or from 0 if that is NULL.
-Scan regex_scan_once(mir14_context *context, regex_Regex *regex, mir14_bytes text,
-                     const int64_t *start);
-Scan regex_scan_all(mir14_context *context, regex_Regex *regex, mir14_bytes text);
+// From `start`, or from 0 if that is NULL.
+Scan regex_begin_scan(mir14_context *context, regex_Regex *regex, mir14_bytes text,
+                      const int64_t *start);
 // Gives false at the end, or once the scan's status is a failure.
 bool regex_next_match(Scan *scan);
 
