@@ -11,8 +11,8 @@
 static inline LongString *flat_string_new(Runtime *runtime, uint64_t length, uint64_t spare) {
     // Under AddressSanitizer no other cell follows, into which a word could be read.
     uint64_t overrun = HEAP_IS_CHECKED ? sizeof(uint64_t) : 0;
-    uint64_t size = round_up_to_word(sizeof(LongString) + length + spare + overrun);
-    LongString *string = (LongString *)object_new(runtime, CLASS_STRING, size);
+    uint64_t size = round_up_to_word(sizeof(LongString) + length + spare);
+    LongString *string = (LongString *)object_new(runtime, CLASS_STRING, size + overrun);
     string->length = length;
     string->bytes = (char *)(string + 1);
     string->hash = 0;

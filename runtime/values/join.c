@@ -7,6 +7,11 @@ enum {
     SMALLEST_ROOM = 32, // For a flat string that is being appended to.
 };
 
+// A word may be read past the end of a cell in a page, but not past a large one.
+_Static_assert(sizeof(LongString) + LONGEST_FLAT_STRING * 3 / 2 + SMALLEST_ROOM + WORD_SIZE <=
+                   LARGEST_CELL,
+               "a flat string fits in a page");
+
 // Writes a string and a NUL. A whole word must be writable at the place of the NUL.
 static ALWAYS_INLINE void write_string(char *target, StringWord source) {
     if (string_is_short(source)) {
