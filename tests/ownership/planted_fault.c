@@ -8,7 +8,7 @@ static const char *fault;
 
 Lowered __real_retain(Body *body, Lowered value);
 void __real_release_node(Body *body, const SsaNode *node, bool is_cold);
-Values __real_held_but_not_needed(Body *body, const SsaBlock *target, Values gone);
+IndexSet __real_held_but_not_needed(Body *body, const SsaBlock *target, Values gone);
 Ownership **__real_find_borrows(const BorrowInputs *inputs);
 
 Lowered __wrap_retain(Body *body, Lowered value) {
@@ -21,9 +21,9 @@ void __wrap_release_node(Body *body, const SsaNode *node, bool is_cold) {
         __real_release_node(body, node, is_cold);
 }
 
-Values __wrap_held_but_not_needed(Body *body, const SsaBlock *target, Values gone) {
-    Values values = __real_held_but_not_needed(body, target, gone);
-    return string_equal(fault, "leak-on-error") ? (Values){0} : values;
+IndexSet __wrap_held_but_not_needed(Body *body, const SsaBlock *target, Values gone) {
+    IndexSet values = __real_held_but_not_needed(body, target, gone);
+    return string_equal(fault, "leak-on-error") ? (IndexSet){0} : values;
 }
 
 static void plant_in_read(Ownership *all, const SsaNode *read, const CallTarget *target) {

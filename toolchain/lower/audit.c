@@ -4,12 +4,14 @@ typedef enum Action {
     GAIN,
     GIVE_UP,
     NEED,
+    GIVE_UP_ALL,
 } Action;
 
 struct AuditStep {
     Action action;
     Claim claim;
     uint32_t line;
+    IndexSet nodes; // Instead of the claim, to give up all of them.
 };
 
 // The claims of nodes come first, by index. Zero is no claim.
@@ -28,7 +30,7 @@ static void note(Body *body, Action action, Claim claim) {
     while (body->audit.blocks.count <= block->index)
         VECTOR_PUSH(body->arena, &body->audit.blocks, (AuditSteps){0});
     VECTOR_PUSH(body->arena, &body->audit.blocks.items[block->index],
-                (AuditStep){action, claim, body->builder->location.line});
+                (AuditStep){action, claim, .line = body->builder->location.line});
 }
 
 Lowered owned(Body *body, Lowered value) {
@@ -57,6 +59,12 @@ void audit_let_go(Body *body, const SsaNode *node) {
     note(body, GIVE_UP, claim_of(node));
 }
 
+void audit_let_go_of_all(Body *body, IndexSet nodes) {
+    note(body, GIVE_UP_ALL, 0);
+    if (is_reachable(body))
+        VECTOR_LAST(&body->audit.blocks.items[body->builder->block->index]).nodes = nodes;
+}
+
 void audit_use(Body *body, const SsaNode *node) {
     const SsaNode *owner =
         plan_owns(body->plan, node) ? node : body->plan->ownership[node->index].lender;
@@ -64,20 +72,14 @@ void audit_use(Body *body, const SsaNode *node) {
         note(body, NEED, claim_of(owner));
 }
 
-// A depth-first walk of the blocks, which undoes a block's steps when it comes back out. Paths that
-// meet must hold the same claims. To stay linear it compares a hash of each set, not the set.
+// Follows the control flow with the set of held claims, each less one, so that a node's is its
+// index. Paths that meet must hold the same claims.
 typedef struct Walk {
     const Body *body;
-    bool *is_held; // By claim.
-    uint64_t hash; // Of the held claims; zero if there are none.
-    bool *is_visited;
-    uint64_t *hash_on_entry;
+    bool *is_visited; // These two are by block.
+    IndexSet *held_on_entry;
+    VECTOR(const LirBlock *) pending;
 } Walk;
-
-typedef struct Visit {
-    const LirBlock *block;
-    size_t next_edge;
-} Visit;
 
 static _Noreturn void reject(const Walk *walk, uint32_t line, const char *fault) {
     fail_internally("ownership: in '%s', on line %u, %s", walk->body->builder->function->name, line,
@@ -89,67 +91,52 @@ static AuditSteps steps_of(const Walk *walk, const LirBlock *block) {
     return block->index < audit->blocks.count ? audit->blocks.items[block->index] : (AuditSteps){0};
 }
 
-static void toggle(Walk *walk, const AuditStep *step) {
-    if (step->action == NEED)
-        return;
-    uint64_t mixed = step->claim * 0x9e3779b97f4a7c15U;
-    walk->hash ^= (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93U;
-    walk->is_held[step->claim] = !walk->is_held[step->claim];
-}
-
-static void check_step(const Walk *walk, const AuditStep *step) {
+static IndexSet take_step(const Walk *walk, IndexSet held, const AuditStep *step) {
     static const char *const faults[] = {
         [GAIN] = "a value is made again before it has been released",
         [GIVE_UP] = "a count that is not held is released or handed on",
         [NEED] = "a value is used after its owner has been released"};
-    if (walk->is_held[step->claim] == (step->action == GAIN))
+    Arena *arena = walk->body->arena;
+    if (step->action == GIVE_UP_ALL) {
+        IndexSet rest = index_set_difference(arena, held, step->nodes);
+        if (index_set_count(rest) + index_set_count(step->nodes) != index_set_count(held))
+            reject(walk, step->line, faults[GIVE_UP]);
+        return rest;
+    }
+    if (index_set_has(held, step->claim - 1) == (step->action == GAIN))
         reject(walk, step->line, faults[step->action]);
+    if (step->action == GAIN)
+        return index_set_with(arena, held, step->claim - 1);
+    return step->action == GIVE_UP ? index_set_without(arena, held, step->claim - 1) : held;
 }
 
-// Gives false if the block has been entered before.
-static bool enter(Walk *walk, const LirBlock *block, uint32_t line) {
-    if (walk->is_visited[block->index]) {
-        if (walk->hash_on_entry[block->index] != walk->hash)
-            reject(walk, line, "paths that hold different values meet");
-        return false;
+static void enter(Walk *walk, const LirBlock *block, IndexSet held, uint32_t line) {
+    IndexSet *known = &walk->held_on_entry[block->index];
+    if (!walk->is_visited[block->index]) {
+        walk->is_visited[block->index] = true;
+        *known = held;
+        VECTOR_PUSH(walk->body->arena, &walk->pending, block);
     }
-    walk->is_visited[block->index] = true;
-    walk->hash_on_entry[block->index] = walk->hash;
-    AuditSteps steps = steps_of(walk, block);
-    VECTOR_EACH (step, &steps) {
-        check_step(walk, step);
-        toggle(walk, step);
-    }
-    const LirInstruction *terminator = &VECTOR_LAST(&block->instructions);
-    if (terminator->opcode == LIR_RETURN && walk->hash != 0)
-        reject(walk, terminator->location.line, "a value is never released");
-    return true;
-}
-
-static void leave(Walk *walk, const LirBlock *block) {
-    AuditSteps steps = steps_of(walk, block);
-    VECTOR_EACH (step, &steps)
-        toggle(walk, step);
+    if (index_set_count(held) != index_set_count(*known) ||
+        index_set_count(index_set_difference(walk->body->arena, held, *known)) > 0)
+        reject(walk, line, "paths that hold different values meet");
 }
 
 void audit_function(const Body *body) {
     const LirSymbol *function = body->builder->function;
-    Walk walk = {.body = body,
-                 .is_held = ARENA_ARRAY(body->arena, bool, last_claim(body) + 1),
-                 .is_visited = ARENA_ARRAY(body->arena, bool, function->blocks.count),
-                 .hash_on_entry = ARENA_ARRAY(body->arena, uint64_t, function->blocks.count)};
-    VECTOR(Visit) path = {0};
-    enter(&walk, function->blocks.items[0], 0);
-    VECTOR_PUSH(body->arena, &path, (Visit){function->blocks.items[0], 0});
-    while (path.count > 0) {
-        Visit *visit = &VECTOR_LAST(&path);
-        const LirInstruction *terminator = &VECTOR_LAST(&visit->block->instructions);
-        if (visit->next_edge == terminator->edges.count) {
-            leave(&walk, VECTOR_POP(&path).block);
-            continue;
-        }
-        const LirBlock *next = terminator->edges.items[visit->next_edge++].target;
-        if (enter(&walk, next, terminator->location.line))
-            VECTOR_PUSH(body->arena, &path, (Visit){next, 0});
+    Walk walk = {body, ARENA_ARRAY(body->arena, bool, function->blocks.count),
+                 .held_on_entry = ARENA_ARRAY(body->arena, IndexSet, function->blocks.count)};
+    enter(&walk, function->blocks.items[0], (IndexSet){0}, 0);
+    while (walk.pending.count > 0) {
+        const LirBlock *block = VECTOR_POP(&walk.pending);
+        IndexSet held = walk.held_on_entry[block->index];
+        AuditSteps steps = steps_of(&walk, block);
+        VECTOR_EACH (step, &steps)
+            held = take_step(&walk, held, step);
+        const LirInstruction *terminator = &VECTOR_LAST(&block->instructions);
+        if (terminator->opcode == LIR_RETURN && index_set_count(held) > 0)
+            reject(&walk, terminator->location.line, "a value is never released");
+        VECTOR_EACH (edge, &terminator->edges)
+            enter(&walk, edge->target, held, terminator->location.line);
     }
 }

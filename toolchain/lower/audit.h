@@ -18,6 +18,7 @@ Lowered handed_on(Body *body, Lowered value);
 // The same two, for the count that an owned node holds until its last use.
 void audit_hold(Body *body, const SsaNode *node);
 void audit_let_go(Body *body, const SsaNode *node);
+void audit_let_go_of_all(Body *body, IndexSet nodes);
 // A value is used here, so it must still be held; or its lender must, if it is borrowed.
 void audit_use(Body *body, const SsaNode *node);
 

@@ -47,6 +47,7 @@ typedef VECTOR(Lowered) Operands;
 typedef struct Ledger {
     size_t size;
     size_t slot;
+    IndexSet members;
     size_t *places; // By node, counting from one; or 0.
 } Ledger;
 
@@ -74,9 +75,8 @@ typedef struct Body {
     bool ignores_field_regions; // One access stands for those of several classes.
 
     // Counts.
-    Values held;     // The owned values that have not been released, in the order of their nodes.
-    Values taken;    // Those whose counts this node has taken over.
-    Values unneeded; // Room for held_but_not_needed().
+    IndexSet held; // The owned nodes that have not been released.
+    Values taken;  // Those whose counts this node has taken over.
     Ledger ledger;
     Audit audit;
     Table cleanups;
@@ -122,6 +122,10 @@ static inline bool is_optimised(const Body *body) {
 
 static inline const Fact *current_fact(const Body *body) {
     return fact_of(body->clone, body->node);
+}
+
+static inline const SsaNode *node_at(const Body *body, size_t index) {
+    return body->clone->function->nodes.items[index];
 }
 
 static inline Holding current_holding(const Body *body) {

@@ -175,9 +175,7 @@ static void lower_block(Body *body, const SsaBlock *block) {
     body->loop = body->plan->loops.of_block[block->index];
     body->builder->block = start;
     body->builder->location = mir_origin(block->nodes.items[0]->mir);
-    body->held.count = 0;
-    VECTOR_EACH (value, &body->plan->lifetimes.live_in[block->index])
-        VECTOR_PUSH(body->arena, &body->held, *value);
+    body->held = body->plan->lifetimes.live_in[block->index];
     receive_parameters(body, block, terms);
     for (size_t i = 0; i < block->nodes.count && is_reachable(body); i++)
         lower_node(body, block->nodes.items[i]);

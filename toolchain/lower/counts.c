@@ -23,13 +23,10 @@ static LirTerm add_to_count(Body *body, LirTerm object, int64_t change) {
     return old;
 }
 
-Lowered retain(Body *body, Lowered value) {
-    if (!(value.type->kinds & KIND_COUNTED))
-        return value;
+static void retain_in_line(Body *body, Lowered value) {
     LirBlock *uncounted = if_counted(body, value);
     add_to_count(body, lir_unary(body->builder, LIR_BITS, LIR_PTR, value.payload), 1);
     lir_end_if(body->builder, uncounted);
-    return owned(body, value);
 }
 
 static void release_in_line(Body *body, Lowered value) {
@@ -42,20 +39,49 @@ static void release_in_line(Body *body, Lowered value) {
     lir_end_if(body->builder, uncounted);
 }
 
-static LirSymbol *shared_release(Lowering *lowering) {
-    LirSymbol *function = lir_find_symbol(lowering->module, "mir14.release");
-    if (function)
-        return function;
-    const Type *any = type_of_kinds(lowering->typed->types, KIND_ANY);
-    any = type_union(lowering->typed->types, any, lowering->typed->error->type);
-    function = declare_function(lowering, "mir14.release");
-    function->attributes = LIR_NO_INLINE;
-    add_part_types(lowering->arena, &function->signature.parameters, any);
-    Body *body = begin_body(lowering, function);
-    LirTerms parameters = own_parameters(body);
-    release_in_line(body, take_parts(&parameters, any));
-    lir_return(body->builder, (LirTerms){0});
-    return function;
+typedef struct SharedCount {
+    const char *names[2]; // For a reference, and for a tagged value.
+    void (*in_line)(Body *body, Lowered value);
+} SharedCount;
+
+static const SharedCount retains = {{"mir14.retain", "mir14.retain_tagged"}, retain_in_line};
+static const SharedCount releases = {{"mir14.release", "mir14.release_tagged"}, release_in_line};
+
+// Calls a function that changes the count of a value of any type, which is less code. A string
+// or a box that may be null needs no tag, and passes as a string, whose test also suits a box.
+static void call_shared(Body *body, const SharedCount *change, Lowered value) {
+    Lowering *lowering = body->lowering;
+    bool is_tagged = !type_is_reference(value.type);
+    const Type *type = type_of_kinds(body->types, is_tagged ? KIND_ANY : KIND_STRING | KIND_NULL);
+    if (is_tagged)
+        type = type_union(body->types, type, lowering->typed->error->type);
+    const char *name = change->names[is_tagged];
+    LirSymbol *function = lir_find_symbol(lowering->module, name);
+    if (!function) {
+        function = declare_function(lowering, name);
+        function->attributes = LIR_NO_INLINE;
+        add_part_types(lowering->arena, &function->signature.parameters, type);
+        Body *shared = begin_body(lowering, function);
+        LirTerms parameters = own_parameters(shared);
+        change->in_line(shared, take_parts(&parameters, type));
+        lir_return(shared->builder, (LirTerms){0});
+    }
+    LirTerms arguments = begin_arguments(body);
+    if (is_tagged)
+        add_parts(body, &arguments, value, type);
+    else
+        VECTOR_PUSH(body->arena, &arguments, value.payload);
+    lir_call(body->builder, lir_address(function), &function->signature, arguments);
+}
+
+Lowered retain(Body *body, Lowered value) {
+    if (!(value.type->kinds & KIND_COUNTED))
+        return value;
+    if (is_optimised(body))
+        retain_in_line(body, value);
+    else if (is_reachable(body))
+        call_shared(body, &retains, value);
+    return owned(body, value);
 }
 
 static void release_value(Body *body, Lowered value, bool is_cold) {
@@ -65,11 +91,7 @@ static void release_value(Body *body, Lowered value, bool is_cold) {
         release_in_line(body, value);
         return;
     }
-    LirSymbol *function = shared_release(body->lowering);
-    LirTerms arguments = begin_arguments(body);
-    VECTOR_PUSH(body->arena, &arguments, value_tag(body, value));
-    VECTOR_PUSH(body->arena, &arguments, value_word(body, value));
-    lir_call(body->builder, lir_address(function), &function->signature, arguments);
+    call_shared(body, &releases, value);
 }
 
 void release(Body *body, Lowered value) {
@@ -120,36 +142,26 @@ static bool remove_value(Values *values, const SsaNode *value) {
 
 void release_dying(Body *body) {
     VECTOR_EACH (value, &body->plan->lifetimes.dying[body->node->index]) {
-        remove_value(&body->held, *value);
+        body->held = index_set_without(body->arena, body->held, (*value)->index);
         if (!remove_value(&body->taken, *value))
             release_node(body, *value, false);
     }
     body->taken.count = 0;
 }
 
-Values needed_in(const Body *body, const SsaBlock *target) {
-    return target ? body->plan->lifetimes.live_in[target->index] : (Values){0};
+IndexSet needed_in(const Body *body, const SsaBlock *target) {
+    return target ? body->plan->lifetimes.live_in[target->index] : (IndexSet){0};
 }
 
-// Both lists are in the order of the nodes.
-Values held_but_not_needed(Body *body, const SsaBlock *target, Values gone) {
-    Values needed = needed_in(body, target);
-    Values *unneeded = &body->unneeded;
-    unneeded->count = 0;
-    size_t next = 0;
-    VECTOR_EACH (value, &body->held) {
-        while (next < needed.count && needed.items[next]->index < (*value)->index)
-            next++;
-        if (next == needed.count || needed.items[next] != *value)
-            VECTOR_PUSH(body->arena, unneeded, *value);
-    }
+IndexSet held_but_not_needed(Body *body, const SsaBlock *target, Values gone) {
+    IndexSet unneeded = index_set_difference(body->arena, body->held, needed_in(body, target));
     VECTOR_EACH (value, &gone)
-        remove_value(unneeded, *value);
-    return *unneeded;
+        unneeded = index_set_without(body->arena, unneeded, (*value)->index);
+    return unneeded;
 }
 
 void release_on_edge(Body *body, const SsaBlock *target) {
-    Values unneeded = held_but_not_needed(body, target, (Values){0});
-    VECTOR_EACH (value, &unneeded)
-        release_node(body, *value, false);
+    IndexSet unneeded = held_but_not_needed(body, target, (Values){0});
+    INDEX_SET_EACH (value, unneeded)
+        release_node(body, node_at(body, value), false);
 }

@@ -25,8 +25,8 @@ void release_node(Body *body, const SsaNode *node, bool is_cold);
 void release_dying(Body *body);
 
 // The values that must still be held in a block. None if it is NULL, for the function's exit.
-Values needed_in(const Body *body, const SsaBlock *target);
-// The other held values that are not `gone`, oldest first. The list is good until the next call.
-Values held_but_not_needed(Body *body, const SsaBlock *target, Values gone);
+IndexSet needed_in(const Body *body, const SsaBlock *target);
+// The other held values that are not `gone`.
+IndexSet held_but_not_needed(Body *body, const SsaBlock *target, Values gone);
 // Releases those.
 void release_on_edge(Body *body, const SsaBlock *target);

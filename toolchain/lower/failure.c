@@ -68,16 +68,17 @@ void propagate(Body *body, Values gone) {
     if (body->clone && body->lowering->plan->options.inference.is_debugged &&
         !body->clone->function->mir->is_dispatcher)
         add_to_call_stack(body);
-    Values unneeded = held_but_not_needed(body, landing, gone);
-    release_by_ledger(body, &unneeded, needed_in(body, landing));
+    IndexSet unneeded = held_but_not_needed(body, landing, gone);
+    unneeded = release_by_ledger(body, unneeded, needed_in(body, landing));
     LirBlock *from = body->builder->block;
     LirBlock *next = landing ? start_of(body, landing) : failure_exit(body);
-    VECTOR_EACH (value, &unneeded) {
+    INDEX_SET_EACH (index, unneeded) {
+        const SsaNode *value = node_at(body, index);
         body->builder->block = from;
-        if (body->values[(*value)->index].payload.is_constant && !is_read_from_slot(body, *value))
-            audit_let_go(body, *value);
+        if (body->values[index].payload.is_constant && !is_read_from_slot(body, value))
+            audit_let_go(body, value);
         else
-            next = cleanup(body, *value, next);
+            next = cleanup(body, value, next);
     }
     body->builder->block = from;
     lir_jump(body->builder, next, (LirTerms){0});

@@ -20,14 +20,23 @@ static void choose_places(Body *body) {
     const Clone *clone = body->clone;
     Ledger *ledger = &body->ledger;
     ledger->places = ARENA_ARRAY(body->arena, size_t, clone->function->nodes.count);
+    IndexSet crowded = {0};
+    IndexSet previous = {0};
     VECTOR_EACH (block, &clone->function->blocks) {
-        const Values *held = &body->plan->lifetimes.live_in[(*block)->index];
-        if (held->count <= MOST_NAMED_VALUES)
+        IndexSet held = body->plan->lifetimes.live_in[(*block)->index];
+        if (index_set_count(held) <= MOST_NAMED_VALUES)
             continue;
-        VECTOR_EACH (value, held)
-            if (plan_owns(body->plan, *value) && !plan_has_in_frame(body->plan, *value) &&
-                !has_place(body, *value))
-                ledger->places[(*value)->index] = ++ledger->size;
+        // Neighbouring blocks' sets differ little, so their difference is the quicker to add.
+        crowded = index_set_union(body->arena, crowded,
+                                  index_set_difference(body->arena, held, previous));
+        previous = held;
+    }
+    ledger->members = crowded;
+    INDEX_SET_EACH (value, crowded) {
+        if (plan_has_in_frame(body->plan, node_at(body, value)))
+            ledger->members = index_set_without(body->arena, ledger->members, (uint32_t)value);
+        else
+            ledger->places[value] = ++ledger->size;
     }
 }
 
@@ -59,22 +68,16 @@ void strike_from_ledger(Body *body, const SsaNode *node) {
 }
 
 // The needed values are struck out for the moment, and then entered again.
-void release_by_ledger(Body *body, Values *unneeded, Values needed) {
-    if (body->ledger.size == 0 || unneeded->count <= 2 * needed.count + 1)
-        return;
-    VECTOR_EACH (value, &needed)
-        strike_from_ledger(body, *value);
+IndexSet release_by_ledger(Body *body, IndexSet unneeded, IndexSet needed) {
+    if (body->ledger.size == 0 || index_set_count(unneeded) <= 2 * index_set_count(needed) + 1)
+        return unneeded;
+    INDEX_SET_EACH (value, needed)
+        strike_from_ledger(body, node_at(body, value));
     RuntimeCall call =
         call_to_release_all(body, ledger_address(body), lir_int((int64_t)body->ledger.size));
     make_call(body, call);
-    VECTOR_EACH (value, &needed)
-        enter_in_ledger(body, *value);
-    size_t kept = 0;
-    VECTOR_EACH (value, unneeded) {
-        if (has_place(body, *value))
-            audit_let_go(body, *value);
-        else
-            unneeded->items[kept++] = *value;
-    }
-    unneeded->count = kept;
+    INDEX_SET_EACH (value, needed)
+        enter_in_ledger(body, node_at(body, value));
+    audit_let_go_of_all(body, index_set_intersection(body->arena, unneeded, body->ledger.members));
+    return index_set_difference(body->arena, unneeded, body->ledger.members);
 }

@@ -12,6 +12,6 @@ void open_ledger(Body *body);
 void enter_in_ledger(Body *body, const SsaNode *node);
 void strike_from_ledger(Body *body, const SsaNode *node);
 
-// If that takes less code, releases the values of `unneeded` that are in the table, and removes
-// them from the list. Those in `needed` stay held.
-void release_by_ledger(Body *body, Values *unneeded, Values needed);
+// If that takes less code, releases the values of `unneeded` that are in the table, and gives
+// the others. Those in `needed` stay held.
+IndexSet release_by_ledger(Body *body, IndexSet unneeded, IndexSet needed);

@@ -188,7 +188,7 @@ void finish_node(Body *body, Lowered value) {
     if (body->plan->loops.outlives_loop[body->node->index])
         cell_store(body, result_cell(body, body->node), value_as(body, value, fact->type));
     if (current_holding(body) == HOLDS_OWNED) {
-        VECTOR_PUSH(body->arena, &body->held, body->node);
+        body->held = index_set_with(body->arena, body->held, body->node->index);
         audit_hold(body, body->node);
     }
     enter_in_ledger(body, body->node);
@@ -232,11 +232,9 @@ void follow_null(Body *body) {
     const SsaNode *refusal = is_optimised(body) && !body->is_doomed ? find_refusal(body) : NULL;
     if (!refusal || !is_reachable(body))
         return;
-    Values held = body->held;
+    IndexSet held = body->held;
     const SsaNode *node = body->node;
     Location location = body->builder->location;
-    body->held.items = arena_copy(body->arena, held.items, held.count, sizeof *held.items);
-    body->held.capacity = held.count;
     body->is_doomed = true;
     finish_node(body, value_null(body));
     for (uint32_t i = node->index + 1; i <= refusal->index && is_reachable(body); i++)

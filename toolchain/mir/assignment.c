@@ -3,6 +3,7 @@
 #include "mir/assignment.h"
 
 #include "mir/liveness.h"
+#include "support/bitset.h"
 #include "support/suggestion.h"
 
 enum {
@@ -117,17 +118,14 @@ static void visit(PathSearch *search, const MirBlock *block) {
 }
 
 void mir_verify_assignment(Session *session, Arena *scratch, const MirFunction *function) {
-    Liveness liveness = liveness_new(scratch, function, HANDLER_FROM_ENTRY);
-    Indices unassigned = {0};
-    while (unassigned.count == 0 && liveness_next_group(&liveness))
-        liveness_list(&liveness, liveness.of[0].live_in, &unassigned);
-    if (unassigned.count == 0)
+    IndexSet unassigned = liveness_find(scratch, function, HANDLER_FROM_ENTRY).of[0].live_in;
+    if (index_set_count(unassigned) == 0)
         return;
     PathSearch search = {
         .session = session,
         .arena = scratch,
         .function = function,
-        .reg = unassigned.items[0],
+        .reg = (MirRegister)index_set_next(unassigned, 0),
         .came_from = ARENA_ARRAY(scratch, const MirBlock *, function->blocks.count),
     };
     enqueue(&search, function->blocks.items[0], function->blocks.items[0]);

@@ -4,17 +4,11 @@
 #include "mir/liveness.h"
 #include "mir/prepare.h"
 
-// A register that only passes through the block is in neither of the first two lists.
-typedef struct BlockEnd {
-    Indices live_out;
-    Indices guarded; // Needed by the handler.
-    Indices edge_drops[2];
-} BlockEnd;
-
 typedef struct Walk {
     MirProgram *program;
     MirFunction *function;
     Arena *scratch;
+    const LiveSets *sets; // By block.
     MirBlock *block;
     // By register: the block in which it has the property, so that neither needs clearing.
     const MirBlock **live_in;
@@ -24,41 +18,10 @@ typedef struct Walk {
     MirBlock backward; // Holds the block's new instructions, the last one first.
 } Walk;
 
-static void note_block_end(const Liveness *liveness, uint32_t block, BlockEnd *end) {
-    const BlockLiveness *masks = &liveness->of[block];
-    const BlockLinks *links = &liveness->links[block];
-    RegisterMask mentioned = masks->read | masks->written;
-    liveness_list(liveness, masks->live_out & mentioned, &end->live_out);
-    if (links->handler != GRAPH_NO_NODE) {
-        RegisterMask needed = liveness->of[links->handler].live_in;
-        liveness_list(liveness, needed & (mentioned | ~masks->live_out), &end->guarded);
-    }
-    for (size_t i = 0; i < links->edge_count; i++) {
-        RegisterMask needed = liveness->of[links->targets[i]].live_in;
-        liveness_list(liveness, masks->live_out & ~needed, &end->edge_drops[i]);
-    }
-}
-
-static void note_survivors(Arena *arena, const Liveness *liveness, MirBlock *handler) {
-    Indices survivors = {0};
-    liveness_list(liveness, liveness->of[handler->index].live_in, &survivors);
-    VECTOR_EACH (reg, &survivors)
-        VECTOR_PUSH(arena, &handler->survivors, *reg);
-}
-
-static BlockEnd *find_block_ends(const Walk *walk) {
-    const MirFunction *function = walk->function;
-    BlockEnd *ends = ARENA_ARRAY(walk->scratch, BlockEnd, function->blocks.count);
-    Liveness liveness = liveness_new(walk->scratch, function, HANDLER_FROM_FAILURES);
-    while (liveness_next_group(&liveness)) {
-        VECTOR_EACH (index, &liveness.blocks) {
-            note_block_end(&liveness, *index, &ends[*index]);
-            if (liveness.links[*index].is_handler)
-                note_survivors(walk->program->session->arena, &liveness,
-                               function->blocks.items[*index]);
-        }
-    }
-    return ends;
+static void note_survivors(const Walk *walk, MirBlock *handler) {
+    if (handler->survivors.count == 0)
+        INDEX_SET_EACH (reg, walk->sets[handler->index].live_in)
+            VECTOR_PUSH(walk->program->session->arena, &handler->survivors, (MirRegister)reg);
 }
 
 static void append_drop(MirProgram *program, MirBlock *block, MirRegister reg,
@@ -109,16 +72,19 @@ static void drop_dying(Walk *walk, const MirInstruction *place) {
         append_drop(walk->program, &walk->backward, VECTOR_POP(&walk->dying), place);
 }
 
-static void drop_on_edges(Walk *walk, const MirInstruction *branch, const BlockEnd *end) {
+static void drop_on_edges(Walk *walk, const MirInstruction *branch) {
     for (size_t i = 0; i < 2; i++) {
-        if (walk->dying.count + end->edge_drops[i].count == 0)
-            continue;
         MirBlock *target = branch->edges[i].target;
+        IndexSet dropped =
+            index_set_difference(walk->scratch, walk->sets[walk->block->index].live_out,
+                                 walk->sets[target->index].live_in);
+        if (walk->dying.count + index_set_count(dropped) == 0)
+            continue;
         MirBlock *block = mir_split_edge(walk->program, walk->function, &branch->edges[i]);
         VECTOR_EACH (reg, &walk->dying)
             append_drop(walk->program, block, *reg, branch);
-        VECTOR_EACH (reg, &end->edge_drops[i])
-            append_drop(walk->program, block, *reg, branch);
+        INDEX_SET_EACH (reg, dropped)
+            append_drop(walk->program, block, (MirRegister)reg, branch);
         mir_append_like(walk->program, block, MIR_JUMP, branch)->edges->target = target;
     }
 }
@@ -142,19 +108,37 @@ static void reverse_instructions(MirBlock *block) {
     }
 }
 
-static void walk_block(Walk *walk, MirBlock *block, const BlockEnd *end) {
+// Marks what is needed after the block, and what its handler needs. A register that only passes
+// through the block is left out.
+static void start_at_end(Walk *walk, const MirBlock *block) {
+    Arena *scratch = walk->scratch;
+    const LiveSets *sets = &walk->sets[block->index];
+    IndexSet mentioned = index_set_union(scratch, sets->read, sets->written);
+    INDEX_SET_EACH (reg, mentioned)
+        if (index_set_has(sets->live_out, (MirRegister)reg))
+            walk->live_in[reg] = block;
+    walk->unguarded.count = 0;
+    if (!block->handler)
+        return;
+    note_survivors(walk, block->handler);
+    IndexSet passing = index_set_difference(scratch, sets->live_out, mentioned);
+    IndexSet guarded =
+        index_set_difference(scratch, walk->sets[block->handler->index].live_in, passing);
+    INDEX_SET_EACH (reg, guarded) {
+        walk->guarded_in[reg] = block;
+        VECTOR_PUSH(scratch, &walk->unguarded, (MirRegister)reg);
+    }
+}
+
+static void walk_block(Walk *walk, MirBlock *block) {
     walk->block = block;
     walk->backward = (MirBlock){0};
-    walk->unguarded = end->guarded;
-    VECTOR_EACH (reg, &end->live_out)
-        walk->live_in[*reg] = block;
-    VECTOR_EACH (reg, &end->guarded)
-        walk->guarded_in[*reg] = block;
+    start_at_end(walk, block);
     for (size_t i = block->instructions.count; i-- > 0;) {
         const MirInstruction *instruction = &block->instructions.items[i];
         step_back(walk, instruction);
         if (instruction->opcode == MIR_BRANCH)
-            drop_on_edges(walk, instruction, end);
+            drop_on_edges(walk, instruction);
         if (mir_is_terminator(instruction))
             walk->dying.count = 0;
         drop_dying(walk, instruction);
@@ -174,8 +158,8 @@ void mir_end_lifetimes(MirProgram *program, MirFunction *function) {
                  .scratch = &scratch,
                  .live_in = ARENA_ARRAY(&scratch, const MirBlock *, register_count),
                  .guarded_in = ARENA_ARRAY(&scratch, const MirBlock *, register_count)};
-    const BlockEnd *ends = find_block_ends(&walk);
+    walk.sets = liveness_find(&scratch, function, HANDLER_FROM_FAILURES).of;
     for (size_t i = 0; i < block_count; i++)
-        walk_block(&walk, function->blocks.items[i], &ends[i]);
+        walk_block(&walk, function->blocks.items[i]);
     arena_free(&scratch);
 }

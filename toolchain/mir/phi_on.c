@@ -3,6 +3,7 @@
 #include "mir/build.h"
 #include "mir/liveness.h"
 #include "mir/merges.h"
+#include "support/bitset.h"
 #include "support/ssa_builder.h"
 
 // A variable is a register as it was written. Each assignment to it makes a version.
@@ -11,29 +12,22 @@ typedef struct Converter {
     MirFunction *function;
     Arena *scratch;
     Liveness liveness;
-    size_t variable_count;
-    Bitset pinned;   // The variables that a handler reads, which stay as they are.
+    IndexSet pinned; // The variables that a handler reads, which stay as they are.
     Bitset assigned; // The first version of a variable keeps its register.
     SsaBuilder *ssa;
     const Indices *merged; // For each block, the variables of its phis.
 } Converter;
 
 static bool is_pinned(const Converter *converter, MirRegister reg) {
-    return reg < converter->variable_count && bitset_has(converter->pinned, reg);
+    return index_set_has(converter->pinned, reg);
 }
 
 static void pin_variables(Converter *converter) {
-    Liveness *liveness = &converter->liveness;
-    Indices registers = {0};
-    while (liveness_next_group(liveness)) {
-        RegisterMask pinned = 0;
-        VECTOR_EACH (block, &liveness->blocks)
-            if (liveness->links[*block].is_handler)
-                pinned |= liveness->of[*block].live_in;
-        liveness_list(liveness, pinned, &registers);
-    }
-    VECTOR_EACH (reg, &registers)
-        bitset_add(converter->pinned, *reg);
+    const LiveSets *sets = converter->liveness.of;
+    VECTOR_EACH (block, &converter->function->blocks)
+        if ((*block)->handler)
+            converter->pinned = index_set_union(converter->scratch, converter->pinned,
+                                                sets[(*block)->handler->index].live_in);
 }
 
 static bool is_renamed(const Converter *converter, MirRegister reg) {
@@ -190,9 +184,7 @@ static void convert_function(MirProgram *program, MirFunction *function) {
         .program = program,
         .function = function,
         .scratch = &scratch,
-        .liveness = liveness_new(&scratch, function, HANDLER_FROM_ENTRY),
-        .variable_count = variable_count,
-        .pinned = bitset_new(&scratch, variable_count),
+        .liveness = liveness_find(&scratch, function, HANDLER_FROM_ENTRY),
         .assigned = bitset_new(&scratch, variable_count),
     };
     converter.ssa =

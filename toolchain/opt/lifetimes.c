@@ -1,12 +1,13 @@
 #include "opt/lifetimes.h"
 
-typedef VECTOR(const SsaBlock *) Blocks;
+#include "support/live_sets.h"
 
 typedef struct Liveness {
     Arena *arena;
     const Heap *heap;
     const Clone *clone;
     const Ownership *ownership;
+    LiveSets *sets; // By block.
     Lifetimes found;
     const SsaBlock **needed_in; // By node: the last block in which a later use of it was seen.
 } Liveness;
@@ -20,37 +21,22 @@ static const SsaNode *owner_for(const Liveness *liveness, const SsaNode *node, s
     return ownership->holding == HOLDS_OWNED ? value : ownership->lender;
 }
 
-// For each value, the blocks other than its own that use it.
-static Blocks *find_distant_uses(const Liveness *liveness) {
-    const SsaFunction *function = liveness->clone->function;
-    Blocks *uses = ARENA_ARRAY(liveness->arena, Blocks, function->nodes.count);
-    VECTOR_EACH (node, &function->nodes) {
-        if (!is_real_use(liveness->heap, liveness->clone, *node))
+// Only the values that are used outside their own blocks are in any set.
+static void note_distant_uses(Liveness *liveness, const SsaNode *node) {
+    for (size_t i = 0; i < node->operands.count; i++) {
+        const SsaNode *owner = owner_for(liveness, node, i);
+        if (!owner || owner->block == node->block)
             continue;
-        for (size_t i = 0; i < (*node)->operands.count; i++) {
-            const SsaNode *owner = owner_for(liveness, *node, i);
-            if (owner && owner->block != (*node)->block)
-                VECTOR_PUSH(liveness->arena, &uses[owner->index], (*node)->block);
-        }
-    }
-    return uses;
-}
-
-// Makes the value live on every path from its definition to the pending blocks.
-static void spread_back(Liveness *liveness, const SsaNode *value, Blocks *pending) {
-    while (pending->count > 0) {
-        const SsaBlock *block = VECTOR_POP(pending);
-        Values *live_in = &liveness->found.live_in[block->index];
-        if (block == value->block || (live_in->count > 0 && VECTOR_LAST(live_in) == value))
-            continue;
-        VECTOR_PUSH(liveness->arena, live_in, value);
-        VECTOR_EACH (predecessor, &block->predecessors)
-            VECTOR_PUSH(liveness->arena, pending, *predecessor);
+        IndexSet *read = &liveness->sets[node->block->index].read;
+        IndexSet *written = &liveness->sets[owner->block->index].written;
+        *read = index_set_with(liveness->arena, *read, owner->index);
+        *written = index_set_with(liveness->arena, *written, owner->index);
     }
 }
 
 static void need(Liveness *liveness, const SsaNode *node, const SsaNode *value) {
-    if (!value || liveness->needed_in[value->index] == node->block)
+    if (!value || liveness->needed_in[value->index] == node->block ||
+        index_set_has(liveness->sets[node->block->index].live_out, value->index))
         return;
     liveness->needed_in[value->index] = node->block;
     VECTOR_PUSH(liveness->arena, &liveness->found.dying[node->index], value);
@@ -58,9 +44,6 @@ static void need(Liveness *liveness, const SsaNode *node, const SsaNode *value) 
 
 // Walks the block backwards, so the first use of a value that it meets is the last.
 static void find_deaths(Liveness *liveness, const SsaBlock *block) {
-    VECTOR_EACH (successor, &block->successors)
-        VECTOR_EACH (value, &liveness->found.live_in[(*successor)->index])
-            liveness->needed_in[(*value)->index] = block;
     for (uint32_t i = ssa_terminator(block)->index + 1; i-- > ssa_first_index(block);) {
         const SsaNode *node = liveness->clone->function->nodes.items[i];
         if (is_real_use(liveness->heap, liveness->clone, node))
@@ -74,16 +57,24 @@ static void find_deaths(Liveness *liveness, const SsaBlock *block) {
 Lifetimes find_lifetimes(Arena *arena, const Heap *heap, const Clone *clone,
                          const Ownership *ownership) {
     const SsaFunction *function = clone->function;
-    Lifetimes empty = {ARENA_ARRAY(arena, Values, function->blocks.count),
-                       ARENA_ARRAY(arena, Values, function->nodes.count)};
-    Liveness liveness = {arena, heap,
-                         clone, ownership,
-                         empty, ARENA_ARRAY(arena, const SsaBlock *, function->nodes.count)};
-    Blocks *uses = find_distant_uses(&liveness);
+    Arena scratch = {0};
+    Liveness liveness = {arena,
+                         heap,
+                         clone,
+                         ownership,
+                         ARENA_ARRAY(&scratch, LiveSets, function->blocks.count),
+                         {ARENA_ARRAY(arena, IndexSet, function->blocks.count),
+                          ARENA_ARRAY(arena, Values, function->nodes.count)},
+                         ARENA_ARRAY(&scratch, const SsaBlock *, function->nodes.count)};
     VECTOR_EACH (node, &function->nodes)
-        spread_back(&liveness, *node, &uses[(*node)->index]);
-    VECTOR_EACH (block, &function->blocks)
+        if (is_real_use(heap, clone, *node))
+            note_distant_uses(&liveness, *node);
+    live_sets_solve(&function->graph, &function->dominance.order, liveness.sets);
+    VECTOR_EACH (block, &function->blocks) {
+        liveness.found.live_in[(*block)->index] = liveness.sets[(*block)->index].live_in;
         if (block_is_reached(clone, *block))
             find_deaths(&liveness, *block);
+    }
+    arena_free(&scratch);
     return liveness.found;
 }

@@ -3,10 +3,11 @@
 #pragma once
 
 #include "opt/borrows.h"
+#include "support/index_set.h"
 
 typedef struct Lifetimes {
-    Values *live_in; // By block: the owned values that are needed on entry, in order of definition.
-    Values *dying;   // By node: the owned values that are not needed after it.
+    IndexSet *live_in; // By block: the owned nodes that are needed on entry.
+    Values *dying;     // By node: the owned values that are not needed after it.
 } Lifetimes;
 
 // `ownership` is the clone's, by node.

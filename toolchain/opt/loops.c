@@ -233,6 +233,15 @@ static void add_result(const Finder *finder, Values *results, const SsaNode *val
         VECTOR_PUSH(finder->inputs->arena, results, value);
 }
 
+// Those that are live on entry to the loop are made before it.
+static void add_live_results(const Finder *finder, Values *results, const SsaBlock *exit) {
+    const IndexSet *live_in = finder->inputs->lifetimes->live_in;
+    IndexSet made = index_set_difference(finder->inputs->arena, live_in[exit->index],
+                                         live_in[finder->loop->header->index]);
+    INDEX_SET_EACH (value, made)
+        add_result(finder, results, finder->clone->function->nodes.items[value]);
+}
+
 // Marks the values that are made in the loop, and used or released after it. Gives false if one is
 // a box in the frame, which each copy of the loop would keep in a place of its own.
 static bool mark_results(const Finder *finder) {
@@ -240,8 +249,7 @@ static bool mark_results(const Finder *finder) {
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (successor, &(*block)->successors)
             if (!is_inside(finder, *successor))
-                VECTOR_EACH (value, &finder->inputs->lifetimes->live_in[(*successor)->index])
-                    add_result(finder, &results, *value);
+                add_live_results(finder, &results, *successor);
         for (uint32_t i = ssa_first_index(*block); i < ssa_terminator(*block)->index; i++) {
             const SsaNode *node = finder->clone->function->nodes.items[i];
             VECTOR_EACH (user, &node->users)

@@ -25,7 +25,7 @@ static void sort_blocks(Arena *arena, SsaFunction *function) {
     }
 }
 
-static Graph study_control_flow(Arena *arena, SsaFunction *function) {
+static void study_control_flow(Arena *arena, SsaFunction *function) {
     Graph graph = control_flow(arena, function);
     Components components = graph_components(&graph);
     function->dominance = graph_dominance(&graph);
@@ -34,7 +34,7 @@ static Graph study_control_flow(Arena *arena, SsaFunction *function) {
         function->preorder[function->dominance.first[(*block)->index]] = *block;
         (*block)->in_loop = components.in_cycle[(*block)->index];
     }
-    return graph;
+    function->graph = graph;
 }
 
 static void number_nodes(Arena *arena, SsaFunction *function, const SsaNodes *nodes) {
@@ -52,8 +52,8 @@ SsaFunction *ssa_build(Arena *arena, const MirFunction *mir, bool describes_vari
     function->mir = mir;
     ssa_translate(arena, function, describes_variables);
     sort_blocks(arena, function);
-    Graph graph = study_control_flow(arena, function);
-    ssa_rename(arena, function, &graph);
+    study_control_flow(arena, function);
+    ssa_rename(arena, function);
     VECTOR_EACH (block, &function->blocks) {
         number_nodes(arena, function, &(*block)->parameters);
         number_nodes(arena, function, &(*block)->nodes);

@@ -84,6 +84,7 @@ struct SsaFunction {
     const MirFunction *mir;
     VECTOR(SsaBlock *) blocks;
     SsaNodes nodes; // Block by block: its parameters, then its nodes.
+    Graph graph;    // Of the blocks.
     Dominance dominance;
     SsaBlock **preorder; // The blocks, each directly before those that it dominates.
     bool has_handler;

@@ -8,7 +8,7 @@ void ssa_translate(Arena *arena, SsaFunction *function, bool describes_variables
 
 // Replaces registers by nodes. No copy is left, and no join parameter that is unused or that has
 // only one value.
-void ssa_rename(Arena *arena, SsaFunction *function, const Graph *graph);
+void ssa_rename(Arena *arena, SsaFunction *function);
 
 // Fills in the proof of each use.
 void ssa_narrow(Arena *arena, SsaFunction *function);

@@ -180,10 +180,11 @@ static void remove_needless_joins(Renamer *renamer, SsaBlock *block) {
             ssa_terminator(*predecessor)->operands.count = kept;
 }
 
-void ssa_rename(Arena *arena, SsaFunction *function, const Graph *graph) {
+void ssa_rename(Arena *arena, SsaFunction *function) {
     size_t register_count = function->mir->registers.count;
     Renamer renamer = {arena, function,
-                       .ssa = ssa_builder_new(graph, &function->dominance, register_count)};
+                       .ssa =
+                           ssa_builder_new(&function->graph, &function->dominance, register_count)};
     place_joins(&renamer);
     VECTOR_EACH (index, &function->dominance.preorder)
         rename_block(&renamer, function->blocks.items[*index]);

@@ -6,8 +6,10 @@ mir14_add_stage(support
     cursor.c
     frontiers.c
     graph.c
+    index_set.c
     installation.c
     libraries.c
+    live_sets.c
     output.c
     partition.c
     plugin_files.c
