@@ -157,8 +157,10 @@ void check_symbol_names(Session *session, const LirModule *module) {
     }
 }
 
+// The quick instruction selector of -O0 reads parameters only by C's convention.
 LLVMCallConv unit_convention(const Unit *unit, const LirSymbol *function) {
-    return unit->build->is_c_function[function->index] ? LLVMCCallConv : LLVMFastCallConv;
+    bool is_c = unit->build->is_c_function[function->index] || unit->options->level == 0;
+    return is_c ? LLVMCCallConv : LLVMFastCallConv;
 }
 
 static LLVMValueRef declare_function(const Unit *unit, const LirSymbol *symbol) {
