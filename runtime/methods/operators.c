@@ -87,19 +87,7 @@ uint64_t mir14_equal(Value left, Value right) {
                                   : left.payload == right.payload;
 }
 
-uint64_t mir14_order(Runtime *runtime, uint64_t operation, Value left, Value right) {
-    if (operation == OPERATOR_EQ || operation == OPERATOR_NE) {
-        return mir14_equal(left, right) == (operation == OPERATOR_EQ);
-    }
-    Ordering ordering;
-    if (value_is_number(left) && value_is_number(right)) {
-        ordering = compare_numbers(left, right);
-    } else if (left.tag == TAG_STRING && right.tag == TAG_STRING) {
-        ordering = (Ordering)mir14_string_compare(left.payload, right.payload);
-    } else {
-        raise_operands(runtime, operation, left, right);
-        return false;
-    }
+static bool satisfies(Ordering ordering, uint64_t operation) {
     switch (ordering) {
     case ORDERING_LESS:
         return operation == OPERATOR_LT || operation == OPERATOR_LE;
@@ -110,6 +98,24 @@ uint64_t mir14_order(Runtime *runtime, uint64_t operation, Value left, Value rig
     default:
         return false;
     }
+}
+
+uint64_t mir14_order_numbers(uint64_t operation, Value left, Value right) {
+    return satisfies(compare_numbers(left, right), operation);
+}
+
+uint64_t mir14_order(Runtime *runtime, uint64_t operation, Value left, Value right) {
+    if (operation == OPERATOR_EQ || operation == OPERATOR_NE) {
+        return mir14_equal(left, right) == (operation == OPERATOR_EQ);
+    }
+    if (value_is_number(left) && value_is_number(right)) {
+        return mir14_order_numbers(operation, left, right);
+    }
+    if (left.tag == TAG_STRING && right.tag == TAG_STRING) {
+        return satisfies((Ordering)mir14_string_compare(left.payload, right.payload), operation);
+    }
+    raise_operands(runtime, operation, left, right);
+    return false;
 }
 
 static Value cast_text(Runtime *runtime, uint64_t tag, StringWord string) {

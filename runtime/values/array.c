@@ -94,8 +94,8 @@ static void make_room(Runtime *runtime, Array *array, uint64_t needed) {
     }
 }
 
-void mir14_array_grow(Runtime *runtime, Array *array) {
-    make_room(runtime, array, array->length + 1);
+void mir14_array_grow(Runtime *runtime, Array *array, uint64_t count) {
+    make_room(runtime, array, array->length + count);
 }
 
 void mir14_array_shrink(Runtime *runtime, Array *array) {
@@ -159,12 +159,16 @@ Value mir14_array_get(UNUSED Runtime *runtime, Array *array, int64_t index) {
                                            : value_null();
 }
 
+void mir14_raise_index(Runtime *runtime, int64_t index, uint64_t length) {
+    mir14_raise(runtime, "IndexError", "index %" PRId64 " is out of range for length %" PRIu64,
+                index, length);
+}
+
 static bool check_index(Runtime *runtime, const Array *array, int64_t index, uint64_t limit) {
     if (LIKELY((uint64_t)index < limit)) {
         return true;
     }
-    mir14_raise(runtime, "IndexError", "index %" PRId64 " is out of range for length %" PRIu64,
-                index, array->length);
+    mir14_raise_index(runtime, index, array->length);
     return false;
 }
 
@@ -241,7 +245,7 @@ void mir14_array_insert(Runtime *runtime, Array *array, int64_t index, Value ele
         move_start(array, -1);
         move_elements(array, 1, 0, position);
     } else {
-        mir14_array_grow(runtime, array);
+        mir14_array_grow(runtime, array, 1);
         move_elements(array, position, position + 1, array->length - position);
     }
     array->length++;

@@ -30,7 +30,7 @@ void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity);
 // As push(), but consumes `element`.
 static inline void mir14_array_adopt(Runtime *runtime, Array *array, Value element) {
     if (array->length == array->capacity) {
-        mir14_array_grow(runtime, array);
+        mir14_array_grow(runtime, array, 1);
     }
     array_store(array, array->length++, element);
 }

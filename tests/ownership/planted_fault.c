@@ -9,7 +9,7 @@ static const char *fault;
 Lowered __real_retain(Body *body, Lowered value);
 void __real_release_node(Body *body, const SsaNode *node, bool is_cold);
 IndexSet __real_held_but_not_needed(Body *body, const SsaBlock *target, Values gone);
-Ownership **__real_find_borrows(const BorrowInputs *inputs);
+Borrows *__real_find_borrows(const BorrowInputs *inputs);
 
 Lowered __wrap_retain(Body *body, Lowered value) {
     return string_equal(fault, "dropped-retain") ? value : __real_retain(body, value);
@@ -36,13 +36,13 @@ static void plant_in_read(Ownership *all, const SsaNode *read, const CallTarget 
     }
 }
 
-Ownership **__wrap_find_borrows(const BorrowInputs *inputs) {
-    Ownership **all = __real_find_borrows(inputs);
+Borrows *__wrap_find_borrows(const BorrowInputs *inputs) {
+    Borrows *all = __real_find_borrows(inputs);
     VECTOR_EACH (clone, &inputs->typed->clones) {
         VECTOR_EACH (node, &(*clone)->function->nodes) {
             const CallTarget *target = only_target(*clone, *node);
             if (target && target->kind == TARGET_READ)
-                plant_in_read(all[(*clone)->index], *node, target);
+                plant_in_read(all[(*clone)->index].values, *node, target);
         }
     }
     return all;

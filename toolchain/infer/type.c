@@ -256,9 +256,19 @@ const Type *type_passing(TypeTable *table, const Type *type, const MirType *test
     return with_kinds(table, boxes, kinds);
 }
 
+enum {
+    MOST_NARROWED_SHAPES = 32
+};
+
 const Type *type_proved(TypeTable *table, const Type *type, Proof proof) {
     type = type_within(table, type, ~proof.excluded);
-    return proof.box_type ? type_passing(table, type, proof.box_type) : type;
+    if (proof.box_type)
+        type = type_passing(table, type, proof.box_type);
+    // In a wide type a few shapes less gain nothing, and each narrowing would be a new large set.
+    for (const FailedTest *test = proof.failed; test && type->shapes.count <= MOST_NARROWED_SHAPES;
+         test = test->earlier)
+        type = type_difference(table, type, type_passing(table, type, test->type));
+    return type;
 }
 
 const Type *type_replacing(TypeTable *table, const Type *type, Shape *const *replacements) {

@@ -22,8 +22,10 @@ mir14_add_stage(lower
     nodes.c
     records.c
     runtime_calls.c
+    speculation.c
     strings.c
     tables.c
+    unboxed.c
     values.c
   USES mir14_opt mir14_lir
 )

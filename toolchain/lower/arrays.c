@@ -3,9 +3,26 @@
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
+#include "lower/unboxed.h"
 
 static const ShapeLayout *array_layout(const Body *body, Lowered array) {
     return layout_of(body->lowering, array.type->shapes.items[0]);
+}
+
+// The type that the elements of a flat array are stored as, or NULL for any other array.
+static const Type *flat_type(const Body *body, const Type *arrays) {
+    return *flat_elements(&body->lowering->plan->placement.flat, arrays);
+}
+
+// The slots that an element takes. The runtime's length and capacity count slots.
+static LirTerm stride(const Body *body, Lowered array) {
+    const Type *flat = flat_type(body, array.type);
+    return lir_int(flat ? (int64_t)count_field_parts(flat) : 1);
+}
+
+static Storage storage(const Body *body, const Type *arrays) {
+    return flat_type(body, arrays) ? STORAGE_INT
+                                   : layout_of(body->lowering, arrays->shapes.items[0])->storage;
 }
 
 static const Type *element_type(Body *body, Lowered array) {
@@ -23,36 +40,94 @@ static LirTerm load_member(Body *body, Lowered array, int64_t offset) {
     return lir_load(body->builder, member(body, array, offset));
 }
 
+// The addresses of an array's first payload and, if it has tags, its first tag.
+typedef struct Planes {
+    LirTerm payloads;
+    LirTerm tags;
+} Planes;
+
+static Planes load_planes(Body *body, Lowered array) {
+    const Planes *hoisted =
+        body->is_unchecked ? table_get(&body->hoisted_planes, TABLE_KEY(body->node)) : NULL;
+    if (hoisted)
+        return *hoisted;
+    Planes planes = {.payloads = load_member(body, array, ARRAY_PAYLOADS_OFFSET)};
+    if (storage(body, array.type) == STORAGE_TAGGED)
+        planes.tags = load_member(body, array, ARRAY_TAGS_OFFSET);
+    return planes;
+}
+
+void hoist_planes(Body *body, const SsaNode *access, Lowered array) {
+    Planes planes = load_planes(body, array);
+    table_set(body->arena, &body->hoisted_planes, TABLE_KEY(access),
+              arena_copy(body->arena, &planes, 1, sizeof planes));
+}
+
 static Cell element_cell(Body *body, Lowered array, LirTerm index) {
     const Shape *leader = array_layout(body, array)->leader;
-    LirTerm payloads = load_member(body, array, ARRAY_PAYLOADS_OFFSET);
-    LirTerm payload = emit(body, LIR_OFFSET, payloads, emit(body, LIR_SHL, index, lir_int(3)));
+    Planes planes = load_planes(body, array);
+    LirTerm payload =
+        emit(body, LIR_OFFSET, planes.payloads, emit(body, LIR_SHL, index, lir_int(3)));
     Cell cell = {.payload = {payload, 0, LIR_I64, region_of(leader->slots, PART_PAYLOAD)},
-                 .has_tag = array_layout(body, array)->storage == STORAGE_TAGGED};
-    if (cell.has_tag) {
-        LirTerm tag = emit(body, LIR_OFFSET, load_member(body, array, ARRAY_TAGS_OFFSET), index);
-        cell.tag = (LirPlace){tag, 0, LIR_U8, region_of(leader->slots, PART_TAG)};
-    }
+                 .has_tag = storage(body, array.type) == STORAGE_TAGGED};
+    if (cell.has_tag)
+        cell.tag = (LirPlace){emit(body, LIR_OFFSET, planes.tags, index), 0, LIR_U8,
+                              region_of(leader->slots, PART_TAG)};
     return cell;
 }
 
 Lowered new_array(Body *body, Shape *shape) {
-    RuntimeCall call = call_to_array_new(body, lir_int(layout_of(body->lowering, shape)->storage));
+    RuntimeCall call = call_to_array_new(body, lir_int(storage(body, shape->type)));
     return call_for(body, call, shape->type);
 }
 
 void adopt_array(Body *body, Lowered array) {
     RuntimeCall call =
-        call_to_array_convert(body, array.payload, lir_int(array_layout(body, array)->storage));
+        call_to_array_convert(body, array.payload, lir_int(storage(body, array.type)));
     make_call(body, call);
+}
+
+static LirTerm load_length(Body *body, Lowered array) {
+    LirTerm slots = load_member(body, array, ARRAY_LENGTH_OFFSET);
+    LirTerm size = stride(body, array);
+    if (size.constant & (size.constant - 1))
+        return emit(body, LIR_DIV, slots, size);
+    return size.constant == 1 ? slots
+                              : emit(body, LIR_SHR, slots, lir_int(__builtin_ctzll(size.constant)));
 }
 
 // Goes on where the index is in range, as lir_if() does.
 static LirBlock *if_within(Body *body, Lowered array, LirTerm index) {
     if (body->is_unchecked && body->plan->loops.is_in_range[body->node->index])
         return NULL;
-    LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
-    return lir_if(body->builder, emit(body, LIR_BELOW, index, length), LIR_LIKELY);
+    return lir_if(body->builder, emit(body, LIR_BELOW, index, load_length(body, array)),
+                  LIR_LIKELY);
+}
+
+static LirTerm first_slot(Body *body, Lowered array, LirTerm index) {
+    return flat_type(body, array.type) ? emit(body, LIR_MUL, index, stride(body, array)) : index;
+}
+
+// Copies the element that starts at a slot into the current node's frame.
+static Lowered read_flat(Body *body, Lowered array, LirTerm slot) {
+    const Type *type = flat_type(body, array.type);
+    LirPlace place = element_cell(body, array, slot).payload;
+    LirTypes types = field_part_types(body->arena, type);
+    LirTerms parts = {0};
+    for (size_t i = 0; i < types.count; i++, place.offset += 8)
+        VECTOR_PUSH(body->arena, &parts,
+                    part_as(body, lir_load(body->builder, place), types.items[i]));
+    return take_field_parts(body, &parts, type, true);
+}
+
+// The element's fields hold no counts, so it stays its owner's to release.
+static void write_flat(Body *body, Lowered array, LirTerm slot, Lowered element) {
+    LirTerms parts = {0};
+    element.owner = NULL;
+    add_field_parts(body, &parts, element, flat_type(body, array.type));
+    LirPlace place = element_cell(body, array, slot).payload;
+    for (size_t i = 0; i < parts.count; i++, place.offset += 8)
+        lir_store(body->builder, place, part_as(body, parts.items[i], LIR_I64));
 }
 
 Lowered load_element(Body *body, Lowered array, LirTerm index) {
@@ -69,11 +144,17 @@ Lowered load_element(Body *body, Lowered array, LirTerm index) {
 }
 
 static Lowered read_element(Body *body, Lowered array, LirTerm index) {
+    if (flat_type(body, array.type))
+        return read_flat(body, array, first_slot(body, array, index));
     Lowered element = load_element(body, array, index);
     return current_holding(body) == HOLDS_OWNED ? retain(body, element) : element;
 }
 
 static void replace_element(Body *body, Lowered array, LirTerm index, Lowered element) {
+    if (flat_type(body, array.type)) {
+        write_flat(body, array, first_slot(body, array, index), element);
+        return;
+    }
     const Type *type = element_type(body, array);
     Cell cell = element_cell(body, array, index);
     Lowered old = type->kinds & KIND_COUNTED ? cell_load(body, cell, type) : value_null(body);
@@ -83,18 +164,39 @@ static void replace_element(Body *body, Lowered array, LirTerm index, Lowered el
 
 static void append_element(Body *body, Lowered array, Lowered element) {
     LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
-    LirTerm is_full = emit(body, LIR_EQ, length, load_member(body, array, ARRAY_CAPACITY_OFFSET));
-    LirBlock *has_room = lir_if(body->builder, is_full, LIR_UNLIKELY);
-    make_call(body, call_to_array_grow(body, array.payload));
+    LirTerm longer = emit(body, LIR_ADD, length, stride(body, array));
+    LirTerm capacity = load_member(body, array, ARRAY_CAPACITY_OFFSET);
+    LirBlock *has_room =
+        lir_if(body->builder, emit(body, LIR_BELOW, capacity, longer), LIR_UNLIKELY);
+    make_call(body, call_to_array_grow(body, array.payload, stride(body, array)));
     lir_end_if(body->builder, has_room);
-    cell_store(body, element_cell(body, array, length), give(body, element));
-    lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET),
-              emit(body, LIR_ADD, length, lir_int(1)));
+    if (flat_type(body, array.type))
+        write_flat(body, array, length, element);
+    else
+        cell_store(body, element_cell(body, array, length), give(body, element));
+    lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), longer);
+}
+
+// Ends a read on the path where there is no element.
+static Lowered end_with_null(Body *body, Merge *merge) {
+    bool is_in_frame = plan_has_in_frame(body->plan, body->node);
+    Lowered null = is_in_frame ? handed_on(body, null_in_frame(body)) : value_null(body);
+    follow_null(body);
+    return merge_end(body, merge, is_in_frame ? owned(body, null) : null);
+}
+
+// The runtime cannot tell a flat array's length, so `set` past the last element is written here.
+static void set_flat_outside(Body *body, const Lowered *operands) {
+    LirTerm length = load_length(body, operands[0]);
+    LirBlock *at_end = unless(body, emit(body, LIR_EQ, operands[1].payload, length));
+    raise_by(body, call_to_raise_index(body, operands[1].payload, length));
+    body->builder->block = at_end;
+    append_element(body, operands[0], operands[2]);
 }
 
 Lowered array_length(Body *body, const Builtin *builtin, const Lowered *operands) {
     (void)builtin;
-    return value_of(body, KIND_INT, load_member(body, operands[0], ARRAY_LENGTH_OFFSET));
+    return value_of(body, KIND_INT, load_length(body, operands[0]));
 }
 
 Lowered array_is_empty(Body *body, const Builtin *builtin, const Lowered *operands) {
@@ -107,8 +209,7 @@ Lowered array_get(Body *body, const Builtin *builtin, const Lowered *operands) {
     Merge merge = {0};
     LirBlock *outside = if_within(body, operands[0], operands[1].payload);
     merge_add(body, &merge, read_element(body, operands[0], operands[1].payload), outside);
-    follow_null(body);
-    return merge_end(body, &merge, value_null(body));
+    return end_with_null(body, &merge);
 }
 
 // For an index out of range the runtime is called, which appends or fails.
@@ -117,9 +218,13 @@ Lowered array_set(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirBlock *outside = if_within(body, operands[0], operands[1].payload);
     replace_element(body, operands[0], operands[1].payload, operands[2]);
     merge_add(body, &merge, value_null(body), outside);
-    call_builtin(body, builtin, operands);
-    if (operands[2].owner)
-        release(body, take(body, operands[2]));
+    if (flat_type(body, operands[0].type)) {
+        set_flat_outside(body, operands);
+    } else {
+        call_builtin(body, builtin, operands);
+        if (operands[2].owner)
+            release(body, take(body, operands[2]));
+    }
     return merge_end(body, &merge, value_null(body));
 }
 
@@ -141,20 +246,22 @@ static void shrink_if_sparse(Body *body, Lowered array, LirTerm length) {
 Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     Lowered array = operands[0];
     Merge merge = {0};
-    LirTerm length = array_length(body, builtin, operands).payload;
+    (void)builtin;
+    LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
     LirBlock *empty = lir_if(body->builder, emit(body, LIR_NE, length, lir_int(0)), LIR_LIKELY);
     shrink_if_sparse(body, array, length);
-    LirTerm last = emit(body, LIR_SUB, length, lir_int(1));
+    LirTerm last = emit(body, LIR_SUB, length, stride(body, array));
     lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), last);
-    merge_add(body, &merge, owned(body, load_element(body, array, last)), empty);
-    follow_null(body);
-    return merge_end(body, &merge, value_null(body));
+    merge_add(body, &merge,
+              flat_type(body, array.type) ? read_flat(body, array, last)
+                                          : owned(body, load_element(body, array, last)),
+              empty);
+    return end_with_null(body, &merge);
 }
 
 Lowered fail_to_index(Body *body, const Operands *operands) {
-    if (body->node->opcode == SSA_INDEX_SET) {
+    if (body->node->opcode == SSA_INDEX_SET)
         return raise_by(body, call_to_index_set(body, operands));
-    }
     return raise_by(body, call_to_index_get(body, operands->items[0], operands->items[1]));
 }
 
@@ -172,5 +279,10 @@ Lowered lower_index(Body *body, const Operands *operands) {
     else
         result = read_element(body, array, position);
     merge_add(body, &merge, result, outside);
+    if (flat_type(body, array.type)) {
+        LirBlock *no_int = lir_if(body->builder, value_is(body, index, KIND_INT), LIR_LIKELY);
+        raise_by(body, call_to_raise_index(body, position, load_length(body, array)));
+        body->builder->block = no_int;
+    }
     return merge_end(body, &merge, fail_to_index(body, operands));
 }

@@ -7,6 +7,10 @@ Lowered new_array(Body *body, Shape *shape);
 // Gives an array that the runtime has made the storage of its shape.
 void adopt_array(Body *body, Lowered array);
 
+// Before a counted loop: loads the addresses of the array's elements, for one access in the
+// unchecked copy.
+void hoist_planes(Body *body, const SsaNode *access, Lowered array);
+
 // The result is borrowed.
 Lowered load_element(Body *body, Lowered array, LirTerm index);
 

@@ -85,7 +85,15 @@ typedef struct Body {
     const CountedLoop *loop; // The one that the node is in, if any.
     bool is_unchecked;       // This is that loop's unchecked copy.
     Table hoisted;           // What the test before it has worked out, by node.
-    size_t *result_slots;    // By node, for those that outlive a counted loop: the slot, plus one.
+    Table hoisted_planes;
+
+    // Float blocks.
+    bool is_speculating; // This is a block's first copy.
+    Table known_floats;  // The nodes that this copy has tested.
+
+    // By node: the number of a slot, plus one. It holds the node's box if that is in the frame, and
+    // otherwise the value of a node that is written in several copies.
+    size_t *node_slots;
 } Body;
 
 // Regions are LIR's alias classes: accesses in different ones never overlap. After these, each

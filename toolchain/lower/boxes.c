@@ -1,7 +1,7 @@
 #include "lower/boxes.h"
 
 #include "lower/counts.h"
-#include "lower/runtime_calls.h"
+#include "lower/nodes.h"
 
 static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
     FieldLayout layout = field_layout(body->lowering, field);
@@ -19,12 +19,31 @@ Lowered load_field(Body *body, LirTerm box, const Variable *field) {
     return cell_load(body, field_cell(body, box, field), field->type);
 }
 
+static Lowered evaluate_constant(Body *body, const Clone *clone, const SsaNode *node) {
+    if (node->literal)
+        return read_use(body, &(SsaUse){.node = (SsaNode *)node});
+    if (only_target(clone, node))
+        return read_field(body, lir_constant(LIR_PTR, 0), only_target(clone, node)->field);
+    Lowered first = evaluate_constant(body, clone, node->operands.items[0].node);
+    if (node->opcode == SSA_UNARY)
+        return lower_unary(body, node->mir->operation, first);
+    return lower_binop(body, node->mir->operation, first,
+                       evaluate_constant(body, clone, node->operands.items[1].node));
+}
+
+Lowered read_field(Body *body, LirTerm box, const Variable *field) {
+    Constant constant = body->lowering->plan->constants[field->index];
+    if (!constant.node || !is_reachable(body))
+        return load_field(body, box, field);
+    return evaluate_constant(body, constant.clone, constant.node);
+}
+
 Lowered load_field_or_null(Body *body, LirTerm box, const Variable *field) {
     const Type *type = type_union(body->types, field->type, value_null(body).type);
     return cell_load(body, field_cell(body, box, field), type);
 }
 
-static void fill_field(Body *body, LirTerm box, const Variable *field, Lowered value) {
+void fill_field(Body *body, LirTerm box, const Variable *field, Lowered value) {
     if (field_layout(body->lowering, field).offset != 0)
         cell_store(body, field_cell(body, box, field), value_as(body, value, field->type));
 }
@@ -54,18 +73,32 @@ static LirTerm allocate(Body *body, const Shape *shape) {
     return handed_on(body, merge_end(body, &merge, call_for(body, call, shape->type))).payload;
 }
 
-Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields) {
+// Every copy of a node's code uses the same slot, so that no join needs to choose among addresses.
+LirTerm frame_of(Body *body, const SsaNode *node) {
+    size_t *slot = &body->node_slots[node->index];
+    if (*slot == 0) {
+        uint64_t size = 0;
+        VECTOR_EACH (shape, &fact_of(body->clone, node)->type->shapes) {
+            uint64_t own = layout_of(body->lowering, *shape)->size;
+            size = own > size ? own : size;
+        }
+        *slot = 1 + lir_add_slot(body->builder, (LirSlot){.size = size});
+    }
+    return lir_slot(body->builder, *slot - 1);
+}
+
+void begin_box(Body *body, LirTerm box, LirTerm class_id) {
     LirBuilder *builder = body->builder;
+    lir_store(builder, (LirPlace){box, OBJECT_COUNT_OFFSET, LIR_U32, REGION_COUNT}, lir_int(1));
+    lir_store(builder, (LirPlace){box, OBJECT_CLASS_OFFSET, LIR_U16, REGION_CLASS}, class_id);
+    lir_store(builder, (LirPlace){box, OBJECT_FLAGS_OFFSET, LIR_U16, REGION_CLASS}, lir_int(0));
+}
+
+Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields) {
     if (!is_reachable(body))
         return value_never(body);
-    const ShapeLayout *layout = layout_of(body->lowering, shape);
-    LirTerm box = is_in_frame
-                      ? lir_slot(builder, lir_add_slot(builder, (LirSlot){.size = layout->size}))
-                      : allocate(body, shape);
-    lir_store(builder, (LirPlace){box, OBJECT_COUNT_OFFSET, LIR_U32, REGION_COUNT}, lir_int(1));
-    lir_store(builder, (LirPlace){box, OBJECT_CLASS_OFFSET, LIR_U16, REGION_CLASS},
-              lir_int(layout->class_id));
-    lir_store(builder, (LirPlace){box, OBJECT_FLAGS_OFFSET, LIR_U16, REGION_CLASS}, lir_int(0));
+    LirTerm box = is_in_frame ? frame_of(body, body->node) : allocate(body, shape);
+    begin_box(body, box, lir_int(layout_of(body->lowering, shape)->class_id));
     for (size_t i = 0; i < shape->slot_count; i++)
         fill_field(body, box, &shape->slots[i],
                    fields ? handed_on(body, fields[i]) : value_null(body));
@@ -75,26 +108,4 @@ Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered 
 Lowered static_box(Body *body, const Shape *shape) {
     LirTerm offset = lir_int((int64_t)body->lowering->static_offsets[shape->index]);
     return (Lowered){.type = shape->type, .payload = emit(body, LIR_OFFSET, body->runtime, offset)};
-}
-
-void add_field_part_types(Arena *arena, LirTypes *types, const Shape *shape) {
-    for (size_t i = 0; i < shape->slot_count; i++)
-        add_part_types(arena, types, shape->slots[i].type);
-}
-
-void add_field_parts(Body *body, LirTerms *terms, Lowered box, const Shape *shape) {
-    bool gives_up_fields = box.owner && plan_has_in_frame(body->plan, box.owner);
-    if (gives_up_fields)
-        give(body, box);
-    for (size_t i = 0; i < shape->slot_count; i++) {
-        Lowered field = load_field(body, box.payload, &shape->slots[i]);
-        add_parts(body, terms, gives_up_fields ? field : give(body, field), field.type);
-    }
-}
-
-Lowered take_field_parts(Body *body, LirTerms *terms, const Shape *shape, bool is_in_frame) {
-    Lowered *fields = ARENA_ARRAY(body->arena, Lowered, shape->slot_count);
-    for (size_t i = 0; i < shape->slot_count; i++)
-        fields[i] = owned(body, take_parts(terms, shape->slots[i].type));
-    return new_box(body, shape, is_in_frame, fields);
 }

@@ -1,20 +1,24 @@
-// User boxes and closures: making them, their fields, and taking them apart for a call or an edge.
+// User boxes and closures: making them, and reading and writing their fields.
 #pragma once
 
 #include "lower/values.h"
 
 // Gives a box with a count of one, which has these owned fields, or null ones if `fields` is NULL.
+// A box in the frame is the current node's.
 Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields);
+// Writes a header at an address.
+void begin_box(Body *body, LirTerm box, LirTerm class_id);
+// Where a node keeps its box if that is in the frame.
+LirTerm frame_of(Body *body, const SsaNode *node);
 Lowered static_box(Body *body, const Shape *shape);
 
 // The result is borrowed.
 Lowered load_field(Body *body, LirTerm box, const Variable *field);
+// As load_field(), or the number itself if the field is a constant.
+Lowered read_field(Body *body, LirTerm box, const Variable *field);
 // For a counted field of a box whose birth may not have reached it, although no read finds it null.
 Lowered load_field_or_null(Body *body, LirTerm box, const Variable *field);
+// Writes a field without changing any count.
+void fill_field(Body *body, LirTerm box, const Variable *field, Lowered value);
 // Takes the value. `is_first` says that the field holds nothing to release.
 void store_field(Body *body, LirTerm box, const Variable *field, Lowered value, bool is_first);
-
-// A box as parts, each field with a count of its own.
-void add_field_part_types(Arena *arena, LirTypes *types, const Shape *shape);
-void add_field_parts(Body *body, LirTerms *terms, Lowered box, const Shape *shape);
-Lowered take_field_parts(Body *body, LirTerms *terms, const Shape *shape, bool is_in_frame);

@@ -6,6 +6,7 @@
 #include "lower/nodes.h"
 #include "lower/records.h"
 #include "lower/strings.h"
+#include "lower/unboxed.h"
 
 // With more targets for boxes than this, a switch takes the place of tests in turn.
 enum {
@@ -29,8 +30,11 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
         body->builder->block = succeeded;
     }
     if (plan_returns_fields(plan))
-        return take_field_parts(body, &results, type_only_shape(callee->result.type), into_frame);
-    return owned(body, take_parts(&results, callee->result.type));
+        return take_field_parts(body, &results, callee->result.type, into_frame);
+    Lowered result = take_parts(&results, callee->result.type);
+    if (plan->result->holding == HOLDS_OWNED)
+        return owned(body, result);
+    return body->clone && current_holding(body) == HOLDS_BORROWED ? result : retain(body, result);
 }
 
 Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape) {
@@ -59,7 +63,7 @@ static Lowered access_field(Body *body, const CallTarget *target, const Operands
         store_field(body, box, field, VECTOR_LAST(operands), body->node->initialises);
         return value_null(body);
     }
-    Lowered value = load_field(body, box, field);
+    Lowered value = read_field(body, box, field);
     return current_holding(body) == HOLDS_OWNED ? retain(body, value) : value;
 }
 

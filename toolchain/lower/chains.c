@@ -219,7 +219,7 @@ bool lower_chain(Body *body, const Operands *operands) {
     const SsaNode *node = body->node;
     bool is_stepped_through = body->lowering->plan->options.inference.is_debugged;
     if ((node->opcode != SSA_IS && node->opcode != SSA_COMPARE) || body->is_doomed ||
-        is_stepped_through)
+        body->plan->is_float_block[node->block->index] || is_stepped_through)
         return false;
     size_t position = subject_position(node);
     Chain chain = {body, node->operands.items[position].node, .value = operands->items[position]};

@@ -85,12 +85,14 @@ static Lowered lower_order(Body *body, Operator operation, Lowered left, Lowered
     compare_numbers(body, &merge, opcode, lesser, greater);
     LirBlock *other = lir_if(body->builder, both_are(body, left, right, KIND_STRING), LIR_LIKELY);
     merge_add(body, &merge, order_strings(body, opcode, lesser, greater), other);
-    RuntimeCall call = operator_call(body, operation, left, right);
-    bool may_be_large_int = (left.type->kinds | right.type->kinds) & KIND_INT;
-    if (!may_meet_float(left, right) || !may_be_large_int)
-        return merge_end(body, &merge, raise_by(body, call));
-    Lowered result = call_checked(body, call, type_of_kinds(body->types, KIND_BOOL));
-    return merge_end(body, &merge, result);
+    // What is left of two numbers is a float beside an int that no float holds exactly.
+    if (may_meet_float(left, right) && ((left.type->kinds | right.type->kinds) & KIND_INT)) {
+        other = lir_if(body->builder, both_are(body, left, right, KIND_NUMBER), LIR_EITHER);
+        RuntimeCall exact = call_to_order_numbers(body, lir_int(operation), left, right);
+        merge_add(body, &merge, call_for(body, exact, type_of_kinds(body->types, KIND_BOOL)),
+                  other);
+    }
+    return merge_end(body, &merge, raise_by(body, operator_call(body, operation, left, right)));
 }
 
 Lowered lower_compare(Body *body, Operator operation, Lowered left, Lowered right) {

@@ -60,7 +60,7 @@ LirModule *compile_to_lir(MirProgram *program, const CompileOptions *options) {
                               .is_debugged = options->debug && options->level == 0,
                               .is_library = options->library != NULL};
     const Plan *plan =
-        opt_optimise(program, (OptOptions){inference, .versions_loops = options->level > 1});
+        opt_optimise(program, (OptOptions){inference, .copies_hot_code = options->level > 1});
     opt_verify_borrows(plan);
     if (options->ssa)
         opt_print(plan, options->ssa);

@@ -1,10 +1,11 @@
 // A clone's signature and control flow. A block is written only once something has led to it.
-#include "lower/boxes.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/ledger.h"
 #include "lower/loops.h"
 #include "lower/nodes.h"
+#include "lower/speculation.h"
+#include "lower/unboxed.h"
 
 void declare_clone(Lowering *lowering, const Clone *clone) {
     const MirFunction *mir = clone->function->mir;
@@ -16,8 +17,7 @@ void declare_clone(Lowering *lowering, const Clone *clone) {
     for (size_t i = 0; i < mir->parameters.count; i++)
         add_part_types(lowering->arena, &signature->parameters, clone->parameters[i].type);
     if (plan_returns_fields(plan))
-        add_field_part_types(lowering->arena, &signature->results,
-                             type_only_shape(clone->result.type));
+        signature->results = field_part_types(lowering->arena, clone->result.type);
     else
         add_part_types(lowering->arena, &signature->results, clone->result.type);
     if (plan->calls->returns_failure)
@@ -25,17 +25,11 @@ void declare_clone(Lowering *lowering, const Clone *clone) {
     lowering->functions[clone->index] = function;
 }
 
-static const Shape *shape_in_frame(const Body *body, const SsaNode *node) {
-    const Fact *fact = fact_of(body->clone, node);
-    return plan_has_in_frame(body->plan, node) ? type_only_shape(fact->type) : NULL;
-}
-
 static void add_join_parameter(Body *body, LirBlock *start, const SsaNode *parameter) {
-    const Shape *shape = shape_in_frame(body, parameter);
     const char *name = body->clone->function->mir->registers.items[parameter->reg].name;
     LirTypes types = {0};
-    if (shape)
-        add_field_part_types(body->arena, &types, shape);
+    if (plan_has_in_frame(body->plan, parameter))
+        types = field_part_types(body->arena, fact_of(body->clone, parameter)->type);
     else
         add_part_types(body->arena, &types, fact_of(body->clone, parameter)->type);
     VECTOR_EACH (type, &types) {
@@ -81,7 +75,7 @@ static void add_join_argument(Body *body, LirTerms *terms, const SsaNode *parame
                               Lowered argument) {
     const Fact *fact = fact_of(body->clone, parameter);
     if (plan_has_in_frame(body->plan, parameter))
-        add_field_parts(body, terms, argument, shape_in_frame(body, parameter));
+        add_field_parts(body, terms, argument, fact->type);
     else
         add_parts(body, terms, plan_owns(body->plan, parameter) ? give(body, argument) : argument,
                   fact->type);
@@ -134,9 +128,11 @@ static void lower_return(Body *body, Lowered value) {
     const Clone *clone = body->clone;
     LirTerms results = {0};
     if (plan_returns_fields(body->plan))
-        add_field_parts(body, &results, value, type_only_shape(clone->result.type));
+        add_field_parts(body, &results, value, clone->result.type);
     else
-        add_parts(body, &results, give(body, value), clone->result.type);
+        add_parts(body, &results,
+                  body->plan->result->holding == HOLDS_OWNED ? give(body, value) : value,
+                  clone->result.type);
     if (body->plan->calls->returns_failure)
         VECTOR_PUSH(body->arena, &results, lir_bool(false));
     release_dying(body);
@@ -156,13 +152,18 @@ void lower_terminator(Body *body, const Operands *operands) {
     }
 }
 
+static Lowered receive(Body *body, LirTerms *terms) {
+    const Type *type = current_fact(body)->type;
+    if (plan_has_in_frame(body->plan, body->node))
+        return take_field_parts(body, terms, type, true);
+    Lowered value = take_parts(terms, type);
+    return current_holding(body) == HOLDS_OWNED ? owned(body, value) : value;
+}
+
 static void receive_parameters(Body *body, const SsaBlock *block, LirTerms terms) {
     VECTOR_EACH (parameter, &block->parameters) {
-        const Shape *shape = shape_in_frame(body, *parameter);
         body->node = *parameter;
-        Lowered value = shape ? take_field_parts(body, &terms, shape, true)
-                              : take_parts(&terms, current_fact(body)->type);
-        finish_node(body, !shape && plan_owns(body->plan, *parameter) ? owned(body, value) : value);
+        finish_node(body, receive(body, &terms));
     }
 }
 
@@ -177,7 +178,12 @@ static void lower_block(Body *body, const SsaBlock *block) {
     body->builder->location = mir_origin(block->nodes.items[0]->mir);
     body->held = body->plan->lifetimes.live_in[block->index];
     receive_parameters(body, block, terms);
-    for (size_t i = 0; i < block->nodes.count && is_reachable(body); i++)
+    size_t first = 0;
+    if (body->plan->is_float_block[block->index]) {
+        lower_float_block(body, block);
+        first = block->nodes.count - 1;
+    }
+    for (size_t i = first; i < block->nodes.count && is_reachable(body); i++)
         lower_node(body, block->nodes.items[i]);
 }
 
@@ -230,7 +236,7 @@ void lower_clone(Lowering *lowering, const Clone *clone) {
     body->plan = clone_plan(lowering->plan, clone);
     body->returns_failure = body->plan->calls->returns_failure;
     body->values = ARENA_ARRAY(body->arena, Lowered, function->nodes.count);
-    body->result_slots = ARENA_ARRAY(body->arena, size_t, function->nodes.count);
+    body->node_slots = ARENA_ARRAY(body->arena, size_t, function->nodes.count);
     body->starts = ARENA_ARRAY(body->arena, LirBlock *, function->blocks.count);
     body->waiting = bitset_new(body->arena, function->blocks.count);
     if (lowering->plan->options.inference.is_debugged)

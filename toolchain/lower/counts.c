@@ -1,8 +1,8 @@
 #include "lower/counts.h"
 
-#include "lower/boxes.h"
 #include "lower/ledger.h"
 #include "lower/nodes.h"
+#include "lower/unboxed.h"
 
 #include <string.h>
 
@@ -84,7 +84,7 @@ Lowered retain(Body *body, Lowered value) {
     return owned(body, value);
 }
 
-static void release_value(Body *body, Lowered value, bool is_cold) {
+void release_held(Body *body, Lowered value, bool is_cold) {
     if (!(value.type->kinds & KIND_COUNTED) || !is_reachable(body))
         return;
     if (!is_cold && !body->is_doomed && is_optimised(body)) {
@@ -95,7 +95,7 @@ static void release_value(Body *body, Lowered value, bool is_cold) {
 }
 
 void release(Body *body, Lowered value) {
-    release_value(body, handed_on(body, value), false);
+    release_held(body, handed_on(body, value), false);
 }
 
 Lowered take(Body *body, Lowered value) {
@@ -117,16 +117,12 @@ Lowered give(Body *body, Lowered value) {
 
 void release_node(Body *body, const SsaNode *node, bool is_cold) {
     Lowered value = node_value(body, node);
-    const Shape *shape = type_only_shape(value.type);
     audit_let_go(body, node);
-    if (!plan_has_in_frame(body->plan, node)) {
-        strike_from_ledger(body, node);
-        release_value(body, value, is_cold);
-        return;
-    }
-    for (size_t i = 0; i < shape->slot_count; i++)
-        if (shape->slots[i].type->kinds & KIND_COUNTED)
-            release_value(body, load_field_or_null(body, value.payload, &shape->slots[i]), is_cold);
+    strike_from_ledger(body, node);
+    if (plan_has_in_frame(body->plan, node))
+        release_in_frame(body, value, is_cold);
+    else
+        release_held(body, value, is_cold);
 }
 
 static bool remove_value(Values *values, const SsaNode *value) {

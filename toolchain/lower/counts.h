@@ -17,6 +17,8 @@ Lowered take(Body *body, Lowered value);
 // Takes a value that is about to be stored, passed or returned.
 Lowered give(Body *body, Lowered value);
 
+// Releases a count that the audit knows only as part of a node's.
+void release_held(Body *body, Lowered value, bool is_cold);
 // Releases an owned node's value, or of the fields of a box in the frame. For code that seldom
 // runs, `is_cold` calls a shared function instead of writing the release out.
 void release_node(Body *body, const SsaNode *node, bool is_cold);

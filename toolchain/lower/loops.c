@@ -61,7 +61,7 @@ static Lowered evaluate_read(Test *test, const SsaNode *node) {
     Lowered holder = evaluate_receiver(test, node);
     const Fact *fact = fact_of(body->clone, node);
     if (fact->targets.items->kind == TARGET_READ)
-        return value_as(body, load_field(body, holder.payload, fact->targets.items->field),
+        return value_as(body, read_field(body, holder.payload, fact->targets.items->field),
                         fact->type);
     if (node->operands.count == 1)
         return array_length(body, NULL, &holder);
@@ -108,6 +108,8 @@ static void require_in_range(Test *test, const LoopAccess *access, LirTerm first
         fits = emit(body, LIR_AND, fits, lir_not(body->builder, wraps));
     }
     require(test, fits);
+    if (!test->loop->may_append)
+        hoist_planes(body, access->node, array);
 }
 
 // Gives the farthest that the counter can go, far enough from the end of the ints not to wrap.
@@ -126,6 +128,7 @@ static LirTerm require_steady_counter(Test *test) {
 LirBlock *test_before_loop(Body *body, const CountedLoop *loop, LirTerm first) {
     Test test = {.body = body, .loop = loop, .refused = lir_new_block(body->builder)};
     body->hoisted = (Table){0};
+    body->hoisted_planes = (Table){0};
     LirTerm last = require_steady_counter(&test);
     VECTOR_EACH (node, &loop->never_null) {
         const Type *type = fact_of(body->clone, *node)->type;

@@ -10,6 +10,7 @@
 #include "lower/records.h"
 #include "lower/strings.h"
 #include "lower/tables.h"
+#include "lower/unboxed.h"
 
 // How many nodes may be written twice, to keep a null off the fast path.
 enum {
@@ -45,21 +46,35 @@ static Lowered narrow_to(Body *body, Lowered value, const Type *inferred) {
 }
 
 static Cell result_cell(Body *body, const SsaNode *node) {
-    size_t *slot = &body->result_slots[node->index];
+    size_t *slot = &body->node_slots[node->index];
     if (*slot == 0)
         *slot = 1 + lir_add_slot(body->builder, (LirSlot){.size = VALUE_SIZE});
     return value_cell(lir_slot(body->builder, *slot - 1), 0);
 }
 
+static bool is_in_float_block(const Body *body, const SsaNode *node) {
+    return node->opcode != SSA_PARAMETER && body->plan->is_float_block[node->block->index];
+}
+
+// Whether the node is written in several copies, whose values meet in a slot.
+static bool has_copies(const Body *body, const SsaNode *node) {
+    return is_in_float_block(body, node) || body->plan->loops.outlives_loop[node->index];
+}
+
 bool is_read_from_slot(const Body *body, const SsaNode *node) {
+    if (is_in_float_block(body, node))
+        return !body->is_speculating || node->block != body->node->block;
     return body->plan->loops.outlives_loop[node->index] &&
            body->plan->loops.of_block[node->block->index] != body->loop;
 }
 
 Lowered node_value(Body *body, const SsaNode *node) {
-    if (is_read_from_slot(body, node))
-        return cell_load(body, result_cell(body, node), fact_of(body->clone, node)->type);
-    return body->values[node->index];
+    const Type *type = fact_of(body->clone, node)->type;
+    if (!is_read_from_slot(body, node))
+        return body->values[node->index];
+    if (plan_has_in_frame(body->plan, node))
+        return (Lowered){.type = type, .payload = frame_of(body, node)};
+    return cell_load(body, result_cell(body, node), type);
 }
 
 Lowered read_use(Body *body, const SsaUse *use) {
@@ -67,7 +82,10 @@ Lowered read_use(Body *body, const SsaUse *use) {
     if (use->node->literal)
         return read_literal(body, use->node->literal, type);
     const Lowered *hoisted = hoisted_value(body, use->node);
-    return narrow_to(body, hoisted ? *hoisted : node_value(body, use->node), type);
+    if (body->is_speculating && table_get(&body->known_floats, TABLE_KEY(use->node)))
+        type = type_within(body->types, type, KIND_FLOAT);
+    Lowered value = narrow_to(body, hoisted ? *hoisted : node_value(body, use->node), type);
+    return plan_has_in_frame(body->plan, use->node) ? read_from_frame(body, value) : value;
 }
 
 // Lets an operand's count be moved, if it dies here and no other operand is, or borrows from, it.
@@ -185,7 +203,9 @@ void finish_node(Body *body, Lowered value) {
     if (current_holding(body) != HOLDS_BORROWED)
         value = handed_on(body, value);
     body->values[body->node->index] = value;
-    if (body->plan->loops.outlives_loop[body->node->index])
+    if (plan_has_in_frame(body->plan, body->node) && (value.type->kinds & KIND_BOX))
+        body->values[body->node->index].payload = frame_of(body, body->node);
+    else if (!plan_has_in_frame(body->plan, body->node) && has_copies(body, body->node))
         cell_store(body, result_cell(body, body->node), value_as(body, value, fact->type));
     if (current_holding(body) == HOLDS_OWNED) {
         body->held = index_set_with(body->arena, body->held, body->node->index);

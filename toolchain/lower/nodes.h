@@ -19,7 +19,7 @@ void lower_node(Body *body, const SsaNode *node);
 void finish_node(Body *body, Lowered value);
 Lowered read_use(Body *body, const SsaUse *use);
 Lowered node_value(Body *body, const SsaNode *node);
-// Whether the node is in a counted loop that has been left, by either of its copies.
+// Whether the node's value may have come from another copy of its loop or block than this one.
 bool is_read_from_slot(const Body *body, const SsaNode *node);
 // For a path on which the current node gives null. If a node soon after is certain to fail on that,
 // duplicates the nodes up to it here, so that the other paths never merge with a null.
@@ -40,7 +40,8 @@ LirTerm lower_truth(Body *body, Lowered condition);
 
 // calls.c: any node that has targets.
 Lowered lower_dispatch(Body *body, const Operands *operands);
-// Passes each argument borrowed, or with a count if the callee consumes it. The result is owned.
+// Passes each argument borrowed, or with a count if the callee consumes it. The result is owned,
+// unless the current node borrows it.
 Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, bool into_frame);
 // The closure's bound arguments, borrowed from it.
 Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape);

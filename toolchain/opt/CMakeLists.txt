@@ -3,7 +3,9 @@ mir14_add_stage(opt
     borrows.c
     calls.c
     explain.c
+    constants.c
     escapes.c
+    flat_arrays.c
     heap.c
     layout.c
     lifetimes.c
@@ -12,6 +14,7 @@ mir14_add_stage(opt
     places.c
     print.c
     representation.c
+    speculation.c
     verify_borrows.c
   USES mir14_infer
 )

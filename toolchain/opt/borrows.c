@@ -8,7 +8,7 @@ enum {
 
 typedef struct Borrower {
     const BorrowInputs *inputs;
-    Ownership **all; // By clone: those of the callees are there already, except in recursion.
+    Borrows *all; // By clone: those of the callees are there already, except in recursion.
     const Clone *clone;
     uint32_t *searched; // By block: the last search that has passed all of it.
     uint32_t search;
@@ -17,11 +17,25 @@ typedef struct Borrower {
 } Borrower;
 
 static Ownership *ownership_of(const Borrower *borrower, const SsaNode *node) {
-    return &borrower->all[borrower->clone->index][node->index];
+    return &borrower->all[borrower->clone->index].values[node->index];
 }
 
 static bool holds_watched(const Borrower *borrower, const SsaNode *node) {
     return type_is_watched(borrower->inputs->heap, fact_of(borrower->clone, node)->type);
+}
+
+bool add_borrowed_sources(const Borrows *all, Places *sources, const CallTarget *target) {
+    if (target->kind != TARGET_CLONE)
+        return places_add_read(sources, target);
+    places_unite(sources, all[target->clone->index].result.sources);
+    return all[target->clone->index].result.holding == HOLDS_BORROWED;
+}
+
+size_t count_origins(const Clone *clone, const SsaNode *node) {
+    VECTOR_EACH (target, &fact_of(clone, node)->targets)
+        if (target->kind == TARGET_CLONE)
+            return node->operands.count;
+    return node->operands.count > 0;
 }
 
 static bool is_candidate(const Borrower *borrower, const SsaNode *node) {
@@ -29,7 +43,7 @@ static bool is_candidate(const Borrower *borrower, const SsaNode *node) {
     if (!borrower->inputs->borrows_reads)
         return false;
     VECTOR_EACH (target, &fact->targets)
-        if (!places_add_read(&ownership_of(borrower, node)->sources, target))
+        if (!add_borrowed_sources(borrower->all, &ownership_of(borrower, node)->sources, target))
             return false;
     return node->opcode == SSA_PARAMETER || fact->targets.count > 0;
 }
@@ -63,10 +77,12 @@ static bool inherit_from_arguments(Borrower *borrower, const SsaNode *join, cons
 static bool find_lender(Borrower *borrower, const SsaNode *value, bool *changed) {
     Ownership *ownership = ownership_of(borrower, value);
     const SsaNode *lender = NULL;
-    if (value->opcode != SSA_PARAMETER)
-        inherit(borrower, value, value->operands.items[0].node, &lender, changed);
-    else if (!inherit_from_arguments(borrower, value, &lender, changed))
+    if (value->opcode == SSA_PARAMETER &&
+        !inherit_from_arguments(borrower, value, &lender, changed))
         return false;
+    for (size_t i = 0; i < count_origins(borrower->clone, value); i++)
+        if (!inherit(borrower, value, value->operands.items[i].node, &lender, changed))
+            return false;
     *changed |= lender != ownership->lender;
     ownership->lender = lender;
     return !lender || !holds_watched(borrower, lender);
@@ -170,11 +186,34 @@ static Holding first_guess(const Borrower *borrower, const SsaNode *node) {
     return may_borrow ? HOLDS_BORROWED : HOLDS_OWNED;
 }
 
-Ownership **find_borrows(const BorrowInputs *inputs) {
+// A recursive clone's result is owned, since its own calls have been planned before it is known.
+static Ownership find_result(const Borrower *borrower) {
+    const BorrowInputs *inputs = borrower->inputs;
+    const Clone *clone = borrower->clone;
+    const Ownership owned = {.holding = HOLDS_OWNED};
+    if (!inputs->borrows_reads || call_traits(inputs->calls, clone)->is_recursive ||
+        inputs->representations[clone->index].result.form == FORM_FIELDS)
+        return owned;
+    Ownership result = {.holding = HOLDS_BORROWED};
+    VECTOR_EACH (block, &clone->function->blocks) {
+        const SsaNode *node = ssa_terminator(*block);
+        if (node->opcode != SSA_RETURN || !fact_of(clone, node)->is_reached ||
+            !node->operands.items[0].node->block)
+            continue;
+        const Ownership *value = ownership_of(borrower, node->operands.items[0].node);
+        if (value->holding == HOLDS_OWNED || value->lender)
+            return owned;
+        places_unite(&result.sources, value->sources);
+    }
+    return result;
+}
+
+Borrows *find_borrows(const BorrowInputs *inputs) {
     Arena *arena = inputs->typed->arena;
-    Ownership **all = ARENA_ARRAY(arena, Ownership *, inputs->typed->clones.count);
+    Borrows *all = ARENA_ARRAY(arena, Borrows, inputs->typed->clones.count);
     VECTOR_EACH (clone, &inputs->typed->clones)
-        all[(*clone)->index] = ARENA_ARRAY(arena, Ownership, (*clone)->function->nodes.count);
+        all[(*clone)->index].values =
+            ARENA_ARRAY(arena, Ownership, (*clone)->function->nodes.count);
     VECTOR_EACH (clone, &inputs->calls->order) {
         const SsaFunction *function = (*clone)->function;
         Borrower borrower = {inputs, all, *clone,
@@ -183,6 +222,7 @@ Ownership **find_borrows(const BorrowInputs *inputs) {
             ownership_of(&borrower, *node)->holding = first_guess(&borrower, *node);
         while (review(&borrower))
             continue;
+        all[(*clone)->index].result = find_result(&borrower);
     }
     return all;
 }

@@ -3,7 +3,8 @@
 // A function's parameters are borrowed from its caller, which holds them until the call returns. A
 // value read from a field or an array is borrowed from that place, provided that nothing writes the
 // place, or any place on the way to it, between the read and the value's last use. A join of
-// borrowed values is borrowed. Every other string or box is owned, and must be released.
+// borrowed values is borrowed, and so is the result of a call that only passes on what it borrows,
+// as a getter does. Every other string or box is owned, and must be released.
 #pragma once
 
 #include "opt/escapes.h"
@@ -22,6 +23,11 @@ typedef struct Ownership {
     Places sources; // The places that must not be written while it is in use.
 } Ownership;
 
+typedef struct Borrows {
+    Ownership *values; // By node. A function's parameters are its first nodes.
+    Ownership result;  // If it is borrowed, that is from the arguments, or from a static box.
+} Borrows;
+
 typedef struct BorrowInputs {
     const TypedProgram *typed;
     const CallGraph *calls;
@@ -30,5 +36,12 @@ typedef struct BorrowInputs {
     bool borrows_reads;                     // Without it only parameters are borrowed.
 } BorrowInputs;
 
-// Gives the ownership of every value, by clone and node.
-Ownership **find_borrows(const BorrowInputs *inputs);
+// Gives them by clone.
+Borrows *find_borrows(const BorrowInputs *inputs);
+
+// How many of its first operands a borrowed node may have been reached through: the holder for a
+// read, and all of them for a call.
+size_t count_origins(const Clone *clone, const SsaNode *node);
+
+// Adds the places that a target's result is borrowed from. Gives false if that result is owned.
+bool add_borrowed_sources(const Borrows *all, Places *sources, const CallTarget *target);

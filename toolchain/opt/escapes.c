@@ -1,16 +1,21 @@
 // The analysis is optimistic: nothing escapes at first, and values are marked until none changes.
 #include "opt/escapes.h"
 
+#include "infer/holding.h"
+
 enum {
     LARGEST_IN_FRAME = 128, // In bytes.
-    MOST_COPIED_PARTS = 6,  // In registers.
+    // Ruling out one flat array may rule out another, and each round studies the whole program.
+    MOST_FLAT_ROUNDS = 4,
 };
 
 typedef struct Escapes {
+    const TypedProgram *typed;
     const Heap *heap;
     const Layouts *layouts;
     bool **escapes;       // By clone and node: the value may outlive its frame.
     bool *returns_fields; // By clone.
+    FlatArrays flat;
 } Escapes;
 
 static bool *escapes(const Escapes *state, const Clone *clone, const SsaNode *node) {
@@ -22,26 +27,25 @@ static bool parameter_escapes(const Escapes *state, const Clone *clone, size_t p
     return state->escapes[clone->index][position];
 }
 
-static bool can_be_copied(const Escapes *state, const Type *type) {
-    const Shape *shape = type_only_shape(type);
-    return shape && shape_traits(state->heap, shape)->is_copyable &&
-           count_field_parts(shape) <= MOST_COPIED_PARTS;
+static bool gives_fields(const Escapes *state, const CallTarget *target) {
+    if (target->kind == TARGET_CLONE)
+        return state->returns_fields[target->clone->index];
+    return target_is_flat(&state->flat, target) && target->builtin->result == BUILTIN_ELEMENT;
 }
 
 // Whether the node builds its box here, so that it can choose where.
 static bool can_be_in_frame(const Escapes *state, const Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
     const Shape *shape = type_only_shape(fact->type);
-    if (!shape || ssa_is_function_parameter(node))
-        return false;
-    if (node->opcode == SSA_PARAMETER)
-        return can_be_copied(state, fact->type);
     if (node->opcode == SSA_ALLOC || node->opcode == SSA_BIND)
-        return shape_has_fields(shape) && !shape_traits(state->heap, shape)->is_watched &&
+        return shape && shape_has_fields(shape) && !shape_traits(state->heap, shape)->is_watched &&
                shape_layout(state->layouts, shape)->size <= LARGEST_IN_FRAME;
-    const CallTarget *target = fact->targets.items;
-    return fact->targets.count == 1 && target->kind == TARGET_CLONE &&
-           state->returns_fields[target->clone->index];
+    if (ssa_is_function_parameter(node) || !fits_in_fields(state->heap, fact->type))
+        return false;
+    VECTOR_EACH (target, &fact->targets)
+        if (!gives_fields(state, target))
+            return false;
+    return node->opcode == SSA_PARAMETER || fact->targets.count > 0;
 }
 
 static bool is_in_frame(const Escapes *state, const Clone *clone, const SsaNode *node) {
@@ -53,7 +57,7 @@ static bool target_keeps(const Escapes *state, const SsaNode *user, const CallTa
     if (target_is_field(target))
         return position > 0;
     if (target->kind != TARGET_CLONE)
-        return true;
+        return !target_is_flat(&state->flat, target) || position == 0;
     if (!target_opens_closure(user, target))
         return parameter_escapes(state, target->clone, position);
     size_t bound = target->receiver->shapes.items[0]->slot_count;
@@ -77,6 +81,7 @@ static bool use_escapes(const Escapes *state, const Clone *clone, const SsaNode 
     case SSA_CALL:
     case SSA_CALL_CLOSURE:
     case SSA_METHOD:
+    case SSA_INDEX_SET:
     case SSA_FIELD_GET:
     case SSA_FIELD_SET:
         VECTOR_EACH (target, &fact_of(clone, user)->targets)
@@ -88,15 +93,34 @@ static bool use_escapes(const Escapes *state, const Clone *clone, const SsaNode 
     }
 }
 
-// A box that is on the heap already is returned by address; otherwise the caller might allocate a
-// second copy of it.
-static bool is_cheap_to_return(const Escapes *state, const Clone *clone, const SsaNode *value) {
-    return is_in_frame(state, clone, value) ||
-           (ssa_is_function_parameter(value) && !*escapes(state, clone, value));
+// Copying a box that is on the heap already gains nothing, and its receiver might allocate a twin.
+static bool is_worth_copying(const Escapes *state, const Clone *clone, const SsaUse *use) {
+    const SsaNode *value = use->node;
+    if (is_in_frame(state, clone, value) ||
+        (value->block && ssa_is_function_parameter(value) && !*escapes(state, clone, value)))
+        return true;
+    VECTOR_EACH (shape, &use_type(state->typed, clone, use)->shapes)
+        if (!shape_is_static(*shape))
+            return false;
+    return true;
+}
+
+// A choice among boxes that are all on the heap is cheapest as a pointer.
+static bool is_needless_join(const Escapes *state, const Clone *clone, const SsaNode *node) {
+    if (node->opcode != SSA_PARAMETER || type_only_shape(fact_of(clone, node)->type) ||
+        !is_in_frame(state, clone, node))
+        return false;
+    VECTOR_EACH (predecessor, &node->block->predecessors) {
+        const SsaNode *argument = ssa_argument(node, *predecessor)->node;
+        if (argument != node && is_in_frame(state, clone, argument))
+            return false;
+    }
+    return true;
 }
 
 static bool mark_escapes(const Escapes *state, const Clone *clone, const SsaNode *node) {
-    bool changed = false;
+    bool changed = is_needless_join(state, clone, node);
+    *escapes(state, clone, node) |= changed;
     for (size_t i = 0; i < node->operands.count; i++) {
         const SsaNode *value = node->operands.items[i].node;
         if (!value->block || *escapes(state, clone, value) ||
@@ -106,7 +130,7 @@ static bool mark_escapes(const Escapes *state, const Clone *clone, const SsaNode
         changed = true;
     }
     if (node->opcode == SSA_RETURN && state->returns_fields[clone->index] &&
-        !is_cheap_to_return(state, clone, node->operands.items[0].node)) {
+        !is_worth_copying(state, clone, node->operands.items)) {
         state->returns_fields[clone->index] = false;
         changed = true;
     }
@@ -142,20 +166,62 @@ static void study_all(const Escapes *state, Arena *arena, const CallGraph *calls
     }
 }
 
-const Representations *find_representations(const TypedProgram *typed, const CallGraph *calls,
-                                            const Heap *heap, const Layouts *layouts,
-                                            bool avoids_allocation) {
+// A flat array pays only if its elements come from frames and go to frames.
+static bool pays_to_be_flat(const Escapes *state, const Clone *clone, const SsaNode *node,
+                            const Builtin *method) {
+    if (method->result == BUILTIN_ELEMENT)
+        return is_in_frame(state, clone, node);
+    bool stores = method->parameter_count > 0 &&
+                  method->parameters[method->parameter_count - 1] == BUILTIN_ELEMENT;
+    return !stores || is_worth_copying(state, clone, &VECTOR_LAST(&node->operands));
+}
+
+// Says whether it ruled out any.
+static bool rule_out_flat_arrays(const Escapes *state, const Clone *clone) {
+    bool changed = false;
+    VECTOR_EACH (node, &clone->function->nodes) {
+        VECTOR_EACH (target, &fact_of(clone, *node)->targets) {
+            if (!target_is_flat(&state->flat, target) ||
+                pays_to_be_flat(state, clone, *node, target->builtin))
+                continue;
+            *flat_elements(&state->flat, target->receiver) = NULL;
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static void find_escapes(Escapes *state, const CallGraph *calls) {
+    const TypedProgram *typed = state->typed;
+    state->flat = find_flat_candidates(typed, state->heap);
+    VECTOR_EACH (clone, &typed->clones) {
+        state->escapes[(*clone)->index] =
+            ARENA_ARRAY(typed->arena, bool, (*clone)->function->nodes.count);
+        state->returns_fields[(*clone)->index] = fits_in_fields(state->heap, (*clone)->result.type);
+    }
+    bool changed = true;
+    for (size_t round = 0; changed; round++) {
+        if (round == MOST_FLAT_ROUNDS)
+            state->flat = no_flat_arrays(typed);
+        study_all(state, typed->arena, calls);
+        changed = false;
+        VECTOR_EACH (clone, &typed->clones)
+            changed |= rule_out_flat_arrays(state, *clone);
+    }
+}
+
+Placement place_boxes(const TypedProgram *typed, const CallGraph *calls, const Heap *heap,
+                      const Layouts *layouts, bool avoids_allocation) {
     Arena *arena = typed->arena;
     size_t count = typed->clones.count;
-    Escapes state = {heap, layouts, ARENA_ARRAY(arena, bool *, count),
-                     ARENA_ARRAY(arena, bool, count)};
-    for (size_t i = 0; i < count && avoids_allocation; i++) {
-        const Clone *clone = typed->clones.items[i];
-        state.escapes[i] = ARENA_ARRAY(arena, bool, clone->function->nodes.count);
-        state.returns_fields[i] = can_be_copied(&state, clone->result.type);
-    }
+    Escapes state = {typed,
+                     heap,
+                     layouts,
+                     ARENA_ARRAY(arena, bool *, count),
+                     ARENA_ARRAY(arena, bool, count),
+                     no_flat_arrays(typed)};
     if (avoids_allocation)
-        study_all(&state, arena, calls);
+        find_escapes(&state, calls);
     Representations *all = ARENA_ARRAY(arena, Representations, count);
     for (size_t i = 0; i < count; i++) {
         const Clone *clone = typed->clones.items[i];
@@ -166,5 +232,5 @@ const Representations *find_representations(const TypedProgram *typed, const Cal
                 representation_of_value(fact_of(clone, *node)->type,
                                         avoids_allocation && is_in_frame(&state, clone, *node));
     }
-    return all;
+    return (Placement){all, state.flat};
 }

@@ -53,6 +53,7 @@ static void find_cycles(Heap *heap, const TypedProgram *typed, const Graph *grap
     heap->may_make_cycles = typed->program->plugins.count > 0;
     VECTOR_EACH (shape, &typed->shapes) {
         heap->shapes[(*shape)->index].may_be_in_cycle = can_close[components.of[(*shape)->index]];
+        heap->shapes[(*shape)->index].is_recursive = components.in_cycle[(*shape)->index];
         heap->may_make_cycles |= heap->shapes[(*shape)->index].may_be_in_cycle;
     }
 }

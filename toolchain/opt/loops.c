@@ -42,7 +42,7 @@ static bool find_blocks(Finder *finder) {
     VECTOR_PUSH(arena, &loop->blocks, loop->header);
     for (size_t next = 0; next < loop->blocks.count; next++) {
         const SsaBlock *block = loop->blocks.items[next];
-        node_count += block->nodes.count;
+        node_count += block->nodes.count - 1;
         VECTOR_EACH (predecessor, &block->predecessors) {
             bool leads_back = (*predecessor)->index >= block->index;
             if (node_count > MOST_NODES || (leads_back && block != loop->header))
@@ -102,7 +102,8 @@ static bool repeats_itself(const Finder *finder, const SsaNode *node) {
     if (calls(finder, node, "mir14_array_length"))
         return arrays_keep(finder, node, LENGTH);
     if (calls(finder, node, "mir14_array_get"))
-        return arrays_keep(finder, node, CONTENT);
+        return arrays_keep(finder, node, CONTENT) &&
+               finder->inputs->representations->values[node->index].form != FORM_FIELDS;
     return is_int_arithmetic(finder, node);
 }
 
@@ -140,27 +141,43 @@ static bool find_step(Finder *finder) {
     if (!is_inside(finder, next->block) || !is_int_arithmetic(finder, next) ||
         next->mir->operation != (loop->rises ? OPERATOR_ADD : OPERATOR_SUB))
         return false;
-    loop->step = next->operands.items[1].node;
-    return next->operands.items[0].node == loop->counter && is_invariant(finder, loop->step, 0);
+    size_t side = loop->rises && next->operands.items[1].node == loop->counter;
+    loop->step = next->operands.items[1 - side].node;
+    return next->operands.items[side].node == loop->counter && is_invariant(finder, loop->step, 0);
 }
 
-// Matches a header that compares the counter with an invariant bound, and leaves if that is false.
+// Under a handler the loop's test is spread over several blocks, each ended by a check.
+static const SsaBlock *find_test_block(const Finder *finder) {
+    const SsaBlock *block = finder->loop->header;
+    while (ssa_terminator(block)->opcode == SSA_CHECK)
+        block = block->successors.items[0];
+    return block;
+}
+
+static bool is_counter(const Finder *finder, const SsaNode *node) {
+    return node->opcode == SSA_PARAMETER && node->block == finder->loop->header &&
+           fact_of(finder->clone, node)->type->kinds == KIND_INT;
+}
+
+// Matches a header that compares the counter with an invariant bound, on either side, and leaves
+// the loop if that is false.
 static bool find_counter(Finder *finder) {
     CountedLoop *loop = finder->loop;
-    const SsaNode *branch = ssa_terminator(loop->header);
+    const SsaBlock *block = find_test_block(finder);
+    const SsaNode *branch = ssa_terminator(block);
     const SsaNode *test = branch->opcode == SSA_BRANCH ? branch->operands.items[0].node : NULL;
     if (!test || test->opcode != SSA_COMPARE || !operator_orders(test->mir->operation) ||
-        is_inside(finder, loop->header->successors.items[1]))
+        is_inside(finder, block->successors.items[1]))
         return false;
     Operator operation = test->mir->operation;
-    finder->body = loop->header->successors.items[0];
-    loop->counter = test->operands.items[0].node;
-    loop->bound = test->operands.items[1].node;
-    loop->rises = operation == OPERATOR_LT || operation == OPERATOR_LE;
+    bool is_on_right = !is_counter(finder, test->operands.items[0].node);
+    finder->body = block->successors.items[0];
+    loop->counter = test->operands.items[is_on_right].node;
+    loop->bound = test->operands.items[!is_on_right].node;
+    loop->rises = (operation == OPERATOR_LT || operation == OPERATOR_LE) != is_on_right;
     loop->reaches_bound = operation == OPERATOR_LE || operation == OPERATOR_GE;
-    return loop->counter->opcode == SSA_PARAMETER && loop->counter->block == loop->header &&
-           fact_of(finder->clone, loop->counter)->type->kinds == KIND_INT &&
-           is_invariant(finder, loop->bound, 0) && find_step(finder);
+    return is_counter(finder, loop->counter) && is_invariant(finder, loop->bound, 0) &&
+           find_step(finder);
 }
 
 // An access that is not always made may be guarded by a test of its index, as `i > 0` guards
@@ -192,24 +209,24 @@ static void add_never_null(Finder *finder, const SsaNode *node) {
 
 // Gives false if a length that the test relies on may grow in the loop.
 static bool find_accesses(Finder *finder) {
-    bool may_append = false;
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
             bool is_set = calls(finder, *node, "mir14_array_set");
             if (is_set || calls(finder, *node, "mir14_array_get"))
-                may_append |= !add_access(finder, *node) && is_set;
+                finder->loop->may_append |= !add_access(finder, *node) && is_set;
             if (fact_of(finder->clone, *node)->is_reached &&
                 always_precedes(finder, *block, finder->latch))
                 add_never_null(finder, *node);
         }
     }
-    return !(may_append && finder->reads_length);
+    return !(finder->loop->may_append && finder->reads_length);
 }
 
 // Without branches or calls a loop may be vectorised.
 static bool is_straight(const Finder *finder) {
     VECTOR_EACH (block, &finder->loop->blocks) {
-        if (*block != finder->loop->header && (*block)->successors.count > 1)
+        if (ssa_terminator(*block)->opcode == SSA_BRANCH &&
+            (*block)->successors.items[0] != finder->body)
             return false;
         VECTOR_EACH (node, &(*block)->nodes)
             VECTOR_EACH (target, &fact_of(finder->clone, *node)->targets)
@@ -228,48 +245,32 @@ static bool is_worth_copying(const Finder *finder) {
     return moving >= FEWEST_CHECKS || (moving > 0 && is_straight(finder));
 }
 
-static void add_result(const Finder *finder, Values *results, const SsaNode *value) {
-    if (is_inside(finder, value->block))
-        VECTOR_PUSH(finder->inputs->arena, results, value);
+static void mark_result(const Finder *finder, const SsaNode *value) {
+    finder->found.outlives_loop[value->index] |= is_inside(finder, value->block);
 }
 
 // Those that are live on entry to the loop are made before it.
-static void add_live_results(const Finder *finder, Values *results, const SsaBlock *exit) {
+static void mark_live_results(const Finder *finder, const SsaBlock *exit) {
     const IndexSet *live_in = finder->inputs->lifetimes->live_in;
     IndexSet made = index_set_difference(finder->inputs->arena, live_in[exit->index],
                                          live_in[finder->loop->header->index]);
     INDEX_SET_EACH (value, made)
-        add_result(finder, results, finder->clone->function->nodes.items[value]);
+        mark_result(finder, finder->clone->function->nodes.items[value]);
 }
 
-// Marks the values that are made in the loop, and used or released after it. Gives false if one is
-// a box in the frame, which each copy of the loop would keep in a place of its own.
-static bool mark_results(const Finder *finder) {
-    Values results = {0};
+// Marks the values that are made in the loop, and used or released after it.
+static void mark_results(const Finder *finder) {
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (successor, &(*block)->successors)
             if (!is_inside(finder, *successor))
-                add_live_results(finder, &results, *successor);
+                mark_live_results(finder, *successor);
         for (uint32_t i = ssa_first_index(*block); i < ssa_terminator(*block)->index; i++) {
             const SsaNode *node = finder->clone->function->nodes.items[i];
             VECTOR_EACH (user, &node->users)
                 if (!is_inside(finder, (*user)->block))
-                    add_result(finder, &results, node);
+                    mark_result(finder, node);
         }
     }
-    VECTOR_EACH (result, &results)
-        if (finder->inputs->representations->values[(*result)->index].form == FORM_FIELDS)
-            return false;
-    VECTOR_EACH (result, &results)
-        finder->found.outlives_loop[(*result)->index] = true;
-    return true;
-}
-
-static bool has_handler(const CountedLoop *loop) {
-    VECTOR_EACH (block, &loop->blocks)
-        if (ssa_terminator(*block)->opcode == SSA_CHECK)
-            return true;
-    return false;
 }
 
 // A loop is entered by one edge, and repeated by one.
@@ -283,11 +284,10 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
     finder->loop = ARENA_NEW(finder->inputs->arena, CountedLoop);
     finder->loop->header = header;
     finder->reads_length = false;
-    if (!find_blocks(finder) || has_handler(finder->loop))
+    if (!find_blocks(finder))
         return false;
     find_changes(finder);
-    return find_counter(finder) && find_accesses(finder) && is_worth_copying(finder) &&
-           mark_results(finder);
+    return find_counter(finder) && find_accesses(finder) && is_worth_copying(finder);
 }
 
 CountedLoops find_counted_loops(const LoopInputs *inputs) {
@@ -301,6 +301,7 @@ CountedLoops find_counted_loops(const LoopInputs *inputs) {
     VECTOR_EACH (header, &function->blocks) {
         if (!inputs->is_enabled || !study_loop(&finder, *header))
             continue;
+        mark_results(&finder);
         VECTOR_EACH (block, &finder.loop->blocks)
             found.of_block[(*block)->index] = finder.loop;
         VECTOR_EACH (access, &finder.loop->accesses)

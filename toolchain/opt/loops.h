@@ -20,6 +20,7 @@ typedef struct CountedLoop {
     const SsaNode *step;
     bool rises;
     bool reaches_bound;
+    bool may_append; // Some `set` in it is checked even so, and may move an array's elements.
     VECTOR(LoopAccess) accesses; // To invariant arrays.
     Values never_null;           // Invariant values that make the loop fail if they are null.
 } CountedLoop;

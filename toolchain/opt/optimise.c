@@ -28,23 +28,25 @@ static void mark_last_uses(MirProgram *program) {
             mir_end_lifetimes(program, *function);
 }
 
+static ClonePlan plan_clone(const Plan *plan, const Clone *clone) {
+    Arena *arena = plan->typed->arena;
+    bool copies = plan->options.copies_hot_code;
+    ClonePlan own = {.clone = clone,
+                     .calls = call_traits(&plan->calls, clone),
+                     .representations = &plan->placement.clones[clone->index],
+                     .ownership = plan->borrows[clone->index].values,
+                     .result = &plan->borrows[clone->index].result};
+    own.lifetimes = find_lifetimes(arena, &plan->heap, clone, own.ownership);
+    own.loops = find_counted_loops(
+        &(LoopInputs){arena, &plan->calls, clone, own.representations, &own.lifetimes, copies});
+    own.is_float_block = find_float_blocks(plan->typed, &plan->calls, clone, copies);
+    return own;
+}
+
 static const ClonePlan *plan_clones(const Plan *plan) {
-    const TypedProgram *typed = plan->typed;
-    bool is_optimised = plan->options.inference.specialises;
-    const Representations *representations =
-        find_representations(typed, &plan->calls, &plan->heap, &plan->layouts, is_optimised);
-    Ownership **ownership = find_borrows(
-        &(BorrowInputs){typed, &plan->calls, &plan->heap, representations, is_optimised});
-    ClonePlan *clones = ARENA_ARRAY(typed->arena, ClonePlan, typed->clones.count);
-    for (size_t i = 0; i < typed->clones.count; i++) {
-        const Clone *clone = typed->clones.items[i];
-        Lifetimes lifetimes = find_lifetimes(typed->arena, &plan->heap, clone, ownership[i]);
-        CountedLoops loops =
-            find_counted_loops(&(LoopInputs){typed->arena, &plan->calls, clone, &representations[i],
-                                             &lifetimes, plan->options.versions_loops});
-        clones[i] = (ClonePlan){
-            clone, &plan->calls.traits[i], &representations[i], ownership[i], lifetimes, loops};
-    }
+    ClonePlan *clones = ARENA_ARRAY(plan->typed->arena, ClonePlan, plan->typed->clones.count);
+    VECTOR_EACH (clone, &plan->typed->clones)
+        clones[(*clone)->index] = plan_clone(plan, *clone);
     return clones;
 }
 
@@ -53,13 +55,17 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     mir_tabulate_literals(program);
     if (has_watchers(program))
         mark_last_uses(program);
-    Plan *plan = ARENA_NEW(program->session->arena, Plan);
-    plan->options = options;
-    plan->typed = infer_types(program, options.inference);
-    plan->calls =
-        study_calls(plan->typed, options.inference.is_debugged || options.inference.is_library);
-    plan->heap = study_heap(plan->typed);
-    plan->layouts = choose_layouts(plan->typed);
+    const TypedProgram *typed = infer_types(program, options.inference);
+    bool is_optimised = options.inference.specialises;
+    Plan *plan = ARENA_NEW(typed->arena, Plan);
+    *plan = (Plan){.options = options, .typed = typed};
+    plan->calls = study_calls(typed, options.inference.is_debugged || options.inference.is_library);
+    plan->heap = study_heap(typed);
+    plan->layouts = choose_layouts(typed);
+    plan->constants = find_constant_fields(typed, is_optimised);
+    plan->placement = place_boxes(typed, &plan->calls, &plan->heap, &plan->layouts, is_optimised);
+    plan->borrows = find_borrows(
+        &(BorrowInputs){typed, &plan->calls, &plan->heap, plan->placement.clones, is_optimised});
     plan->clones = plan_clones(plan);
     return plan;
 }

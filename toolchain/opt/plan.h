@@ -3,11 +3,13 @@
 #pragma once
 
 #include "infer/infer.h"
+#include "opt/constants.h"
 #include "opt/loops.h"
+#include "opt/speculation.h"
 
 typedef struct OptOptions {
     InferOptions inference; // Unless it specialises, every box is allocated and every load counted.
-    bool versions_loops;
+    bool copies_hot_code;   // For loop versioning and for speculation.
 } OptOptions;
 
 typedef struct ClonePlan {
@@ -15,8 +17,10 @@ typedef struct ClonePlan {
     const CallTraits *calls;
     const Representations *representations;
     const Ownership *ownership; // By node. A function's parameters are its first nodes.
+    const Ownership *result;
     Lifetimes lifetimes;
     CountedLoops loops;
+    const bool *is_float_block; // By block.
 } ClonePlan;
 
 typedef struct Plan {
@@ -25,7 +29,10 @@ typedef struct Plan {
     CallGraph calls;
     Heap heap;
     Layouts layouts;
-    const ClonePlan *clones;
+    const Constant *constants; // By variable.
+    Placement placement;
+    const Borrows *borrows;  // By clone.
+    const ClonePlan *clones; // Each clone's share of the above, and what follows from it.
 } Plan;
 
 static inline const ClonePlan *clone_plan(const Plan *plan, const Clone *clone) {

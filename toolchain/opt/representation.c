@@ -1,5 +1,12 @@
 #include "opt/representation.h"
 
+#include "infer/holding.h"
+
+enum {
+    MOST_FIELD_PARTS = 7, // LIR returns eight values, and one of them may be a status.
+    MOST_VARIANTS = 8,
+};
+
 Representation representation_of(const Type *type) {
     if (type_is_within(type, KIND_NULL))
         return (Representation){FORM_NOTHING, PAYLOAD_WORD};
@@ -30,11 +37,41 @@ Storage storage_of(const Type *elements) {
     return representation.form == FORM_TAGGED ? STORAGE_TAGGED : STORAGE_REFERENCE;
 }
 
-size_t count_field_parts(const Shape *shape) {
+static size_t count_parts_of_shape(const Shape *shape) {
     size_t count = 0;
     for (size_t i = 0; i < shape->slot_count; i++) {
         Form form = representation_of(shape->slots[i].type).form;
         count += (form != FORM_NOTHING) + (form == FORM_TAGGED);
     }
     return count;
+}
+
+size_t count_field_parts(const Type *type) {
+    size_t most = 0;
+    VECTOR_EACH (shape, &type->shapes) {
+        size_t count = count_parts_of_shape(*shape);
+        most = count > most ? count : most;
+    }
+    return most + !type_only_shape(type);
+}
+
+// A variant without a payload is a static box without fields, which its class id alone identifies.
+// The nodes of a tree or a list are nearly always stored, so a mix of those is left on the heap.
+static bool can_be_variant(const Heap *heap, const Shape *shape) {
+    const ShapeTraits *traits = shape_traits(heap, shape);
+    if (shape_is_static(shape))
+        return shape->slot_count == 0 && !traits->is_watched;
+    return traits->is_copyable && !traits->is_recursive;
+}
+
+bool fits_in_fields(const Heap *heap, const Type *type) {
+    if (!type_is_within(type, KIND_BOX | KIND_NULL) || type->shapes.count > MOST_VARIANTS)
+        return false;
+    bool has_copyable = false;
+    VECTOR_EACH (shape, &type->shapes) {
+        if (!type_only_shape(type) && !can_be_variant(heap, *shape))
+            return false;
+        has_copyable |= shape_traits(heap, *shape)->is_copyable;
+    }
+    return has_copyable && count_field_parts(type) <= MOST_FIELD_PARTS;
 }

@@ -2,7 +2,7 @@
 // the layouts ask, and never decide from a type themselves.
 #pragma once
 
-#include "infer/typed.h"
+#include "opt/heap.h"
 #include "runtime/contract/layout.h"
 
 typedef enum Form {
@@ -11,7 +11,8 @@ typedef enum Form {
     FORM_NULLABLE, // The payload alone, which is an address, or zero for null.
     FORM_TAGGED,   // A tag and a payload.
     // The box is not allocated. Its fields are in its function's frame, which the back end turns
-    // into registers, and are copied across joins and returns. The payload is their address.
+    // into registers, and are copied across joins and returns. The payload is their address. If the
+    // type has several cases, such as an enum's variants or null, a class id says which it holds.
     FORM_FIELDS,
 } Form;
 
@@ -34,5 +35,8 @@ Representation representation_of(const Type *type);
 Representation representation_of_value(const Type *type, bool needs_no_allocation);
 // For the elements of an array.
 Storage storage_of(const Type *elements);
-// The registers that a box's fields take.
-size_t count_field_parts(const Shape *shape);
+
+// Whether any value of the type can be copied as a few fields without the program noticing.
+bool fits_in_fields(const Heap *heap, const Type *type);
+// The registers that such a copy takes, with the class id if the type has several cases.
+size_t count_field_parts(const Type *type);

@@ -38,16 +38,26 @@ static void check_read(const Verifier *verifier, const SsaNode *value) {
     Places read = {0};
     bool is_read = fact->targets.count > 0;
     VECTOR_EACH (target, &fact->targets)
-        is_read &= places_add_read(&read, target);
+        is_read &= add_borrowed_sources(verifier->plan->borrows, &read, target);
     if (!is_read || !includes(verifier->clone->ownership[value->index].sources, read))
         reject(verifier, value, "is not held by the places that it names");
-    check_origin(verifier, value, value->operands.items[0].node);
+    for (size_t i = 0; i < count_origins(verifier->clone->clone, value); i++)
+        check_origin(verifier, value, value->operands.items[i].node);
 }
 
 static void check_join(const Verifier *verifier, const SsaNode *join) {
     VECTOR_EACH (predecessor, &join->block->predecessors)
         if (fact_of(verifier->clone->clone, ssa_terminator(*predecessor))->is_reached)
             check_origin(verifier, join, ssa_argument(join, *predecessor)->node);
+}
+
+static void check_return(const Verifier *verifier, const SsaNode *value) {
+    const Ownership *result = verifier->clone->result;
+    if (result->holding != HOLDS_BORROWED || !value->block)
+        return;
+    const Ownership *held = &verifier->clone->ownership[value->index];
+    if (held->holding == HOLDS_OWNED || held->lender || !includes(result->sources, held->sources))
+        reject(verifier, value, "is returned without what holds it");
 }
 
 // Queues the nodes that can run just before this one.
@@ -88,6 +98,8 @@ static void check_live_range(Verifier *verifier, const SsaNode *value) {
 
 static void check_value(Verifier *verifier, const SsaNode *value) {
     const Ownership *ownership = &verifier->clone->ownership[value->index];
+    if (value->opcode == SSA_RETURN && fact_of(verifier->clone->clone, value)->is_reached)
+        check_return(verifier, value->operands.items[0].node);
     if (ownership->holding != HOLDS_BORROWED || ssa_is_function_parameter(value))
         return;
     if (value->opcode == SSA_PARAMETER)

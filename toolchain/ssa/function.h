@@ -36,10 +36,18 @@ enum {
     KIND_ANY = (1 << KIND_COUNT) - 1,
 };
 
+// A list of the `is` tests that a box has failed, latest first.
+typedef struct FailedTest {
+    const MirType *type;
+    const struct FailedTest *earlier;
+    size_t count; // With the earlier ones.
+} FailedTest;
+
 // What the tests and operations on the way to a use have proved of a value.
 typedef struct Proof {
     Kinds excluded;
     const MirType *box_type; // If not NULL, a box here has passed `is` with this type.
+    const FailedTest *failed;
 } Proof;
 
 typedef struct SsaUse {

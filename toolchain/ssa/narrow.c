@@ -2,6 +2,11 @@
 // all the code that this dominates. Each use records what is proved there.
 #include "ssa/passes.h"
 
+// Enough for the last arm of a match over a small enum to see that no variant is left.
+enum {
+    MOST_FAILED_TESTS = 8
+};
+
 typedef struct Superseded {
     const SsaBlock *block;
     const SsaNode *node;
@@ -30,6 +35,16 @@ static void prove_operand(Narrower *narrower, const SsaNode *node, size_t positi
     prove(narrower, node->operands.items[position].node, kinds, NULL);
 }
 
+static void prove_failed(Narrower *narrower, const SsaNode *value, const MirType *type) {
+    const FailedTest *earlier = value->block ? narrower->proofs[value->index].failed : NULL;
+    size_t count = earlier ? earlier->count + 1 : 1;
+    if (!value->block || count > MOST_FAILED_TESTS)
+        return;
+    prove(narrower, value, KIND_ANY, NULL);
+    narrower->proofs[value->index].failed =
+        arena_copy(narrower->arena, &(FailedTest){type, earlier, count}, 1, sizeof(FailedTest));
+}
+
 static void prove_type(Narrower *narrower, const SsaNode *test, bool holds) {
     const MirType *type = &test->mir->type;
     const SsaNode *value = test->operands.items[0].node;
@@ -39,6 +54,8 @@ static void prove_type(Narrower *narrower, const SsaNode *test, bool holds) {
         prove(narrower, value, kinds, is_whole_kind ? NULL : type);
     else if (is_whole_kind)
         prove(narrower, value, ~kinds, NULL);
+    else
+        prove_failed(narrower, value, type);
 }
 
 static void prove_equality(Narrower *narrower, const SsaNode *comparison, bool are_equal) {
