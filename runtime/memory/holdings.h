@@ -82,6 +82,13 @@ static ALWAYS_INLINE void holdings_each(const Runtime *runtime, Object *object,
         for (const CountedField *field = class->counted_fields; field != end; field++) {
             visit_holding(field_holding(object, field), visit, context);
         }
+    } else if (object->class_id == CLASS_ARRAY &&
+               array_storage((Array *)object) == STORAGE_REFERENCE) {
+        Array *array = (Array *)object;
+        const uint64_t *end = array->payloads + array->length;
+        for (uint64_t *slot = array->payloads; slot != end; slot++) {
+            visit_holding(holding_of(TAG_BOX, slot), visit, context);
+        }
     } else if (object->class_id == CLASS_ARRAY) {
         Array *array = (Array *)object;
         uint64_t count = array_may_hold_references(array, 0, array->length) ? array->length : 0;

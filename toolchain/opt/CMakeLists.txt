@@ -15,6 +15,7 @@ mir14_add_stage(opt
     print.c
     representation.c
     speculation.c
+    unread.c
     verify_borrows.c
   USES mir14_infer
 )

@@ -113,10 +113,3 @@ bool is_real_use(const Heap *heap, const Clone *clone, const SsaNode *node) {
             return true;
     return false;
 }
-
-const SsaNode *next_real_use(const Heap *heap, const Clone *clone, const SsaNode *node) {
-    do
-        node = clone->function->nodes.items[node->index + 1];
-    while (node != ssa_terminator(node->block) && !is_real_use(heap, clone, node));
-    return node;
-}

@@ -30,5 +30,3 @@ bool type_is_watched(const Heap *heap, const Type *type);
 // never reached, does only if an operand is watched, and so must live until its last use as
 // written.
 bool is_real_use(const Heap *heap, const Clone *clone, const SsaNode *node);
-// The next node of the block that is a real use, or its terminator.
-const SsaNode *next_real_use(const Heap *heap, const Clone *clone, const SsaNode *node);

@@ -2,6 +2,7 @@
 
 #include "mir/prepare.h"
 #include "mir/tables.h"
+#include "opt/unread.h"
 
 static bool makes_watchers(const MirFunction *function) {
     VECTOR_EACH (block, &function->blocks)
@@ -50,12 +51,18 @@ static const ClonePlan *plan_clones(const Plan *plan) {
     return clones;
 }
 
+static const TypedProgram *infer_and_prune(MirProgram *program, InferOptions options) {
+    const TypedProgram *typed = infer_types(program, options);
+    bool has_changed = options.specialises && remove_unread_containers(program, typed);
+    return has_changed ? infer_types(program, options) : typed;
+}
+
 const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     mir_prepare(program);
     mir_tabulate_literals(program);
     if (has_watchers(program))
         mark_last_uses(program);
-    const TypedProgram *typed = infer_types(program, options.inference);
+    const TypedProgram *typed = infer_and_prune(program, options.inference);
     bool is_optimised = options.inference.specialises;
     Plan *plan = ARENA_NEW(typed->arena, Plan);
     *plan = (Plan){.options = options, .typed = typed};
