@@ -2,11 +2,14 @@
 // edge of a loop passes, or else where the fewest do.
 #include "lir/pieces.h"
 
+#include "lir/build.h"
+
 #include <stdlib.h>
 
 // In instructions. A call counts for more, since its callee may be inlined.
 enum {
     LONGEST_BLOCK = 200,
+    MOST_CASES = 128, // Of one switch.
     USUAL_PIECE = 1500,
     LARGEST_PIECE = 12000,
     CALL_SIZE = 8,
@@ -17,7 +20,7 @@ static size_t block_size(const LirBlock *block) {
     VECTOR_EACH (instruction, &block->instructions) {
         const LirSymbol *callee = instruction->opcode == LIR_CALL ? instruction->symbol : NULL;
         bool may_inline = callee && lir_is_defined(callee) && !(callee->attributes & LIR_NO_INLINE);
-        size += may_inline ? CALL_SIZE : 1;
+        size += (may_inline ? CALL_SIZE : 1) + instruction->edges.count;
     }
     return size;
 }
@@ -42,6 +45,43 @@ static void split_block(LirModule *module, LirSymbol *function, LirBlock *block)
         }
         VECTOR_PUSH(module->arena, &block->instructions, *instruction);
     }
+}
+
+static int compare_cases(const void *left, const void *right) {
+    int64_t first = ((const LirEdge *)left)->match;
+    int64_t second = ((const LirEdge *)right)->match;
+    return (first > second) - (first < second);
+}
+
+// Halves the sorted cases by a comparison, until few enough are left for a switch.
+static void write_search(LirBuilder *builder, LirTerm selector, LirBlock *otherwise,
+                         const LirEdge *cases, size_t count) {
+    if (count > MOST_CASES) {
+        size_t half = count / 2;
+        LirTerm is_low = lir_binary(builder, LIR_LT, selector, lir_int(cases[half].match));
+        LirBlock *high = lir_if(builder, is_low, LIR_EITHER);
+        write_search(builder, selector, otherwise, cases, half);
+        builder->block = high;
+        write_search(builder, selector, otherwise, cases + half, count - half);
+        return;
+    }
+    LirEdge edges[1 + MOST_CASES] = {{.target = otherwise}};
+    memcpy(edges + 1, cases, count * sizeof *cases);
+    lir_switch(builder, selector, edges, count + 1);
+}
+
+static void split_switch(LirModule *module, LirSymbol *function, LirBlock *block) {
+    LirInstruction choice = VECTOR_POP(&block->instructions);
+    LirEdge *cases = choice.edges.items + 1;
+    size_t count = choice.edges.count - 1;
+    qsort(cases, count, sizeof *cases, compare_cases);
+    LirBlock *otherwise = lir_add_block(module, function);
+    LirInstruction jump = {LIR_JUMP, .location = choice.location};
+    VECTOR_PUSH(module->arena, &jump.edges, choice.edges.items[0]);
+    VECTOR_PUSH(module->arena, &otherwise->instructions, jump);
+    LirBuilder builder = {module, function, block, choice.location};
+    write_search(&builder, (LirTerm){LIR_I64, .value = choice.operands.items[0]}, otherwise, cases,
+                 count);
 }
 
 static int compare_subtrees(const void *left, const void *right, void *context) {
@@ -111,9 +151,13 @@ static size_t find_cut(const LirSymbol *function, const Indices *row, const int6
 }
 
 Pieces pieces_choose(Arena *scratch, LirModule *module, LirSymbol *function) {
-    for (size_t i = function->blocks.count; i-- > 0;)
-        if (function->blocks.items[i]->instructions.count > LONGEST_BLOCK)
-            split_block(module, function, function->blocks.items[i]);
+    for (size_t i = function->blocks.count; i-- > 0;) {
+        LirBlock *block = function->blocks.items[i];
+        if (VECTOR_LAST(&block->instructions).edges.count > 1 + MOST_CASES)
+            split_switch(module, function, block);
+        if (block->instructions.count > LONGEST_BLOCK)
+            split_block(module, function, block);
+    }
     Graph graph = lir_control_flow(scratch, function);
     Indices row = arrange_blocks(&graph);
     const int64_t *severed = count_severed_edges(&graph, &row);

@@ -12,5 +12,6 @@ typedef struct Pieces {
 
 bool pieces_are_needed(const LirSymbol *function);
 
-// First splits the function's long blocks. A loop is cut only if it is too large by itself.
+// First splits the function's long blocks and switches. A loop is cut only if it is too large by
+// itself.
 Pieces pieces_choose(Arena *scratch, LirModule *module, LirSymbol *function);

@@ -28,7 +28,7 @@ typedef struct Piece {
     LirBuilder builder;
     LirTerm frame;
     VECTOR(LirEdge) entrances; // The cases of its first switch.
-    Table exits;               // The blocks that leave for a block without parameters.
+    Table exits;               // By the block that each leaves for.
 } Piece;
 
 typedef struct Splitter {
@@ -201,35 +201,34 @@ static int64_t destination_of(Splitter *splitter, const LirBlock *block) {
     return *destination;
 }
 
-static void leave(const Splitter *splitter, Piece *piece, const LirBlock *from,
-                  const LirValues *arguments, int64_t destination) {
-    for (size_t i = 0; i < arguments->count; i++)
-        save(splitter, piece, WORD * (int64_t)i, fetch(splitter, piece, from, arguments->items[i]));
+static void leave_for(Piece *piece, int64_t destination) {
     lir_return(&piece->builder, (LirTerms){(LirTerm[]){lir_int(destination)}, 1, 1});
 }
 
-static LirBlock *exit_for(Splitter *splitter, Piece *piece, const LirBlock *from,
-                          const LirEdge *edge) {
-    LirBlock *exit = table_get(&piece->exits, TABLE_KEY(edge->target->index));
+// A block of this piece that takes the place of another's, and has its parameters.
+static LirBlock *exit_to(Splitter *splitter, Piece *piece, const LirBlock *target) {
+    LirBlock *exit = table_get(&piece->exits, TABLE_KEY(target->index));
     if (exit)
         return exit;
-    LirBlock *current = piece->builder.block;
-    exit = lir_new_block(&piece->builder);
-    piece->builder.block = exit;
-    leave(splitter, piece, from, &edge->arguments, destination_of(splitter, edge->target));
-    piece->builder.block = current;
-    if (edge->arguments.count == 0)
-        table_set(splitter->scratch, &piece->exits, TABLE_KEY(edge->target->index), exit);
+    LirBuilder *builder = &piece->builder;
+    LirBlock *current = builder->block;
+    exit = lir_new_block(builder);
+    table_set(splitter->scratch, &piece->exits, TABLE_KEY(target->index), exit);
+    builder->block = exit;
+    for (size_t i = 0; i < target->parameters.count; i++) {
+        lir_add_parameter(builder, exit, type_of(splitter, target->parameters.items[i]));
+        save(splitter, piece, WORD * (int64_t)i, lir_parameter(builder, exit, i));
+    }
+    leave_for(piece, destination_of(splitter, target));
+    builder->block = current;
     return exit;
 }
 
 static void redirect(Splitter *splitter, Piece *piece, const LirBlock *from, LirEdge *edge) {
-    if (piece_number(splitter, edge->target) != piece_number(splitter, from)) {
-        *edge = (LirEdge){exit_for(splitter, piece, from, edge), .match = edge->match};
-        return;
-    }
+    bool stays = piece_number(splitter, edge->target) == piece_number(splitter, from);
     fetch_all(splitter, piece, from, &edge->arguments);
-    edge->target = splitter->copies[edge->target->index];
+    edge->target =
+        stays ? splitter->copies[edge->target->index] : exit_to(splitter, piece, edge->target);
 }
 
 static LirTerm slot_address(const Splitter *splitter, Piece *piece, int64_t slot) {
@@ -251,7 +250,10 @@ static void move_instruction(Splitter *splitter, Piece *piece, const LirBlock *b
     LirValue result = instruction.result;
     piece->builder.location = instruction.location;
     if (instruction.opcode == LIR_RETURN) {
-        leave(splitter, piece, block, &instruction.operands, DESTINATION_RETURN);
+        for (size_t i = 0; i < instruction.operands.count; i++)
+            save(splitter, piece, WORD * (int64_t)i,
+                 fetch(splitter, piece, block, instruction.operands.items[i]));
+        leave_for(piece, DESTINATION_RETURN);
     } else if (instruction.opcode == LIR_SLOT) {
         splitter->values[result].renamed = slot_address(splitter, piece, instruction.integer).value;
     } else {
