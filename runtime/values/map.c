@@ -1,7 +1,7 @@
-// The hash table is an array of buckets, at most half full. A key goes in the first bucket with a
-// free slot, from the one that its hash chooses on. Each slot has a one-byte mark with seven more
-// bits of that hash, and a look-up compares a bucket's eight marks at once. So it nearly always
-// reads one bucket and at most one entry, on a path that the processor predicts.
+// The hash table is an array of buckets, about half full at most. A key goes in the first bucket
+// with a free slot, from the one that its hash chooses on. Each slot has a one-byte mark with seven
+// more bits of that hash, and a look-up compares a bucket's eight marks at once. So it nearly
+// always reads one bucket and at most one entry, on a path that the processor predicts.
 //
 // Deleting a key leaves a hole among the entries, until the map is next rebuilt.
 #include "runtime/values/draft.h"
@@ -152,7 +152,8 @@ static void close_holes(Map *map) {
 }
 
 void mir14_map_resize(Runtime *runtime, Map *map, uint64_t capacity) {
-    uint64_t bucket_count = (capacity + ENTRIES_PER_BUCKET - 1) / ENTRIES_PER_BUCKET;
+    // One entry too many is not worth another bucket.
+    uint64_t bucket_count = 1 + (capacity > 1 ? capacity - 2 : 0) / ENTRIES_PER_BUCKET;
     uint64_t buckets_size = bucket_count * sizeof(MapBucket);
     map->entries =
         mir14_block_resize(runtime, map->entries, capacity * sizeof(MapEntry) + buckets_size);

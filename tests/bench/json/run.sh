@@ -1,28 +1,26 @@
 #!/bin/bash
-# run.sh BIN [ROUNDS]: json.parse of 24 MB beside Python and Node, in turn. Prints the best time that
-# parsing takes and the least peak memory of each process. Needs python3, node and GNU time.
+# run.sh BIN [ROUNDS]: reading and parsing 24 MB of JSON beside Python and Node, in turn. Prints the
+# least processor time and peak memory of each whole process. Needs python3, node and GNU time.
 set -euo pipefail
 here=$(dirname "$0")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
+measure() {
+    command time -f '%U %S %M' "$@"
+}
+
 in_mir14() {
-    command time -f %M "$work/parse" "$1"
+    measure "$work/parse" "$1"
 }
 
 in_python() {
-    command time -f %M python3 -c 'import json, sys, time
-text = open(sys.argv[1], encoding="utf-8").read()
-start = time.monotonic()
-items = json.loads(text)
-print(round((time.monotonic() - start) * 1000), len(items))' "$1"
+    measure python3 -c 'import json, sys
+print(len(json.load(open(sys.argv[1], encoding="utf-8"))))' "$1"
 }
 
 in_node() {
-    command time -f %M node -e 'const text = fs.readFileSync(process.argv[1], "utf8");
-const start = Date.now();
-const items = JSON.parse(text);
-console.log(Date.now() - start, items.length);' "$1"
+    measure node -e 'console.log(JSON.parse(fs.readFileSync(process.argv[1], "utf8")).length)' "$1"
 }
 
 "$1/mirc" "$here/make.hako" -o "$work/make"
@@ -36,10 +34,10 @@ for shape in records counts pairs floats text; do
             echo "$language $("in_$language" "$work/data.json" 2>&1 | tr '\n' ' ')"
         done
     done | awk -v shape=$shape '
-        NR > 1 && $3 != items { print "the readers disagree: " $0; exit 1 }
-        !($1 in time) || $2 < time[$1] { time[$1] = $2 }
-        !($1 in peak) || $4 < peak[$1] { peak[$1] = $4 }
-        { items = $3 }
-        function cell(name) { return sprintf("%d ms, %d MB | ", time[name], peak[name] / 1024) }
+        NR > 1 && $2 != items { print "the readers disagree: " $0; exit 1 }
+        !($1 in time) || $3 + $4 < time[$1] { time[$1] = $3 + $4 }
+        !($1 in peak) || $5 < peak[$1] { peak[$1] = $5 }
+        { items = $2 }
+        function cell(name) { return sprintf("%.2f s, %d MB | ", time[name], peak[name] / 1024) }
         END { print "| " shape " | " cell("mir14") cell("python") cell("node") }'
 done
