@@ -27,6 +27,10 @@ add_library(mir14_runtime STATIC
   methods/operators.c
   methods/text_methods.c
   methods/unicode.c
+  externs/arguments.c
+  externs/callbacks.c
+  externs/raw_memory.c
+  externs/trampolines.c
   plugins/call.c
   plugins/frame.c
   plugins/host.c

@@ -71,9 +71,21 @@ enum {
     PLUGIN_CALL_SIZE = 88,   // It starts with the C function's result.
     PLUGIN_STRING_SIZE = 24, // It starts with a mir14_string, which is two words.
 
+    C_CALL_STACK_OFFSET = 0,
+    C_CALL_FAILURE_OFFSET = 8,
+    C_CALL_SIZE = 16,
+
     RUNTIME_ERROR_OFFSET = 0,
     RUNTIME_STACK_LIMIT_OFFSET = 8,
     RUNTIME_PLUGIN_FUNCTIONS_OFFSET = 16,
     RUNTIME_FREE_CELLS_OFFSET = 24, // The list for `size` bytes is `size` bytes further on.
-    RUNTIME_GLOBALS_OFFSET = 2560,  // The program's literals, a word each, then its static boxes.
+    RUNTIME_C_CALL_OFFSET = RUNTIME_FREE_CELLS_OFFSET + LARGEST_CELL + 8,
+    RUNTIME_GLOBALS_OFFSET = 2560, // The program's literals, a word each, then its static boxes.
+};
+
+// Calling C.
+enum {
+    CALLBACK_PARAMETER_LIMIT = 30,
+    EXTRA_REGISTER_LIMIT = 8, // No target has more registers of a class for variadic arguments.
+    LOWEST_ADDRESS = 4096,    // Anything lower is a null pointer, or a field of one.
 };

@@ -43,11 +43,18 @@ typedef struct PluginHooks {
     void (*unload)(Runtime *runtime);
 } PluginHooks;
 
+// A call of an extern, in the frame of its caller.
+typedef struct CCall {
+    uintptr_t stack;   // A callback may arrive below this address. It is 0 while one is running.
+    uintptr_t failure; // Not 0 once one has failed: for mir14_resume_failure().
+} CCall;
+
 struct Runtime {
     Object *error;         // The error that is being raised, or NULL.
     uintptr_t stack_limit; // A frame below this address calls mir14_stack_exhausted().
     void **plugin_functions;
     Cell *free_cells[CELL_SIZE_COUNT];
+    CCall *c_call; // The innermost, or NULL. Only a program with callbacks keeps it.
 
     const Program *program;
     const Class *classes;

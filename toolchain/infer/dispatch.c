@@ -1,5 +1,6 @@
 // What each call and access may do: its targets, what flows into them, and what comes out.
 #include "infer/flow.h"
+#include "mir/c_calls.h"
 
 static Fact *current_fact(const Inference *inference) {
     return growing_fact(inference->current.clone, inference->current.node);
@@ -124,6 +125,15 @@ static const Type *call_plugin(Inference *inference, const Type *receiver,
     return flow_read(inference, flow_foreign(inference));
 }
 
+static const Type *call_extern(Inference *inference, const MirInstruction *call,
+                               const Types *operands) {
+    call_c(inference, (CallTarget){TARGET_EXTERN, NULL, .function = call->function});
+    current_fact(inference)->calls_out |= inference->typed->program->has_callbacks;
+    for (size_t proxy = mir_c_argument_count(call); proxy < operands->count; proxy++)
+        flow_hand_out(inference, operands->items[proxy]);
+    return declared_result(inference, &call->function->result);
+}
+
 const Type *dispatch_call(Inference *inference, const Types *operands) {
     const MirInstruction *call = inference->current.node->mir;
     current_fact(inference)->targets.count = 0;
@@ -133,8 +143,7 @@ const Type *dispatch_call(Inference *inference, const Types *operands) {
         return call_clone(inference, NULL, call->function, operands->items);
     if (call->function->kind == MIR_FUNCTION_PLUGIN)
         return call_plugin(inference, NULL, call->function, operands);
-    call_c(inference, (CallTarget){TARGET_EXTERN, NULL, .function = call->function});
-    return declared_result(inference, &call->function->result);
+    return call_extern(inference, call, operands);
 }
 
 static BuiltinKind builtin_receiver(const Type *receiver) {

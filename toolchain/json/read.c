@@ -188,7 +188,10 @@ static void read_function(Reader *reader, const Declared *declared, const Table 
         function->kind = MIR_FUNCTION_PLUGIN;
         VECTOR_PUSH(reader->arena, &function->plugin->functions, function);
     } else if (read_flag(reader, declared->json, "extern")) {
+        const Json *symbol = OPTIONAL(reader, declared->json, "symbol");
         function->kind = MIR_FUNCTION_EXTERN;
+        function->is_variadic = read_flag(reader, declared->json, "variadic");
+        function->symbol = symbol ? read_name(reader, symbol) : NULL;
     }
     read_signature(reader, declared->json, declared->name);
     if (function->kind == MIR_FUNCTION_DEFINED)

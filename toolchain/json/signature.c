@@ -1,3 +1,4 @@
+#include "mir/externs.h"
 #include "mir/lexer.h"
 #include "json/reader.h"
 
@@ -8,6 +9,25 @@ void require_c_name(Reader *reader, const Json *declaration, const char *name) {
         fail_at(reader->session, declaration->location, "'%s' cannot be a name in C", name);
 }
 
+// A callback's type holds its own signature.
+static MirType read_parameter_type(Reader *reader, const Json *json) {
+    MirType type = read_annotation(reader, json);
+    if (json->kind != JSON_OBJECT || type.kind != MIR_TYPE_FUNC ||
+        reader->body.function->kind != MIR_FUNCTION_EXTERN)
+        return type;
+    MirFunction *callback = ARENA_NEW(reader->arena, MirFunction);
+    const Json *returns = OPTIONAL(reader, json, "returns");
+    callback->result =
+        returns ? read_annotation(reader, returns) : (MirType){.kind = MIR_TYPE_NULL};
+    const Json *parameters = json_list(reader->session, json, "params");
+    for (size_t i = 0; i < parameters->count; i++) {
+        MirParameter parameter = {.type = read_annotation(reader, &parameters->items[i])};
+        VECTOR_PUSH(reader->arena, &callback->parameters, parameter);
+    }
+    type.signature = callback;
+    return type;
+}
+
 static void read_parameter(Reader *reader, MirFunction *function, const Json *json) {
     MirParameter parameter = {.reg = MIR_NO_REGISTER};
     const Json *id = json;
@@ -16,7 +36,7 @@ static void read_parameter(Reader *reader, MirFunction *function, const Json *js
         const Json *annotation = OPTIONAL(reader, json, "annotation");
         id = OPTIONAL(reader, json, "id");
         parameter.name = name ? read_name(reader, name) : NULL;
-        parameter.type = annotation ? read_annotation(reader, annotation) : parameter.type;
+        parameter.type = annotation ? read_parameter_type(reader, annotation) : parameter.type;
     }
     if (function->kind == MIR_FUNCTION_DEFINED) {
         int64_t position = (int64_t)function->parameters.count;
@@ -38,8 +58,8 @@ static bool suits(const MirFunction *function, MirType type, bool is_result) {
         return type.kind < MIR_TYPE_BYTES && !type.is_optional;
     if (function->kind == MIR_FUNCTION_PLUGIN)
         return !is_c_type && (is_result || !is_absent);
-    return (is_c_type || type.kind == MIR_TYPE_BOOL || (is_result && is_absent)) &&
-           !type.is_optional;
+    bool is_shared = type.kind == MIR_TYPE_BOOL || type.kind == MIR_TYPE_BYTES || type.signature;
+    return (is_c_type || is_shared || (is_result && is_absent)) && !type.is_optional;
 }
 
 static void check_type(Reader *reader, const Json *json, MirType type, bool is_result) {
@@ -87,7 +107,7 @@ static void check_signature(Reader *reader, const Json *declaration) {
     if (function->is_exported && function->kind != MIR_FUNCTION_DEFINED)
         fail_at(reader->session, declaration->location, "'%s' cannot be exported", function->name);
     if (function->kind == MIR_FUNCTION_EXTERN)
-        require_c_name(reader, declaration, function->name);
+        require_c_name(reader, declaration, mir_symbol_of(function));
     if (function->kind == MIR_FUNCTION_PLUGIN)
         check_plugin_function(reader, declaration);
 }

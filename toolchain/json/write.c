@@ -89,7 +89,7 @@ void put_loc(Writer *writer, cJSON *parent, Location location) {
 // A box is always a handle, so that its name cannot be taken for a plain type's.
 void put_type(Writer *writer, cJSON *parent, const char *key, MirType type) {
     bool is_box = type.kind >= MIR_TYPE_NAMED && type.kind <= MIR_TYPE_ERROR;
-    if (!is_box && !type.is_optional) {
+    if (!is_box && !type.is_optional && !type.signature) {
         put_name(writer, parent, key, mir_type_name(type));
         return;
     }
@@ -98,6 +98,12 @@ void put_type(Writer *writer, cJSON *parent, const char *key, MirType type) {
     if (is_box)
         put_name(writer, object, "box_type", mir_type_name(type));
     put_flag(writer, object, "optional", type.is_optional);
+    if (!type.signature)
+        return;
+    cJSON *parameters = put_array(writer, object, "params");
+    VECTOR_EACH (parameter, &type.signature->parameters)
+        put_type(writer, parameters, NULL, parameter->type);
+    put_type(writer, object, "returns", type.signature->result);
 }
 
 // The reader drops one /N, so a name that may end in its own gets another.
@@ -168,6 +174,9 @@ static void put_function(Writer *writer, cJSON *functions, const MirFunction *fu
     if (function->plugin)
         put_name(writer, object, "plugin", function->plugin->name);
     put_flag(writer, object, "extern", function->kind == MIR_FUNCTION_EXTERN);
+    put_flag(writer, object, "variadic", function->is_variadic);
+    if (function->symbol)
+        put_name(writer, object, "symbol", function->symbol);
     put_flag(writer, object, "private", function->is_private);
     put_flag(writer, object, "export", function->is_exported);
     put_flag(writer, object, "raises", function->raises);

@@ -45,7 +45,7 @@ static bool types_equal(const LirTypes *left, const LirTypes *right) {
 
 bool lir_signature_equal(const LirSignature *left, const LirSignature *right) {
     return types_equal(&left->parameters, &right->parameters) &&
-           types_equal(&left->results, &right->results);
+           types_equal(&left->results, &right->results) && left->fixed_count == right->fixed_count;
 }
 
 static void mark_addresses(const LirSymbol *symbol, bool *taken) {

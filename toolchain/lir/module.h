@@ -48,6 +48,7 @@ enum {
 typedef struct LirSignature {
     LirTypes parameters;
     LirTypes results;
+    size_t fixed_count; // Of a variadic import's parameters, or else 0. The rest are one call's.
 } LirSignature;
 
 typedef struct LirBlock LirBlock;
@@ -185,6 +186,11 @@ static inline int lir_type_size(LirType type) {
     if (type == LIR_I16 || type == LIR_U16)
         return 2;
     return type <= LIR_PTR ? 8 : 4;
+}
+
+// Whether a parameter comes after the `...` of a variadic signature.
+static inline bool lir_is_extra(const LirSignature *signature, size_t position) {
+    return signature->fixed_count > 0 && position >= signature->fixed_count;
 }
 
 static inline bool lir_is_defined(const LirSymbol *symbol) {

@@ -14,11 +14,22 @@ static void parse_types(Parser *parser, LirTypes *types) {
     while (lir_skip(parser->scanner, ","));
 }
 
-// signature = "(" [types] ")" ["->" types]
+// parameters = types ["," "..." ["," types]]
+static void parse_parameters(Parser *parser, LirSignature *signature) {
+    LirTypes *types = &signature->parameters;
+    do {
+        if (types->count > 0 && signature->fixed_count == 0 && lir_skip(parser->scanner, "..."))
+            signature->fixed_count = types->count;
+        else
+            VECTOR_PUSH(parser->arena, types, lir_parse_type(parser));
+    } while (lir_skip(parser->scanner, ","));
+}
+
+// signature = "(" [parameters] ")" ["->" types]
 void lir_parse_signature(Parser *parser, LirSignature *signature) {
     lir_scan(parser->scanner, "(");
     if (!at(parser, ')'))
-        parse_types(parser, &signature->parameters);
+        parse_parameters(parser, signature);
     lir_scan(parser->scanner, ")");
     if (lir_skip(parser->scanner, "->"))
         parse_types(parser, &signature->results);

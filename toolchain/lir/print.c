@@ -76,7 +76,9 @@ static void print_types(FILE *stream, const LirTypes *types) {
 
 static void print_signature(FILE *stream, const LirSignature *signature) {
     fputc('(', stream);
-    print_types(stream, &signature->parameters);
+    for (size_t i = 0; i < signature->parameters.count; i++)
+        fprintf(stream, "%s%s%s", i > 0 ? ", " : "", lir_type_names[signature->parameters.items[i]],
+                i + 1 == signature->fixed_count ? ", ..." : "");
     fputs(signature->results.count > 0 ? ") -> " : ")", stream);
     print_types(stream, &signature->results);
 }

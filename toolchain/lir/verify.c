@@ -118,6 +118,11 @@ static void check_signature(Verifier *verifier, const LirSignature *signature, b
         results->count == 2 && results->items[0] == LIR_I64 && results->items[1] == LIR_I64;
     if (is_c && results->count > 1 && !is_pair)
         reject(verifier, "a C function has at most one result, or two of i64");
+    for (size_t i = 0; i < signature->parameters.count; i++) {
+        LirType type = signature->parameters.items[i];
+        if (lir_is_extra(signature, i) && (type == LIR_BOOL || type != lir_value_type(type)))
+            reject(verifier, "an argument after '...' cannot be %s", lir_type_names[type]);
+    }
     if (results->count > LIR_RESULT_LIMIT)
         reject(verifier, "a function has at most %d results", LIR_RESULT_LIMIT);
     VECTOR_EACH (type, results) {
@@ -135,6 +140,8 @@ static void check_callee(Verifier *verifier, const LirInstruction *call) {
         reject(verifier, "the signature is not that of @%s", call->symbol->name);
     if (!call->symbol && (!call->signature || call->operands.count == 0))
         reject(verifier, "an indirect call needs an address and a signature");
+    if (!call->symbol && call->signature->fixed_count > 0)
+        reject(verifier, "an indirect call cannot be variadic");
     if (!call->symbol)
         expect_operand(verifier, 0, LIR_PTR);
     check_signature(verifier, call->signature, true);
@@ -385,6 +392,8 @@ static void check_symbol(Verifier *verifier, const LirSymbol *symbol) {
         return;
     if ((symbol->attributes & LIR_INLINE) && (symbol->attributes & LIR_NO_INLINE))
         reject(verifier, "a function cannot be both inline and noinline");
+    if (lir_is_defined(symbol) && symbol->signature.fixed_count > 0)
+        reject(verifier, "only an import can be variadic");
     check_signature(verifier, &symbol->signature, verifier->is_c_function[symbol->index]);
     if (lir_is_defined(symbol))
         check_body(verifier, symbol);

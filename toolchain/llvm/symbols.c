@@ -39,8 +39,10 @@ LLVMTypeRef unit_function_type(const Unit *unit, const LirSignature *signature) 
     LLVMTypeRef result = count == 1 ? results[0] : LLVMVoidTypeInContext(unit->context);
     if (count > 1)
         result = LLVMStructTypeInContext(unit->context, results, count, false);
+    bool is_variadic = signature->fixed_count > 0;
+    size_t fixed_count = is_variadic ? signature->fixed_count : signature->parameters.count;
     return LLVMFunctionType(result, convert_types(unit, arena, &signature->parameters),
-                            (unsigned)signature->parameters.count, false);
+                            (unsigned)fixed_count, is_variadic);
 }
 
 LLVMValueRef unit_constant(const Unit *unit, LirType type, int64_t bits) {

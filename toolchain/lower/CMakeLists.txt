@@ -6,6 +6,7 @@ mir14_add_stage(lower
     body.c
     boxes.c
     builtins.c
+    callbacks.c
     calls.c
     chains.c
     comparison.c
@@ -14,12 +15,14 @@ mir14_add_stage(lower
     counts.c
     descriptors.c
     entries.c
+    externs.c
     failure.c
     foreign.c
     ledger.c
     loops.c
     maps.c
     nodes.c
+    raw_memory.c
     records.c
     runtime_calls.c
     speculation.c

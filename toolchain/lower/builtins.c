@@ -1,6 +1,7 @@
 // Built-ins. The columns of builtins.def say how to check and call any of them; a few that matter
 // in loops are written in line instead.
 #include "lower/arrays.h"
+#include "lower/externs.h"
 #include "lower/failure.h"
 #include "lower/maps.h"
 #include "lower/nodes.h"
@@ -160,6 +161,10 @@ static const struct {
     {"mir14_float_abs", absolute},
     {"mir14_float_to_int", whole_part},
     {"mir14_float_floor", whole_part},
+    {"mir14_c_read", access_raw_memory},
+    {"mir14_c_write", access_raw_memory},
+    {"mir14_c_read_float", access_raw_memory},
+    {"mir14_c_write_float", access_raw_memory},
 };
 
 static Lowered check_parameter(Body *body, const Builtin *builtin, size_t position,

@@ -2,6 +2,7 @@
 #include "lower/arrays.h"
 #include "lower/boxes.h"
 #include "lower/counts.h"
+#include "lower/externs.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
 #include "lower/records.h"

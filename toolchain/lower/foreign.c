@@ -1,100 +1,7 @@
-// Calls of C: extern functions, and the functions and methods of plugins.
+// Calls of the functions and methods of plugins.
+#include "lower/externs.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
-
-static LirType c_type(const MirType *type) {
-    switch (type->kind) {
-    case MIR_TYPE_I8:
-        return LIR_I8;
-    case MIR_TYPE_I16:
-        return LIR_I16;
-    case MIR_TYPE_I32:
-        return LIR_I32;
-    case MIR_TYPE_BOOL:
-    case MIR_TYPE_U8:
-        return LIR_U8;
-    case MIR_TYPE_U16:
-        return LIR_U16;
-    case MIR_TYPE_U32:
-        return LIR_U32;
-    case MIR_TYPE_F32:
-        return LIR_F32;
-    case MIR_TYPE_FLOAT:
-    case MIR_TYPE_F64:
-        return LIR_F64;
-    case MIR_TYPE_NAMED:
-    case MIR_TYPE_CSTRING:
-        return LIR_PTR;
-    default:
-        return LIR_I64;
-    }
-}
-
-static const LirSignature *c_signature(Arena *arena, const MirFunction *function) {
-    LirSignature *signature = ARENA_NEW(arena, LirSignature);
-    VECTOR_EACH (parameter, &function->parameters)
-        VECTOR_PUSH(arena, &signature->parameters, c_type(&parameter->type));
-    if (function->result.kind != MIR_TYPE_NULL)
-        VECTOR_PUSH(arena, &signature->results, c_type(&function->result));
-    return signature;
-}
-
-static Kinds accepted_kinds(const MirType *type) {
-    return ssa_type_kinds(type) == KIND_FLOAT ? KIND_NUMBER : ssa_type_kinds(type);
-}
-
-static LirTerm new_slot(Body *body, uint64_t size) {
-    return lir_slot(body->builder, lir_add_slot(body->builder, (LirSlot){.size = size}));
-}
-
-static LirTerm to_c(Body *body, const MirType *type, Lowered argument) {
-    if (ssa_type_kinds(type) == KIND_FLOAT)
-        return value_to_float(body, argument);
-    if (type->kind != MIR_TYPE_CSTRING)
-        return value_word(body, argument);
-    RuntimeCall call = call_to_to_cstring(body, argument, new_slot(body, 8));
-    LirTerm string = make_call(body, call).items[0];
-    check_error(body);
-    return string;
-}
-
-static Lowered call_c(Body *body, LirTerm address, const LirSignature *signature,
-                      const MirType *result, LirTerms arguments) {
-    const Type *type = type_of_kinds(body->types, ssa_type_kinds(result));
-    LirTerms results = lir_call(body->builder, address, signature, arguments);
-    if (result->kind == MIR_TYPE_NULL)
-        return value_null(body);
-    if (result->kind != MIR_TYPE_CSTRING)
-        return value_from_words(body, type, lir_int(0), results.items[0]);
-    return call_for(body, call_to_from_cstring(body, results.items[0]), type);
-}
-
-static const char *name_of_kinds(Kinds kinds) {
-    if (kinds & KIND_STRING)
-        return "string";
-    if (kinds & KIND_FLOAT)
-        return "float";
-    return kinds & KIND_INT ? "int" : "bool";
-}
-
-Lowered lower_extern(Body *body, const MirFunction *function, const Operands *operands) {
-    LirTerms arguments = {0};
-    for (size_t i = 0; i < operands->count; i++) {
-        const MirType *type = &function->parameters.items[i].type;
-        Kinds kinds = accepted_kinds(type);
-        Lowered argument = check_argument(body, function->name, i + 1, name_of_kinds(kinds), kinds,
-                                          operands->items[i]);
-        VECTOR_PUSH(body->arena, &arguments, to_c(body, type, argument));
-    }
-    const LirSignature *signature = c_signature(body->lowering->arena, function);
-    LirSymbol *symbol = import_function(body->lowering, function->name, signature);
-    if (symbol->linkage != LIR_IMPORTED)
-        fail_at(body->lowering->typed->program->session, function->location,
-                "'%s' cannot be an extern: the compiled program defines that symbol",
-                function->name);
-    symbol->location = function->location;
-    return call_c(body, lir_address(symbol), signature, &function->result, arguments);
-}
 
 static LirTerm count_of(const Operands *operands) {
     return lir_int((int64_t)operands->count);
@@ -179,7 +86,7 @@ static void add_operand(Body *body, DirectCall *call, const MirType *type, Lower
         add_argument(body, call, LIR_I64, value_word(body, operand));
     } else {
         require(body, call, value_is(body, operand, accepted_kinds(type)));
-        add_argument(body, call, c_type(type), to_c(body, type, operand));
+        add_argument(body, call, c_type(type), scalar_to_c(body, type, operand));
     }
 }
 
@@ -230,6 +137,14 @@ static Lowered call_with_context(Body *body, DirectCall *call, const Operands *o
     return call_checked(body, end, current_fact(body)->type);
 }
 
+static Lowered call_plainly(Body *body, const DirectCall *call) {
+    const MirFunction *function = call->function;
+    LirTerms results =
+        lir_call(body->builder, address_of(body, function), call->signature, call->arguments);
+    return results.count > 0 ? scalar_from_c(body, &function->result, results.items[0])
+                             : value_null(body);
+}
+
 // Adds the way on which the arguments fit, and the receiver has not been finished.
 static void call_directly(Body *body, Merge *merge, const MirFunction *function,
                           const Operands *operands) {
@@ -244,9 +159,8 @@ static void call_directly(Body *body, Merge *merge, const MirFunction *function,
         add_operand(body, &call, &function->parameters.items[i].type, operands->items[i]);
     add_results(body, &call);
     LirBlock *other = lir_if(body->builder, call.fits, LIR_LIKELY);
-    Lowered result = is_plain ? call_c(body, address_of(body, function), call.signature,
-                                       &function->result, call.arguments)
-                              : call_with_context(body, &call, operands);
+    Lowered result =
+        is_plain ? call_plainly(body, &call) : call_with_context(body, &call, operands);
     merge_add(body, merge, result, other);
 }
 

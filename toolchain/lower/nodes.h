@@ -54,6 +54,5 @@ Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands
 Lowered fail_in_builtin(Body *body, const Builtin *builtin, const Lowered *operands);
 
 // foreign.c
-Lowered lower_extern(Body *body, const MirFunction *function, const Operands *operands);
 Lowered lower_plugin_call(Body *body, const MirFunction *function, const Operands *operands);
 Lowered lower_send(Body *body, const Operands *operands);

@@ -3,7 +3,9 @@ mir14_add_stage(mir
     assignment.c
     build.c
     builtin.c
+    c_calls.c
     exports.c
+    externs.c
     flow.c
     lexer.c
     lifetimes.c
@@ -12,6 +14,7 @@ mir14_add_stage(mir
     names.c
     parse.c
     parse_body.c
+    parse_extern.c
     parse_plugin.c
     parser.c
     phi_off.c

@@ -162,6 +162,8 @@ Token mir_next_token(Cursor *cursor) {
         return take(cursor, TOKEN_NUMBER, at, skip_number(at));
     if (is_word_part(at[0]))
         return take(cursor, TOKEN_WORD, at, skip_word(at));
+    if (cursor_sees(cursor, "..."))
+        return take(cursor, TOKEN_SYMBOL, at, at + strlen("..."));
     if (at[0] != '\0' && strchr("(){}[],.:;=?", at[0]))
         return take(cursor, TOKEN_SYMBOL, at, at + 1);
     reject_character(cursor);

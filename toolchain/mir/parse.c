@@ -13,10 +13,11 @@ typedef enum Keyword {
     KEYWORD_USE,
     KEYWORD_LOC,
     KEYWORD_SCOPE,
+    KEYWORD_CONST,
 } Keyword;
 
-static const char *const keywords[] = {"func",    "extern", "box", "static", "export",
-                                       "private", "plugin", "use", "loc",    "scope"};
+static const char *const keywords[] = {"func",   "extern", "box", "static", "export", "private",
+                                       "plugin", "use",    "loc", "scope",  "const"};
 
 // "use" STRING
 static void parse_use(Parser *parser) {
@@ -52,39 +53,6 @@ static MirBox *parse_box(Parser *parser, bool is_private) {
     while (parser_members_continue(parser, box->own_fields.count))
         VECTOR_PUSH(parser->arena, &box->own_fields, parse_name(parser, "a field's name"));
     return box;
-}
-
-static MirType parse_c_type(Parser *parser) {
-    static const MirTypeKind kinds[] = {MIR_TYPE_I32,    MIR_TYPE_I64, MIR_TYPE_I8,  MIR_TYPE_I16,
-                                        MIR_TYPE_U32,    MIR_TYPE_U64, MIR_TYPE_U8,  MIR_TYPE_U16,
-                                        MIR_TYPE_F32,    MIR_TYPE_F64, MIR_TYPE_PTR, MIR_TYPE_BOOL,
-                                        MIR_TYPE_CSTRING};
-    const char *names[COUNT_OF(kinds)];
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        names[i] = mir_type_name((MirType){.kind = kinds[i]});
-    if (token_is(parser->token, "."))
-        fail_at(parser->session, parser->token.location, "an extern cannot be variadic");
-    const char *what = "a C type (i8..i64, u8..u64, f32, f64, bool, ptr or cstring)";
-    return (MirType){.kind = kinds[parse_choice(parser, what, names, COUNT_OF(names))]};
-}
-
-// "extern" NAME "(" C_TYPE,* ")" (":" C_TYPE)?
-static void parse_extern(Parser *parser, bool is_private) {
-    Location location = parser->token.location;
-    const char *name = parse_name(parser, "a C function's name");
-    if (!mir_is_word(text_of(name)))
-        fail_at(parser->session, location, "'%s' cannot be the name of a C function", name);
-    MirFunction *function = mir_add_function(parser->program, NULL, name, location);
-    function->kind = MIR_FUNCTION_EXTERN;
-    function->is_private = is_private;
-    parser_expect(parser, "(");
-    while (parser_list_continues(parser, function->parameters.count)) {
-        MirParameter parameter = {.reg = MIR_NO_REGISTER, .type = parse_c_type(parser)};
-        VECTOR_PUSH(parser->arena, &function->parameters, parameter);
-    }
-    function->result.kind = MIR_TYPE_NULL;
-    if (parser_accept(parser, ":"))
-        function->result = parse_c_type(parser);
 }
 
 // "func" (NAME ".")? NAME definition
@@ -126,6 +94,9 @@ static void parse_declaration(Parser *parser) {
         break;
     case KEYWORD_PLUGIN:
         parse_plugin(parser);
+        break;
+    case KEYWORD_CONST:
+        parse_constant(parser);
         break;
     case KEYWORD_USE:
         parse_use(parser);

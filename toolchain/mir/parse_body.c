@@ -41,7 +41,7 @@ static MirRegister parse_register(FunctionParser *body) {
     return *reg;
 }
 
-static MirOperand parse_literal(Parser *parser) {
+MirOperand parse_literal(Parser *parser) {
     if (parser->token.kind == TOKEN_NUMBER)
         return parse_number(parser);
     if (parser->token.kind == TOKEN_STRING)

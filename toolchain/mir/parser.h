@@ -1,5 +1,5 @@
 // What the parts of the .mir parser share: parse.c reads declarations, parse_plugin.c interfaces,
-// and parse_body.c instructions. The grammar does not nest, so neither does the parser.
+// and parse_body.c instructions. The grammar's depth is fixed, and so is the parser's.
 #pragma once
 
 #include "mir/build.h"
@@ -42,11 +42,14 @@ const char *parse_name(Parser *parser, const char *what);
 // Which of `count` words the token is. Fails with a suggestion if it is none.
 size_t parse_choice(Parser *parser, const char *what, const char *const *words, size_t count);
 MirOperand parse_number(Parser *parser);
+MirOperand parse_literal(Parser *parser);
 uint32_t parse_count(Parser *parser, const char *what);
 MirType parse_type(Parser *parser);
 // The rest of a `loc` line.
 void parse_origin(Parser *parser);
 
+void parse_extern(Parser *parser, bool is_private);
+void parse_constant(Parser *parser);
 void parse_plugin(Parser *parser);
 // From the `(` of a function's parameters to its `}`.
 void parse_definition(Parser *parser, MirFunction *function);

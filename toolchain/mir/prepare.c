@@ -1,6 +1,7 @@
 #include "mir/prepare.h"
 
 #include "mir/build.h"
+#include "mir/c_calls.h"
 #include "mir/flow.h"
 #include "mir/merges.h"
 
@@ -80,7 +81,8 @@ static MirFunction *make_forwarder(MirProgram *program, const MirInstruction *bi
     call->builtin = bind->builtin;
     size_t count =
         bind->builtin ? bind->builtin->parameter_count : bind->function->parameters.count;
-    for (size_t i = 0; i < count; i++) {
+    // A variadic extern may be given more.
+    for (size_t i = 0; i < count || i < bind->operands.count; i++) {
         MirParameter parameter = {.reg = mir_add_register(program, forwarder, NULL)};
         VECTOR_PUSH(program->session->arena, &forwarder->parameters, parameter);
         mir_add_operand(program, call, mir_register(parameter.reg));
@@ -138,4 +140,5 @@ void mir_prepare(MirProgram *program) {
     for (size_t i = 0; i < function_count; i++)
         if (program->functions.items[i]->kind == MIR_FUNCTION_DEFINED)
             prepare_function(program, program->functions.items[i]);
+    mir_add_proxies(program);
 }

@@ -10,6 +10,7 @@
 //  - type annotations of defined functions are also checked by `typeop as` instructions;
 //  - `new` of a user box is `alloc` and a call of its birth; `new` of an ArrayBox or MapBox is
 //    `alloc`; `new` of a plugin's box is a call of its birth;
+//  - a call of an extern has the proxies that mir/c_calls.h describes;
 //  - `bind` names only defined functions.
 void mir_prepare(MirProgram *program);
 

@@ -1,5 +1,6 @@
 #include "mir/print.h"
 
+#include "mir/externs.h"
 #include "mir/spelling.h"
 #include "support/capture.h"
 
@@ -56,7 +57,7 @@ static void print_box(FILE *stream, const MirBox *box) {
     fputs(box->own_fields.count > 0 ? " }\n" : "}\n", stream);
 }
 
-// The rest of an extern's or a plugin function's line, after its name.
+// The rest of a plugin function's line, after its name.
 static void print_signature(FILE *stream, const MirFunction *function, bool with_names) {
     bool is_birth = mir_is_plugin_birth(function);
     size_t first = function->owner_name && !is_birth ? 1 : 0;
@@ -134,12 +135,24 @@ static void print_origin(FILE *stream, Location origin) {
     fputc('\n', stream);
 }
 
+static void print_extern(FILE *stream, Arena *arena, const MirFunction *function) {
+    fputs(function->is_private ? "private extern " : "extern ", stream);
+    mir_print_name(stream, function->name);
+    fputs(mir_c_signature_text(arena, function), stream);
+    if (function->symbol)
+        fprintf(stream, " as %s", function->symbol);
+    fputc('\n', stream);
+}
+
+static void print_constant(FILE *stream, const MirFunction *constant) {
+    fputs("const ", stream);
+    mir_print_name(stream, constant->name);
+    fputs(" = ", stream);
+    mir_print_operand(stream, constant, mir_constant_value(constant));
+    fputc('\n', stream);
+}
+
 static void print_function(FILE *stream, const MirFunction *function) {
-    if (function->kind == MIR_FUNCTION_EXTERN) {
-        fprintf(stream, "%sextern %s", function->is_private ? "private " : "", function->name);
-        print_signature(stream, function, false);
-        return;
-    }
     mir_print_heading(stream, function);
     fputs(" {\n", stream);
     Location origin = {0};
@@ -179,6 +192,11 @@ void mir_print(FILE *stream, const MirProgram *program) {
         if ((*function)->plugin)
             continue;
         begin_declaration(&printer, (*function)->location.source);
-        print_function(stream, *function);
+        if ((*function)->kind == MIR_FUNCTION_EXTERN)
+            print_extern(stream, printer.arena, *function);
+        else if ((*function)->is_constant)
+            print_constant(stream, *function);
+        else
+            print_function(stream, *function);
     }
 }

@@ -78,7 +78,7 @@ size_t mir_required_arguments(const MirFunction *function) {
 
 bool mir_accepts(const MirFunction *function, size_t argument_count) {
     return argument_count >= mir_required_arguments(function) &&
-           argument_count <= function->parameters.count;
+           (argument_count <= function->parameters.count || function->is_variadic);
 }
 
 static bool is_plain_type(MirType type) {

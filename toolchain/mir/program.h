@@ -48,8 +48,8 @@ typedef enum MirTypeKind {
     MIR_TYPE_MAP,
     MIR_TYPE_WEAK,
     MIR_TYPE_ERROR,
-    MIR_TYPE_BYTES, // In a plugin's interface: a string that need not be text.
-    // The C types of an extern, with MIR_TYPE_BOOL, and MIR_TYPE_NULL for no result.
+    MIR_TYPE_BYTES, // For a plugin or an extern: a string that need not be text.
+    // The C types of an extern, with bool, bytes and func, and MIR_TYPE_NULL for no result.
     MIR_TYPE_I8,
     MIR_TYPE_I16,
     MIR_TYPE_I32,
@@ -69,7 +69,8 @@ typedef struct MirType {
     bool is_optional; // `T?` in a plugin's interface: null fits, and a last one may be left out.
     uint32_t column;  // On its instruction's or function's line, for diagnostics; 0 if unknown.
     const char *name;
-    MirBox *box; // Resolved.
+    MirBox *box;                  // Resolved.
+    const MirFunction *signature; // Of an extern's `func`.
 } MirType;
 
 // An index into the function's `registers`.
@@ -167,6 +168,9 @@ struct MirFunction {
     bool is_private;
     bool is_exported;
     bool is_dispatcher;              // Made up by the compiler: see infer/receivers.c.
+    bool is_constant;                // Declared with `const`: it only returns a literal.
+    bool is_variadic;                // Of an extern.
+    const char *symbol;              // Likewise: its name in C, or NULL if that is `name`.
     bool raises;                     // In a plugin's interface.
     VECTOR(MirParameter) parameters; // A method's receiver is the first, except in a plugin birth.
     MirType result;
@@ -216,8 +220,9 @@ typedef struct MirProgram {
     VECTOR(MirBox *) boxes;
     VECTOR(MirPlugin *) plugins;
     VECTOR(MirImport) imports;
-    Location script;   // Where the top-level statements start, if Nyash made `main` of them.
-    MirFunction *main; // Resolved. NULL in a library.
+    Location script;    // Where the top-level statements start, if Nyash made `main` of them.
+    MirFunction *main;  // Resolved. NULL in a library.
+    bool has_callbacks; // After mir_prepare(): any extern may call a closure.
 } MirProgram;
 
 // Where run-time errors, debuggers and --explain say that an instruction is.

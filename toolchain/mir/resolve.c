@@ -1,5 +1,6 @@
 #include "mir/resolve.h"
 
+#include "mir/externs.h"
 #include "mir/names.h"
 
 #include <string.h>
@@ -31,36 +32,18 @@ static void enter(Resolver *resolver, const MirFunction *function) {
     resolver->file = function->location.source;
 }
 
-static bool is_same_extern(const MirFunction *left, const MirFunction *right) {
-    if (left->kind != MIR_FUNCTION_EXTERN || right->kind != MIR_FUNCTION_EXTERN ||
-        left->is_private != right->is_private || left->result.kind != right->result.kind ||
-        left->parameters.count != right->parameters.count)
-        return false;
-    for (size_t i = 0; i < left->parameters.count; i++)
-        if (left->parameters.items[i].type.kind != right->parameters.items[i].type.kind)
-            return false;
-    return true;
-}
-
-// Compiled code would reach the runtime's own function, with the wrong arguments.
-static void check_extern_name(Session *session, const MirFunction *function) {
-    if (strncmp(function->name, "mir14_", strlen("mir14_")) == 0)
-        fail_at(session, function->location,
-                "the C names that start with 'mir14_' are the runtime's");
-}
-
-// As in C, several files may declare one extern. The program keeps the first.
+// As in C, several files may declare one extern or constant. The program keeps the first.
 static void declare_functions(Resolver *resolver) {
     MirProgram *program = resolver->program;
     uint32_t count = 0;
     VECTOR_EACH (each, &program->functions) {
         MirFunction *function = *each;
         if (function->kind == MIR_FUNCTION_EXTERN)
-            check_extern_name(program->session, function);
+            mir_check_extern(program->session, function);
         if (!function->owner_name) {
             const MirFunction *earlier =
                 namespace_find(&resolver->functions, function->name, function->location.source);
-            if (earlier && is_same_extern(earlier, function))
+            if (earlier && mir_repeats(earlier, function))
                 continue;
             namespace_declare(&resolver->functions,
                               (Declaration){function->name, function, function->location,
@@ -174,8 +157,9 @@ static Location name_location(const MirInstruction *call) {
 // Says whether a candidate that takes from `least` to `most` arguments is the best so far. Among
 // those that fit, the first wins, except that `bind` prefers fewer parameters.
 static bool weigh(Arena *arena, Overloads *overloads, size_t least, size_t most) {
-    const char *range = least == most ? string_format(arena, "%zu", most)
-                                      : string_format(arena, "%zu to %zu", least, most);
+    const char *range = least == most      ? string_format(arena, "%zu", most)
+                        : most == SIZE_MAX ? string_format(arena, "%zu or more", least)
+                                           : string_format(arena, "%zu to %zu", least, most);
     overloads->counts =
         overloads->counts ? string_format(arena, "%s or %s", overloads->counts, range) : range;
     bool is_bind = overloads->call->form == MIR_CALL_BIND;
@@ -191,7 +175,7 @@ static bool weigh(Arena *arena, Overloads *overloads, size_t least, size_t most)
 static void weigh_function(Arena *arena, Overloads *overloads, MirFunction *function,
                            size_t implicit) {
     if (weigh(arena, overloads, mir_required_arguments(function) - implicit,
-              function->parameters.count - implicit))
+              function->is_variadic ? SIZE_MAX : function->parameters.count - implicit))
         overloads->function = function;
 }
 

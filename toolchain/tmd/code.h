@@ -79,7 +79,8 @@ typedef struct Code {
     Moves moves;
     Moves result_moves;
     const LirSymbol *callee; // NULL for an indirect call.
-    RegisterSet saved;       // After allocation: volatile registers that outlive the call.
+    bool is_variadic;
+    RegisterSet saved; // After allocation: volatile registers that outlive the call.
 } Code;
 
 typedef enum BlockExit {

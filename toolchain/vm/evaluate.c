@@ -79,7 +79,7 @@ static Value evaluate_call(const Vm *vm, const Site *site, const Value *operands
     if (call->builtin)
         return vm_call_builtin(vm->runtime, call->builtin, operands);
     if (call->function->kind == MIR_FUNCTION_EXTERN)
-        return vm_call_extern(vm->runtime, site->c_function, operands);
+        return vm_call_extern(vm->runtime, site, operands);
     return mir14_call_plugin(vm->runtime, call->function->plugin_number, operands,
                              call->operands.count);
 }

@@ -211,7 +211,7 @@ Value vm_call_builtin(Runtime *runtime, const Builtin *builtin, const Value *ope
 
 // Fails if no library has the function.
 Extern *vm_link_extern(Vm *vm, const MirFunction *function);
-Value vm_call_extern(Runtime *runtime, Extern *c_function, const Value *arguments);
+Value vm_call_extern(Runtime *runtime, const Site *site, const Value *operands);
 
 // interpret.c
 

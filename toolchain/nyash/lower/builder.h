@@ -239,6 +239,9 @@ void ny_lower_loop(FunctionBuilder *builder, const Node *node);
 // The box that a receiver is known to be exactly, or NULL.
 Box *ny_known_box(FunctionBuilder *builder, const Node *receiver, const char *member);
 MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, const char *member);
+// What a function's name is worth without parentheses: a closure, or the value of a constant.
+MirOperand ny_function_value(FunctionBuilder *builder, Location at, const Function *function,
+                             MirRegister into);
 MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegister into);
 MirOperand ny_read_field(FunctionBuilder *builder, const Node *field, MirOperand receiver,
                          MirRegister into);

@@ -15,6 +15,9 @@ static void check_arguments(FunctionBuilder *builder, Location at, const Functio
     if (ny_accepts_arguments(function, given))
         return;
     const MirFunction *mir = function->mir;
+    if (mir->is_variadic)
+        fail_at(builder->session, at, "'%s' takes %zu or more arguments, not %zu", function->name,
+                mir->parameters.count, given);
     bool has_receiver = function->box && !mir_is_plugin_birth(mir);
     size_t expected =
         function->body ? function->parameters.count : mir->parameters.count - has_receiver;

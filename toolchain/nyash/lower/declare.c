@@ -1,4 +1,5 @@
 // A place and a name in the MIR program for each Nyash declaration.
+#include "mir/externs.h"
 #include "nyash/lower/builder.h"
 
 static const char *claim_name(Nyash *nyash, Table *taken, const char *name, const File *file) {
@@ -53,6 +54,9 @@ static void name_boxes(Nyash *nyash, Files files) {
 
 static void add_functions(Nyash *nyash, Files files) {
     Table taken = {0};
+    VECTOR_EACH (file, &files)
+        VECTOR_EACH (function, &(*file)->externs)
+            VECTOR_PUSH(nyash->session->arena, &nyash->program->functions, *function);
     VECTOR_EACH (function, &nyash->program->functions)
         if (!(*function)->is_private && !(*function)->owner_name)
             set_add(nyash, &taken, (*function)->name);
@@ -121,7 +125,9 @@ void ny_protect_builtins(const ProgramBuilder *program) {
         MirFunction *function = *each;
         if (!set_has(&program->builtins_used, function->name) || function->is_private)
             continue;
-        if (function->is_exported || function->kind != MIR_FUNCTION_DEFINED)
+        if (function->kind == MIR_FUNCTION_EXTERN)
+            function->symbol = mir_symbol_of(function);
+        if (function->is_exported)
             fail_at(nyash->session, function->location,
                     "'%s' would replace a built-in function that Nyash code needs", function->name);
         ny_rename_function(nyash, function);

@@ -171,8 +171,7 @@ static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegi
                             OPERANDS(mir_static(globals->mir->name)));
     const Function *function = ny_find_function(nyash, node->name, at);
     if (function)
-        return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name,
-                            (MirOperands){0});
+        return ny_function_value(builder, at, function, into);
     if (!ny_find_box(nyash, node->name, "", at))
         ny_fail_unknown_name(builder->nyash, builder->box, node, "");
     return ny_lower_receiver(builder, node, "");

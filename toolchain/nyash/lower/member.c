@@ -1,4 +1,5 @@
 // Fields and assignment.
+#include "mir/externs.h"
 #include "nyash/lower/builder.h"
 
 Box *ny_known_box(FunctionBuilder *builder, const Node *receiver, const char *member) {
@@ -56,6 +57,13 @@ MirOperand ny_read_field(FunctionBuilder *builder, const Node *field, MirOperand
     return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, field->name, OPERANDS(receiver));
 }
 
+MirOperand ny_function_value(FunctionBuilder *builder, Location at, const Function *function,
+                             MirRegister into) {
+    if (function->mir->is_constant)
+        return mir_constant_value(function->mir);
+    return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name, (MirOperands){0});
+}
+
 // Without parentheses, a variant is its value and a function or method is a closure.
 MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Location at = node->location;
@@ -65,8 +73,7 @@ MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegiste
     const char *path = ny_dotted_name(builder->nyash, node);
     const Function *function = path ? ny_find_function(builder->nyash, path, at) : NULL;
     if (function)
-        return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name,
-                            (MirOperands){0});
+        return ny_function_value(builder, at, function, into);
     const Box *box = ny_known_box(builder, receiver, node->name);
     if (box && box->kind == BOX_ENUM && receiver->kind != NODE_ME) {
         const Box *variant = ny_require_variant(builder->nyash, box, node);

@@ -1,6 +1,7 @@
 // Which functions are lowered: all those of the files given to the tool, and of an imported file's
 // only the ones that the program might reach. So a program carries no more of a library than it
 // might use, and needs only those of the library's own dependencies.
+#include "mir/externs.h"
 #include "nyash/lower/builder.h"
 #include "nyash/lower/lower.h"
 
@@ -151,11 +152,13 @@ static void offer_functions(Demand *demand, const File *file, Functions function
     }
 }
 
-// Every static box is born, and a box's text is asked for without a call that says so.
+// Every static box is born, and a box's text or address is asked for without a call that says so.
 static void offer_declarations(Demand *demand) {
     Nyash *nyash = demand->nyash;
     note_send(demand, "toString");
     note_send(demand, "str");
+    note_send(demand, MIR_ADDRESS_METHOD);
+    note_send(demand, MIR_FUNCTION_METHOD);
     VECTOR_EACH (file, &nyash->files) {
         VECTOR_EACH (box, &(*file)->boxes)
             offer_functions(demand, *file, (*box)->methods);
@@ -199,7 +202,7 @@ static void drop_unlowered(Nyash *nyash) {
     MirProgram *program = nyash->program;
     size_t kept = 0;
     VECTOR_EACH (function, &program->functions)
-        if ((*function)->blocks.count > 0 ||
+        if ((*function)->blocks.count > 0 || (*function)->kind == MIR_FUNCTION_EXTERN ||
             !ny_file_of(nyash, (*function)->location.source)->is_nyash)
             program->functions.items[kept++] = *function;
     program->functions.count = kept;
@@ -228,7 +231,7 @@ static bool lifetimes_matter(const Nyash *nyash) {
     for (size_t i = 0; i < builtin_count; i++)
         if (reveals_lifetimes(&builtins[i]) && set_has(&nyash->mentions, builtins[i].name))
             return true;
-    return nyash->program->plugins.count > 0;
+    return nyash->program->plugins.count > 0 || set_has(&nyash->methods.known, MIR_ADDRESS_METHOD);
 }
 
 void nyash_lower(Nyash *nyash) {

@@ -119,6 +119,8 @@ static Table declared_names(Nyash *nyash) {
     VECTOR_EACH (file, &nyash->files) {
         VECTOR_EACH (box, &(*file)->boxes)
             set_add(nyash, &names, (*box)->name);
+        VECTOR_EACH (function, &(*file)->externs)
+            set_add(nyash, &names, string_format(nyash->session->arena, "%s()", (*function)->name));
         VECTOR_EACH (function, &(*file)->functions)
             set_add(nyash, &names, string_format(nyash->session->arena, "%s()", (*function)->name));
     }

@@ -1,4 +1,5 @@
 // Joins the files into one program: their declarations, and what each box inherits.
+#include "mir/externs.h"
 #include "mir/resolve.h"
 #include "nyash/resolve/names.h"
 
@@ -57,6 +58,9 @@ static void adopt_function(Linker *linker, MirFunction *mir) {
                 mir;
         return;
     }
+    const Function *earlier = ny_find_foremost_function(nyash, mir->name);
+    if (earlier && earlier->mir && mir_repeats(earlier->mir, mir))
+        return;
     Function *function = ARENA_NEW(linker->session->arena, Function);
     *function = (Function){.name = mir->name, .location = mir->location, .mir = mir};
     ny_declare(nyash, &nyash->functions, mir->name, mir->location, function);
@@ -220,6 +224,9 @@ void ny_link_program(Nyash *nyash) {
             declare_box(&linker, *box);
     VECTOR_EACH (function, &nyash->program->functions)
         adopt_function(&linker, *function);
+    VECTOR_EACH (file, &nyash->files)
+        VECTOR_EACH (function, &(*file)->externs)
+            adopt_function(&linker, *function);
     Files files = ny_files_by_precedence(nyash);
     VECTOR_EACH (file, &files)
         declare_functions(&linker, *file);

@@ -4,6 +4,7 @@ mir14_add_stage(nyash_syntax
     lexer.c
     parse_declaration.c
     parse_expression.c
+    parse_extern.c
     parse_match.c
     parse_statement.c
     parser.c

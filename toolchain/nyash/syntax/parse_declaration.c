@@ -345,6 +345,8 @@ static void parse_declaration(Parser *parser) {
         parse_function(parser, true);
     else if (ny_accept_modifier(parser, "global") || accept_pair(parser, "static", "const"))
         parse_global(parser);
+    else if (token_is(ny_peek(parser, 2), "(") && ny_accept_modifier(parser, "extern"))
+        ny_parse_extern(parser);
     else if (!skip_attribute(parser))
         VECTOR_PUSH(parser->session->arena, &parser->file->statements, ny_parse_statement(parser));
 }

@@ -56,6 +56,11 @@ Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *));
 // An import is for its whole file, wherever it stands.
 void ny_parse_import(Parser *parser);
 
+// parse_extern.c
+
+// What follows the word `extern`.
+void ny_parse_extern(Parser *parser);
+
 // parse_expression.c
 
 Node *ny_parse_expression(Parser *parser);

@@ -177,6 +177,7 @@ struct File {
     VECTOR(Import) imports;
     Boxes boxes;
     Functions functions;
+    VECTOR(MirFunction *) externs; // Lowering adds them to the program.
     Nodes statements;
     bool is_nyash;
     bool is_standard;    // Resolved: part of std/.

@@ -151,7 +151,9 @@ void check_machine_steps(const MachineReader *reader) {
     const Machine *machine = reader->machine;
     for (Step step = 0; step < STEP_COUNT; step++) {
         const Rules *variants = &machine->steps[step];
-        if (variants->count == 0 && step == STEP_FAR_JUMP && machine->frame.reach == 0)
+        bool is_optional =
+            step == STEP_CALL_VARIADIC || (step == STEP_FAR_JUMP && machine->frame.reach == 0);
+        if (variants->count == 0 && is_optional)
             continue;
         if (variants->count == 0)
             fail_at(reader->session, machine->location, "step '%s' is missing",

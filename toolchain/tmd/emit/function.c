@@ -138,7 +138,8 @@ static void write_call(Emitter *emitter, const Code *call) {
     move_to_line(emitter, call->location, true);
     save_registers(emitter, call->saved, emitter->words);
     write_parallel_moves(&emitter->mover, &call->moves);
-    write_step(emitter->writer, call->callee ? STEP_CALL : STEP_CALL_INDIRECT,
+    Step direct = call->is_variadic ? STEP_CALL_VARIADIC : STEP_CALL;
+    write_step(emitter->writer, call->callee ? direct : STEP_CALL_INDIRECT,
                (StepArguments){{indirect}, .symbol = call->callee});
     write_parallel_moves(&emitter->mover, &call->result_moves);
     restore_registers(emitter, call->saved, emitter->words);

@@ -68,8 +68,13 @@ void select_parameters(Selector *selector, const LirBlock *entry) {
 void select_call(Selector *selector, const LirInstruction *call) {
     const Machine *machine = selector->function->machine;
     const LirSignature *signature = lir_call_signature(call);
-    Code code = {.kind = CODE_CALL, .callee = call->symbol};
-    code.moves = pass(selector, (Passages){.machine = machine}, &signature->parameters,
+    Code code = {
+        .kind = CODE_CALL, .callee = call->symbol, .is_variadic = signature->fixed_count > 0};
+    if (code.is_variadic && machine->steps[STEP_CALL_VARIADIC].count == 0)
+        fail_at(selector->function->session, machine->location,
+                "step 'call.variadic' is missing, and the program calls '%s'", call->symbol->name);
+    Passages arguments = {.machine = machine, .fixed_count = signature->fixed_count};
+    code.moves = pass(selector, arguments, &signature->parameters,
                       call->symbol ? call->operands.items : call->operands.items + 1);
     if (!call->symbol) {
         Place to = {PLACE_REGISTER, machine->convention.indirect.items[0]};

@@ -6,7 +6,8 @@ Passage next_passage(Passages *passages, LirType type) {
     const RegisterList *lists = passages->are_results ? convention->results : convention->arguments;
     Passing passing = passages->are_results ? PASSING_BY_CLASS : convention->passing;
     size_t *taken = passages->registers_taken;
-    Bank bank = bank_of(type);
+    bool is_extra = passages->fixed_count > 0 && passages->count >= passages->fixed_count;
+    Bank bank = is_extra && passing != PASSING_BY_CLASS ? BANK_I64 : bank_of(type);
     if (passing == PASSING_BY_CLASS_THEN_I64 && taken[bank] >= lists[bank].count &&
         taken[BANK_I64] < lists[BANK_I64].count)
         bank = BANK_I64;
@@ -27,7 +28,7 @@ Passage next_passage(Passages *passages, LirType type) {
 }
 
 uint32_t stack_words_of(const Machine *machine, const LirSignature *signature) {
-    Passages arguments = {.machine = machine};
+    Passages arguments = {.machine = machine, .fixed_count = signature->fixed_count};
     Passages results = {.machine = machine, .are_results = true};
     VECTOR_EACH (type, &signature->parameters)
         next_passage(&arguments, *type);

@@ -8,11 +8,12 @@ typedef struct Passage {
     Bank bank;   // An f64 may travel as an i64.
 } Passage;
 
-// Assigns the arguments, or the results, of one call in turn. Start with the first three members.
+// Assigns the arguments, or the results, of one call in turn. Start with the first four members.
 typedef struct Passages {
     const Machine *machine;
     bool are_results;
     bool in_callee;
+    size_t fixed_count; // Of a variadic call, as in its signature.
     size_t count;
     size_t registers_taken[BANK_COUNT];
     uint32_t stack_words;
