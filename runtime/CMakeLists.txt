@@ -4,6 +4,7 @@ add_library(mir14_runtime STATIC
   memory/destroy.c
   memory/foreign.c
   memory/heap.c
+  memory/large_cells.c
   memory/sweep.c
   io/streams.c
   values/array.c

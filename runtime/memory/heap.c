@@ -10,13 +10,6 @@ enum {
     LARGEST_PAGE = 32 << 10,
 };
 
-static void *require_memory(Runtime *runtime, void *memory) {
-    if (!memory) {
-        mir14_leave(runtime, ENDING_MEMORY);
-    }
-    return memory;
-}
-
 static Page *page_new(Runtime *runtime, uint64_t size) {
     Page *newest = runtime->heap.pages[size / 8];
     uint64_t bytes = newest ? 2 * size * newest->cell_count : SMALLEST_PAGE;
@@ -66,39 +59,6 @@ static inline Object *cell_new(Runtime *runtime, uint64_t size) {
 Object *mir14_allocate(Runtime *runtime, uint64_t size) {
     heap_check_budget(runtime);
     return cell_new(runtime, size);
-}
-
-static LargeCell *large_cell_of(Object *object) {
-    return (LargeCell *)((uint64_t *)object - offsetof(LargeCell, object) / 8);
-}
-
-Object *mir14_large_resize(Runtime *runtime, Object *object, uint64_t size) {
-    Heap *heap = &runtime->heap;
-    LargeCell *cell = object ? large_cell_of(object) : NULL;
-    if (size > largest_allocation) {
-        mir14_leave(runtime, ENDING_MEMORY);
-    }
-    cell = require_memory(runtime, realloc(cell, sizeof *cell + size));
-    if (!object) {
-        *cell = (LargeCell){.next = heap->large_cells, .link = &heap->large_cells};
-    }
-    *cell->link = cell;
-    if (cell->next) {
-        cell->next->link = &cell->next;
-    }
-    heap->budget -= (int64_t)size - (int64_t)cell->size;
-    cell->size = size;
-    return cell->object;
-}
-
-void mir14_large_free(Runtime *runtime, Object *object) {
-    LargeCell *cell = large_cell_of(object);
-    *cell->link = cell->next;
-    if (cell->next) {
-        cell->next->link = cell->link;
-    }
-    runtime->heap.budget += (int64_t)cell->size;
-    free(cell);
 }
 
 // A block's header holds the size of its cell in place of a count.
@@ -163,9 +123,5 @@ void mir14_heap_free(Runtime *runtime) {
         heap->spare_pages[list] = NULL;
         runtime->free_cells[list] = NULL;
     }
-    while (heap->large_cells) {
-        LargeCell *cell = heap->large_cells;
-        heap->large_cells = cell->next;
-        free(cell);
-    }
+    mir14_large_free_all(heap);
 }

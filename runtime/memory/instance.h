@@ -24,13 +24,16 @@ typedef enum Ending {
 
 enum {
     // Lists by cell size are indexed by size / 8.
-    CELL_SIZE_COUNT = LARGEST_CELL / 8 + 1
+    CELL_SIZE_COUNT = LARGEST_CELL / 8 + 1,
+    RECYCLING_LIST_COUNT = 16, // For large cells of up to 8 KB.
 };
 
 typedef struct Heap {
     Page *pages[CELL_SIZE_COUNT];       // Newest first.
     Page *spare_pages[CELL_SIZE_COUNT]; // Pages whose free cells are not on the free list.
     LargeCell *large_cells;
+    LargeCell *recycled_cells[RECYCLING_LIST_COUNT]; // Freed, and kept for reuse.
+    uint64_t recycled_bytes;
     int64_t budget;  // The bytes by which the heap may still grow before it is collected.
     uint64_t pauses; // No collection starts while this is above zero.
     bool is_collecting;

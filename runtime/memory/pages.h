@@ -16,8 +16,19 @@ struct LargeCell {
     LargeCell *next;
     LargeCell **link; // The pointer to this cell, in the one before or in the Heap.
     uint64_t size;
+    uint64_t was_resized;
     Object object[];
 };
+
+static inline void *require_memory(Runtime *runtime, void *memory) {
+    if (!memory) {
+        mir14_leave(runtime, ENDING_MEMORY);
+    }
+    return memory;
+}
+
+// Gives every large cell back to malloc(), whether it is in use or not.
+void mir14_large_free_all(Heap *heap);
 
 static inline Cell *page_cell(Page *page, uint64_t size, uint64_t index) {
     return (Cell *)(page->cells + index * (size / 8));

@@ -72,6 +72,35 @@ static void test_large_garbage_counts_as_growth(Runtime *runtime) {
     }
 }
 
+static void test_freed_blocks_are_reused_within_a_limit(Runtime *runtime) {
+    enum {
+        COUNT = 2000
+    };
+    char *blocks[COUNT] = {0};
+    size_t sizes[COUNT] = {0};
+    for (int round = 0; round < 20 * COUNT; round++) {
+        size_t index = random_below(COUNT);
+        size_t size = 1 + random_below(round % 8 ? 2000 : 40000);
+        size_t kept = size < sizes[index] ? size : sizes[index];
+        blocks[index] = mir14_block_resize(runtime, blocks[index], size);
+        CHECK(kept == 0 ||
+              (blocks[index][0] == (char)index && blocks[index][kept - 1] == (char)index));
+        memset(blocks[index], (int)index, size);
+        sizes[index] = size;
+    }
+    for (size_t index = 0; index < COUNT; index++) {
+        mir14_block_free(runtime, blocks[index]);
+        CHECK(runtime->heap.recycled_bytes <= 512 << 10);
+    }
+    CHECK(!runtime->heap.large_cells);
+    mir14_block_free(runtime, mir14_block_resize(runtime, NULL, 3000));
+    uint64_t recycled = runtime->heap.recycled_bytes;
+    mir14_block_resize(runtime, NULL, 1 << 20);
+    CHECK(runtime->heap.recycled_bytes == recycled);
+    mir14_block_resize(runtime, NULL, 3000);
+    CHECK(HEAP_IS_CHECKED ? recycled == 0 : runtime->heap.recycled_bytes < recycled);
+}
+
 static void test_cycle_through_every_kind(Runtime *runtime) {
     Array *array = mir14_array_new(runtime, STORAGE_REFERENCE);
     Map *map = mir14_map_new(runtime);
@@ -173,6 +202,7 @@ int main(void) {
     run_test(test_endless_cycles_with_scattered_survivors);
     run_test(test_collection_is_linear_in_a_live_heap);
     run_test(test_large_garbage_counts_as_growth);
+    run_test(test_freed_blocks_are_reused_within_a_limit);
     run_test(test_cycle_through_every_kind);
     run_test(test_garbage_that_is_more_than_a_cell);
     run_test(test_collect_repeats);
