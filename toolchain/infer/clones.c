@@ -124,13 +124,16 @@ Clone *clones_call(Inference *inference, const SsaFunction *function,
                    const Type *const *arguments) {
     size_t count = function->mir->parameters.count;
     uint8_t *outline = ARENA_ARRAY(inference->arena, uint8_t, count);
-    uint64_t *exact = ARENA_ARRAY(inference->arena, uint64_t, count);
+    uint64_t *exact = ARENA_ARRAY(inference->arena, uint64_t, count + 1);
     for (size_t i = 0; i < count; i++) {
         outline[i] = outline_of(arguments[i]);
         exact[i] = shape_key(arguments[i]) << KIND_COUNT | outline[i];
     }
     Family *family = family_of(inference, function);
-    Text key = {(const char *)exact, count * sizeof *exact};
+    Site caller = inference->current;
+    if (caller.node && is_split_factory(inference->splits, function))
+        exact[count] = (uint64_t)(caller.clone->index + 1) << 32 | caller.node->index;
+    Text key = {(const char *)exact, (count + 1) * sizeof *exact};
     Clone *clone = table_get(&family->by_types, key);
     if (!clone) {
         clone = choose_clone(inference, family, function, (Text){(const char *)outline, count});

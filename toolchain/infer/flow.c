@@ -154,7 +154,7 @@ Shape *flow_made_box(Inference *inference, const MirBox *box) {
     Fact *fact = growing_fact(inference->current.clone, inference->current.node);
     if (fact->made)
         return fact->made;
-    if (inference->is_split[box->index] &&
+    if (inference->splits.boxes[box->index] &&
         inference->split_counts[box->index]++ < MOST_SHAPES_OF_BOX)
         flow_made_shape(inference, SHAPE_USER, box->fields.count)->box = box;
     else

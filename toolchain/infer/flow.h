@@ -3,6 +3,7 @@
 #pragma once
 
 #include "infer/infer.h"
+#include "infer/splitting.h"
 #include "ssa/births.h"
 
 // A node in one clone.
@@ -45,7 +46,7 @@ typedef struct Inference {
     TypeTable *types;
 
     Functions *functions;
-    const bool *is_split;   // By box: whether it gets a shape for each place that makes it.
+    Splits splits;
     uint32_t *split_counts; // By box: how many shapes it has.
     Types *same_box;        // By box: room for receivers_sort().
     size_t visit_count;

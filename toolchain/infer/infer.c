@@ -2,7 +2,6 @@
 
 #include "infer/flow.h"
 #include "infer/merge.h"
-#include "infer/splitting.h"
 
 // A run with split boxes is abandoned once it has done this much more work than one without.
 enum {
@@ -12,7 +11,7 @@ enum {
 
 // Gives NULL if it takes too many visits.
 static Inference *run(const MirProgram *program, InferOptions options, Functions *functions,
-                      const bool *is_split, size_t most_visits) {
+                      Splits splits, size_t most_visits) {
     Arena *arena = program->session->arena;
     TypeTable *types = ARENA_NEW(arena, TypeTable);
     types->arena = arena;
@@ -20,7 +19,7 @@ static Inference *run(const MirProgram *program, InferOptions options, Functions
     *typed = (TypedProgram){.arena = arena, .program = program, .types = types};
     Inference *inference = ARENA_NEW(arena, Inference);
     *inference =
-        (Inference){arena, options, typed, types, .functions = functions, .is_split = is_split};
+        (Inference){arena, options, typed, types, .functions = functions, .splits = splits};
     return solve_types(inference, most_visits) ? inference : NULL;
 }
 
@@ -32,15 +31,15 @@ static Inference *split_boxes(Inference *unsplit) {
     Splits tried = splits_worth_trying(unsplit->typed);
     if (tried.count == 0)
         return unsplit;
-    Inference *split = run(program, unsplit->options, unsplit->functions, tried.boxes, most_visits);
+    Inference *split = run(program, unsplit->options, unsplit->functions, tried, most_visits);
     if (!split)
         return unsplit;
-    Splits kept = splits_worth_keeping(split->typed);
+    Splits kept = splits_worth_keeping(split->typed, tried);
     if (kept.count == 0)
         return unsplit;
-    Inference *last = kept.count < tried.count ? run(program, unsplit->options, unsplit->functions,
-                                                     kept.boxes, most_visits)
-                                               : NULL;
+    Inference *last = kept.count < tried.count
+                          ? run(program, unsplit->options, unsplit->functions, kept, most_visits)
+                          : NULL;
     return last ? last : split;
 }
 
@@ -48,8 +47,7 @@ const TypedProgram *infer_types(const MirProgram *program, InferOptions options)
     Arena *arena = program->session->arena;
     Functions functions = {{arena, options.is_debugged, {0}},
                            ARENA_ARRAY(arena, SsaFunction *, program->functions.count)};
-    const bool *no_splits = ARENA_ARRAY(arena, bool, program->boxes.count);
-    Inference *inference = run(program, options, &functions, no_splits, SIZE_MAX);
+    Inference *inference = run(program, options, &functions, no_splits(program), SIZE_MAX);
     if (!options.specialises)
         return inference->typed;
     TypedProgram *typed = split_boxes(inference)->typed;

@@ -26,7 +26,7 @@ static const Shape *first_shape(const Type *type) {
 // Where the shapes of a split box are gathered, or NULL if the case is no such shape.
 static Types *gathered(const Inference *inference, const Type *receiver) {
     const MirBox *box = first_shape(receiver) ? first_shape(receiver)->box : NULL;
-    return box && inference->is_split[box->index] ? &inference->same_box[box->index] : NULL;
+    return box && inference->splits.boxes[box->index] ? &inference->same_box[box->index] : NULL;
 }
 
 // All the shapes of one declared box are one case.

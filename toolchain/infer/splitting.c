@@ -9,21 +9,54 @@ enum {
     DIGEST_DEPTH = 5
 };
 
-static Splits no_splits(const TypedProgram *typed) {
-    return (Splits){ARENA_ARRAY(typed->arena, bool, typed->program->boxes.count), 0};
+enum {
+    LARGEST_FACTORY = 150 // In nodes.
+};
+
+Splits no_splits(const MirProgram *program) {
+    Arena *arena = program->session->arena;
+    return (Splits){ARENA_ARRAY(arena, bool, program->boxes.count),
+                    ARENA_ARRAY(arena, bool, program->functions.count), 0};
 }
 
 static bool can_be_split(const Shape *shape) {
     return shape->kind == SHAPE_USER && !shape_is_static(shape);
 }
 
-static void add_split(Splits *splits, const MirBox *box) {
-    splits->count += !splits->boxes[box->index];
-    splits->boxes[box->index] = true;
+static void add_split(Splits *splits, bool *is_split) {
+    splits->count += !*is_split;
+    *is_split = true;
 }
 
 static bool is_mixed(const Type *type) {
     return count_tags(type->kinds & ~KIND_NULL) > 1 || type->shapes.count > 1;
+}
+
+static bool is_fresh(const Splits *splits, const Clone *clone, const SsaNode *value) {
+    const CallTarget *target = only_target(clone, value);
+    if (target && target->kind == TARGET_CLONE)
+        return is_split_factory(*splits, target->clone->function);
+    return fact_of(clone, value)->made && value->opcode != SSA_BIND;
+}
+
+// A factory is a small function that returns a box which it, or another factory, has just made.
+static bool is_factory(const Splits *splits, const Clone *clone) {
+    if (clone->function->nodes.count > LARGEST_FACTORY || clone->function->mir->is_dispatcher)
+        return false;
+    VECTOR_EACH (block, &clone->function->blocks) {
+        const SsaNode *node = ssa_terminator(*block);
+        const SsaNode *value = node->opcode == SSA_RETURN ? node->operands.items[0].node : NULL;
+        if (value && value->block && is_fresh(splits, clone, value))
+            return true;
+    }
+    return false;
+}
+
+static bool has_marked_shape(const Type *type, const bool *is_marked) {
+    VECTOR_EACH (shape, &type->shapes)
+        if (is_marked[(*shape)->index])
+            return true;
+    return false;
 }
 
 Splits splits_worth_trying(const TypedProgram *typed) {
@@ -32,10 +65,16 @@ Splits splits_worth_trying(const TypedProgram *typed) {
     VECTOR_EACH (type, &typed->types->all)
         holds_mix[holding_node(typed, *type)] = is_mixed(*type);
     holding_mark_holders(&graph, holds_mix);
-    Splits splits = no_splits(typed);
+    Splits splits = no_splits(typed->program);
     VECTOR_EACH (shape, &typed->shapes)
         if (can_be_split(*shape) && holds_mix[(*shape)->index])
-            add_split(&splits, (*shape)->box);
+            add_split(&splits, &splits.boxes[(*shape)->box->index]);
+    // Callees were mostly found after their callers.
+    for (size_t i = typed->clones.count; i-- > 0;) {
+        const Clone *clone = typed->clones.items[i];
+        if (is_factory(&splits, clone) && has_marked_shape(clone->result.type, holds_mix))
+            add_split(&splits, &splits.factories[clone->function->mir->index]);
+    }
     return splits;
 }
 
@@ -87,28 +126,39 @@ static Digests deepen(const TypedProgram *typed, Digests inner) {
     return outer;
 }
 
-static void compare_with_first(Splits *splits, Digest *first, const Shape *shape, Digest digest) {
-    Digest *other = &first[shape->box->index];
-    if (*other != 0 && digest != 0 && *other != digest)
-        add_split(splits, shape->box);
-    *other = *other != 0 ? *other : digest;
+// `first` is the digest of the first instance of the same box, or result of the same factory.
+static void split_if_different(Splits *splits, bool *is_split, Digest *first, Digest digest) {
+    if (*first != 0 && digest != 0 && *first != digest)
+        add_split(splits, is_split);
+    *first = *first != 0 ? *first : digest;
 }
 
-Splits splits_worth_keeping(const TypedProgram *typed) {
-    Digests digests = {group_shapes(typed), ARENA_ARRAY(typed->arena, Digest, typed->shapes.count),
-                       NULL};
+static void keep_boxes(Splits *splits, Digest *first, const Digests *digests, const Clone *clone) {
+    VECTOR_EACH (node, &clone->function->nodes) {
+        const Shape *made = fact_of(clone, *node)->made;
+        if (!made || !can_be_split(made))
+            continue;
+        Digest digest = digests->of_groups[partition_leader(digests->groups, made->index)];
+        split_if_different(splits, &splits->boxes[made->box->index], &first[made->box->index],
+                           digest);
+    }
+}
+
+Splits splits_worth_keeping(const TypedProgram *typed, Splits tried) {
+    Arena *arena = typed->arena;
+    Digests digests = {group_shapes(typed), ARENA_ARRAY(arena, Digest, typed->shapes.count), NULL};
     for (size_t depth = 0; depth < DIGEST_DEPTH; depth++)
         digests = deepen(typed, digests);
-    Splits splits = no_splits(typed);
-    Digest *first = ARENA_ARRAY(typed->arena, Digest, typed->program->boxes.count);
+    digests.of_types = ARENA_ARRAY(arena, Digest, typed->types->all.count);
+    Splits splits = no_splits(typed->program);
+    Digest *first_boxes = ARENA_ARRAY(arena, Digest, typed->program->boxes.count);
+    Digest *first_results = ARENA_ARRAY(arena, Digest, typed->program->functions.count);
     VECTOR_EACH (clone, &typed->clones) {
-        VECTOR_EACH (node, &(*clone)->function->nodes) {
-            const Shape *made = fact_of(*clone, *node)->made;
-            if (made && can_be_split(made))
-                compare_with_first(
-                    &splits, first, made,
-                    digests.of_groups[partition_leader(digests.groups, made->index)]);
-        }
+        keep_boxes(&splits, first_boxes, &digests, *clone);
+        uint32_t function = (*clone)->function->mir->index;
+        if (is_split_factory(tried, (*clone)->function))
+            split_if_different(&splits, &splits.factories[function], &first_results[function],
+                               digest_of_type(&digests, (*clone)->result.type));
     }
     return splits;
 }

@@ -39,6 +39,7 @@ typedef struct Lowered {
     LirTerm payload;      // A bool, an f64 or a ptr if the type allows; else an i64.
     const SsaNode *owner; // If not NULL, this is that node's last use, so its count may be moved.
     Claim claim;          // If not 0, it comes with a count, which must be released or handed on.
+    bool is_short;        // If it is a string, that is a short one, which has no count.
 } Lowered;
 
 typedef VECTOR(Lowered) Operands;

@@ -75,7 +75,9 @@ static Lowered call_target_builtin(Body *body, const Builtin *builtin, const Ope
     if (opcode != SSA_FIELD_GET && opcode != SSA_FIELD_SET)
         return lower_builtin(body, builtin, operands);
     Lowered key = string_literal(body, text_of(body->node->mir->name));
-    return call_builtin(body, builtin, (Lowered[]){operands->items[0], key, VECTOR_LAST(operands)});
+    Lowered with_key[] = {operands->items[0], key, VECTOR_LAST(operands)};
+    return lower_builtin(body, builtin,
+                         &(Operands){with_key, operands->count + 1, COUNT_OF(with_key)});
 }
 
 static Lowered lower_target(Body *body, const CallTarget *target, const Operands *operands) {

@@ -24,20 +24,33 @@ static bool may_meet_float(Lowered left, Lowered right) {
            ((left.type->kinds | right.type->kinds) & KIND_FLOAT);
 }
 
+static bool is_mostly_float(Lowered value) {
+    return representation_of(value.type).payload == PAYLOAD_FLOAT;
+}
+
+// Adds the way on which both numbers are of one kind.
+static void compare_alike(Body *body, Merge *merge, LirOpcode opcode, Lowered left, Lowered right,
+                          Kinds kind) {
+    LirLikelihood likelihood = kind == KIND_FLOAT ? LIR_LIKELY : LIR_EITHER;
+    LirBlock *other = lir_if(body->builder, both_are(body, left, right, kind), likelihood);
+    LirTerm first = value_within(body, left, kind).payload;
+    LirTerm second = value_within(body, right, kind).payload;
+    merge_add(body, merge, truth_value(body, emit(body, opcode, first, second)), other);
+}
+
 // Adds the ways for two ints, and for two numbers that can be compared as floats.
 static void compare_numbers(Body *body, Merge *merge, LirOpcode opcode, Lowered left,
                             Lowered right) {
-    LirBlock *other = lir_if(body->builder, both_are(body, left, right, KIND_INT), LIR_EITHER);
-    LirTerm first = value_within(body, left, KIND_INT).payload;
-    LirTerm second = value_within(body, right, KIND_INT).payload;
-    merge_add(body, merge, truth_value(body, emit(body, opcode, first, second)), other);
+    if (is_mostly_float(left) && is_mostly_float(right))
+        compare_alike(body, merge, opcode, left, right, KIND_FLOAT);
+    compare_alike(body, merge, opcode, left, right, KIND_INT);
     if (!may_meet_float(left, right))
         return;
     LirTerm are_exact = is_exact_as_float(body, left);
     are_exact = emit(body, LIR_AND, are_exact, is_exact_as_float(body, right));
-    other = lir_if(body->builder, are_exact, LIR_LIKELY);
-    first = value_to_float(body, left);
-    second = value_to_float(body, right);
+    LirBlock *other = lir_if(body->builder, are_exact, LIR_LIKELY);
+    LirTerm first = value_to_float(body, left);
+    LirTerm second = value_to_float(body, right);
     merge_add(body, merge, truth_value(body, emit(body, opcode, first, second)), other);
 }
 

@@ -8,8 +8,8 @@
 
 // Goes on where the value is the address of an object, as lir_if() does.
 static LirBlock *if_counted(Body *body, Lowered value) {
-    LirTerm is_counted = value_is(body, value, KIND_COUNTED);
-    if (value.type->kinds & KIND_STRING) {
+    LirTerm is_counted = value_is(body, value, value.is_short ? KIND_BOX : KIND_COUNTED);
+    if ((value.type->kinds & KIND_STRING) && !value.is_short) {
         LirTerm short_bit = emit(body, LIR_AND, value_word(body, value), lir_int(1));
         is_counted = emit(body, LIR_AND, is_counted, emit(body, LIR_EQ, short_bit, lir_int(0)));
     }

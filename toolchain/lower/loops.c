@@ -3,6 +3,7 @@
 #include "lower/arrays.h"
 #include "lower/boxes.h"
 #include "lower/nodes.h"
+#include "lower/strings.h"
 
 typedef struct Test {
     Body *body;
@@ -64,7 +65,8 @@ static Lowered evaluate_read(Test *test, const SsaNode *node) {
         return value_as(body, read_field(body, holder.payload, fact->targets.items->field),
                         fact->type);
     if (node->operands.count == 1)
-        return array_length(body, NULL, &holder);
+        return holder.type->kinds == KIND_STRING ? string_length(body, NULL, &holder)
+                                                 : array_length(body, NULL, &holder);
     LirTerm index = evaluate_int(test, node->operands.items[1].node);
     require(test, is_index_of(body, index, holder));
     return load_element(body, holder, index);

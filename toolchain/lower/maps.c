@@ -43,7 +43,9 @@ Lowered map_get(Body *body, const Builtin *builtin, const Lowered *operands) {
     Merge merge = {0};
     LirTerm entry = find_entry(body, operands[0], operands[1]);
     LirBlock *absent = lir_if(body->builder, is_found(body, entry), LIR_LIKELY);
-    merge_add(body, &merge, retain(body, cell_load(body, entry_value(entry), type)), absent);
+    Lowered value = cell_load(body, entry_value(entry), type);
+    merge_add(body, &merge, current_holding(body) == HOLDS_BORROWED ? value : retain(body, value),
+              absent);
     follow_null(body);
     return merge_end(body, &merge, value_null(body));
 }

@@ -63,12 +63,16 @@ Lowered string_literal(Body *body, Text text) {
 }
 
 static LirTerm is_long(Body *body, Lowered string) {
+    if (string.is_short)
+        return lir_bool(false);
     return emit(body, LIR_EQ, emit(body, LIR_AND, value_word(body, string), lir_int(1)),
                 lir_int(0));
 }
 
 static Lowered short_string(Body *body, LirTerm word) {
-    return value_from_words(body, type_of_kinds(body->types, KIND_STRING), word, word);
+    Lowered string = value_from_words(body, type_of_kinds(body->types, KIND_STRING), word, word);
+    string.is_short = true;
+    return string;
 }
 
 static Lowered call_for_string(Body *body, RuntimeCall call) {
@@ -337,7 +341,6 @@ Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands
     LirTerm empty = value_word(body, string_literal(body, text_of("")));
     word = merge_end(body, &words, value_of(body, KIND_INT, empty)).payload;
     Merge merge = {0};
-    merge_add(body, &merge, owned(body, value_from_words(body, operands[0].type, word, word)),
-              longer);
+    merge_add(body, &merge, owned(body, short_string(body, word)), longer);
     return merge_end(body, &merge, call_builtin(body, builtin, operands));
 }

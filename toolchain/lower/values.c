@@ -89,6 +89,7 @@ Lowered value_as(Body *body, Lowered value, const Type *type) {
     Lowered converted = value_from_words(body, type, tag, value_word(body, value));
     converted.owner = value.owner;
     converted.claim = value.claim;
+    converted.is_short = value.is_short;
     return converted;
 }
 
@@ -221,9 +222,11 @@ Lowered merge_end(Body *body, Merge *merge, Lowered last) {
     }
     Types types = {0};
     bool is_owned = false;
+    bool is_short = true;
     VECTOR_EACH (way, merge) {
         VECTOR_PUSH(body->arena, &types, way->value.type);
         is_owned |= way->value.claim != 0;
+        is_short &= way->value.is_short || !(way->value.type->kinds & KIND_STRING);
     }
     const Type *type = type_union_all(body->types, types);
     LirBlock *join = lir_new_block(builder);
@@ -240,5 +243,6 @@ Lowered merge_end(Body *body, Merge *merge, Lowered last) {
     }
     builder->block = join;
     Lowered merged = take_parts(&parts, type);
+    merged.is_short = is_short;
     return is_owned ? owned(body, merged) : merged;
 }

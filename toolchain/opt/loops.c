@@ -70,8 +70,8 @@ static void find_changes(Finder *finder) {
             places_unite(&finder->changes,
                          places_changed_by_callees(finder->inputs->calls, finder->clone, *node));
             if (calls(finder, *node, "mir14_array_set"))
-                places_add_arrays(&finder->changes, only_target(finder->clone, *node)->receiver,
-                                  CONTENT);
+                places_add_elements(&finder->changes, only_target(finder->clone, *node)->receiver,
+                                    CONTENT);
             else
                 places_unite(&finder->changes, places_changed_by(finder->clone, *node));
         }
@@ -81,8 +81,8 @@ static void find_changes(Finder *finder) {
 static bool arrays_keep(const Finder *finder, const SsaNode *access, Aspect aspect) {
     const Type *arrays = only_target(finder->clone, access)->receiver;
     Places places = {0};
-    places_add_arrays(&places, arrays, aspect);
-    places_add_arrays(&places, arrays, LENGTH);
+    places_add_elements(&places, arrays, aspect);
+    places_add_elements(&places, arrays, LENGTH);
     return !type_is_foreign(arrays) && !places_meet(places, finder->changes);
 }
 
@@ -104,7 +104,7 @@ static bool repeats_itself(const Finder *finder, const SsaNode *node) {
     if (calls(finder, node, "mir14_array_get"))
         return arrays_keep(finder, node, CONTENT) &&
                finder->inputs->representations->values[node->index].form != FORM_FIELDS;
-    return is_int_arithmetic(finder, node);
+    return calls(finder, node, "mir14_string_length") || is_int_arithmetic(finder, node);
 }
 
 static bool is_invariant(Finder *finder, const SsaNode *node, int depth) {

@@ -8,7 +8,7 @@ void places_add(Places *places, const Variable *variable, Aspect aspect) {
     places->bits[bit / 64] |= (uint64_t)1 << bit % 64;
 }
 
-void places_add_arrays(Places *places, const Type *arrays, Aspect aspect) {
+void places_add_elements(Places *places, const Type *arrays, Aspect aspect) {
     VECTOR_EACH (shape, &arrays->shapes)
         places_add(places, &(*shape)->slots[SLOT_ELEMENT], aspect);
 }
@@ -25,6 +25,12 @@ bool places_meet(Places left, Places right) {
     return common != 0;
 }
 
+// Whether the target is a method of maps that are hash tables.
+static bool is_on_table(const CallTarget *target) {
+    return target->kind == TARGET_BUILTIN && target->builtin->receiver == BUILTIN_MAP &&
+           target->receiver->shapes.items[0]->kind == SHAPE_MAP;
+}
+
 Places places_changed_by(const Clone *clone, const SsaNode *node) {
     Places places = {0};
     VECTOR_EACH (target, &fact_of(clone, node)->targets) {
@@ -33,12 +39,14 @@ Places places_changed_by(const Clone *clone, const SsaNode *node) {
         const Shape *record = record_changed_by(target);
         for (size_t i = 0; record && i < record->slot_count; i++)
             places_add(&places, &record->slots[i], CONTENT);
+        if (is_on_table(target) && target->builtin->effect == EFFECT_CHANGES)
+            places_add_elements(&places, target->receiver, CONTENT);
         if (target->kind != TARGET_BUILTIN || target->builtin->receiver != BUILTIN_ARRAY)
             continue;
         if (target->builtin->effect != EFFECT_PURE)
-            places_add_arrays(&places, target->receiver, LENGTH);
+            places_add_elements(&places, target->receiver, LENGTH);
         if (target->builtin->effect == EFFECT_CHANGES)
-            places_add_arrays(&places, target->receiver, CONTENT);
+            places_add_elements(&places, target->receiver, CONTENT);
     }
     return places;
 }
@@ -48,8 +56,9 @@ bool places_add_read(Places *places, const CallTarget *target) {
         places_add(places, target->field, CONTENT);
         return true;
     }
-    if (!target_is_builtin(target, "mir14_array_get"))
+    if (!target_is_builtin(target, "mir14_array_get") &&
+        !(is_on_table(target) && builtin_is(target->builtin, "mir14_map_get")))
         return false;
-    places_add_arrays(places, target->receiver, CONTENT);
+    places_add_elements(places, target->receiver, CONTENT);
     return !type_is_foreign(target->receiver);
 }

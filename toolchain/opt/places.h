@@ -1,6 +1,6 @@
-// Sets of places in the heap: fields, and the elements and lengths of arrays. They serve to ask
-// whether some code may write what other code reads. A set is a Bloom filter, so two sets may seem
-// to meet when they do not, but never the reverse.
+// Sets of places in the heap: fields, the elements of arrays and maps, and arrays' lengths. They
+// serve to ask whether some code may write what other code reads. A set is a Bloom filter, so two
+// sets may seem to meet when they do not, but never the reverse.
 #pragma once
 
 #include "infer/typed.h"
@@ -16,7 +16,7 @@ typedef enum Aspect {
 } Aspect;
 
 void places_add(Places *places, const Variable *variable, Aspect aspect);
-void places_add_arrays(Places *places, const Type *arrays, Aspect aspect);
+void places_add_elements(Places *places, const Type *arrays, Aspect aspect);
 // Adds the place whose content a target gives. Gives false if the target does something else, or if
 // code outside the program may write that place.
 bool places_add_read(Places *places, const CallTarget *target);
