@@ -57,6 +57,27 @@ prints "$expected" mirc -O0 --run many.hako
 mirc -O0 -g -c small.hako -o small.o
 equal 1 "$(readelf --debug-dump=info small.o | grep -c DW_TAG_compile_unit)"
 
+# Code that runs once is not optimised in a large module, so there it still divides by a constant.
+divisions() {
+    echo 'function f(k) {'
+    for ((i = 0; i < 1500; i++)); do
+        echo "k = k % 1009 + $i"
+    done
+    echo "return k }  function main(args) { local k = args.length()  $1 { k = f(k) }  print(k) }"
+}
+if [[ $(uname -m) == x86_64 ]]; then
+    divisions 'if k < 9' >once.hako
+    mirc -O2 once.hako -o once
+    prints "$(mirvm once.hako)" ./once
+    mirc -O2 -c once.hako -o once.o
+    holds idiv "$(objdump -d once.o)"
+    divisions 'for i in 0..9' >often.hako
+    mirc -O2 -c often.hako -o often.o
+    lacks idiv "$(objdump -d often.o)"
+else
+    skip_part "the instructions are those of x86-64"
+fi
+
 for machine in aarch64 riscv64 sparc64; do
     if hash "$machine-linux-gnu-gcc" "qemu-$machine"; then
         mirc -O0 --target="$machine-linux-gnu" --static many.hako -o many

@@ -7,6 +7,7 @@ mir14_add_stage(lir
     parse_names.c
     pieces.c
     print.c
+    repeats.c
     scan.c
     spelling.c
     split.c

@@ -143,6 +143,7 @@ enum {
     LIR_READS_ONLY = 1 << 2, // It writes no memory, and returns.
     LIR_INLINE = 1 << 3,
     LIR_NO_INLINE = 1 << 4,
+    LIR_ONCE = 1 << 5, // It is called about once in a run.
 };
 
 struct LirSymbol {

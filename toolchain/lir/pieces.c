@@ -164,8 +164,12 @@ Pieces pieces_choose(Arena *scratch, LirModule *module, LirSymbol *function) {
     Pieces pieces = {.of = ARENA_ARRAY(scratch, uint32_t, function->blocks.count)};
     for (size_t i = 0; i < function->blocks.count; i++)
         pieces.of[i] = NO_PIECE;
-    for (size_t position = 0; position < row.count; pieces.count++)
-        for (size_t cut = find_cut(function, &row, severed, position); position < cut; position++)
+    pieces.repeats = ARENA_ARRAY(scratch, bool, row.count);
+    for (size_t position = 0; position < row.count; pieces.count++) {
+        size_t cut = find_cut(function, &row, severed, position);
+        pieces.repeats[pieces.count] = severed[position] > 0 || severed[cut] > 0;
+        for (; position < cut; position++)
             pieces.of[row.items[position]] = pieces.count;
+    }
     return pieces;
 }

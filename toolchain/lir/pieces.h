@@ -7,7 +7,8 @@
 
 typedef struct Pieces {
     uint32_t count;
-    uint32_t *of; // By block. The entry is in piece 0, and an unreachable block in none.
+    uint32_t *of;  // By block. The entry is in piece 0, and an unreachable block in none.
+    bool *repeats; // By piece: it holds only a part of some loop.
 } Pieces;
 
 bool pieces_are_needed(const LirSymbol *function);

@@ -17,7 +17,7 @@ const char *const lir_display_names[] = {"none", "bool", "int", "float", "tagged
 const char *const lir_linkage_names[] = {"internal", "export", "import", "optional", NULL};
 const char *const lir_kind_names[] = {"func", "constant", "variable", NULL};
 const char *const lir_attribute_names[] = {
-    "noreturn", "cold", "readonly", "inline", "noinline", NULL,
+    "noreturn", "cold", "readonly", "inline", "noinline", "once", NULL,
 };
 
 bool lir_is_name_byte(char byte) {

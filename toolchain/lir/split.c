@@ -2,6 +2,7 @@
 
 #include "lir/build.h"
 #include "lir/pieces.h"
+#include "lir/repeats.h"
 
 // A destination is a piece's number and, in the low half, that of one of its entrances.
 enum {
@@ -36,6 +37,7 @@ typedef struct Splitter {
     Arena *scratch;
     LirRegion region; // The frame's.
     LirSymbol original;
+    bool is_repeated;
     Pieces division;
     Piece *pieces;
     // Of the edges within pieces, from a root that leads to each entrance. Block n is node n + 1.
@@ -288,7 +290,8 @@ static Piece begin_piece(const Splitter *splitter, uint32_t number) {
     LirModule *module = splitter->module;
     const char *name = string_format(module->arena, "%s#piece%u", splitter->original.name, number);
     LirSymbol *function = lir_add_symbol(module, LIR_FUNCTION, LIR_INTERNAL, name);
-    function->attributes = LIR_NO_INLINE;
+    bool repeats = splitter->is_repeated || splitter->division.repeats[number];
+    function->attributes = LIR_NO_INLINE | (repeats ? 0 : LIR_ONCE);
     function->source_name = splitter->original.source_name;
     function->location = splitter->original.location;
     VECTOR_PUSH(module->arena, &function->signature.parameters, LIR_PTR);
@@ -374,7 +377,8 @@ static void write_driver(const Splitter *splitter, LirSymbol *function) {
     write_turn(splitter, &driver, turn);
 }
 
-static void split_function(LirModule *module, LirSymbol *function, LirRegion region) {
+static void split_function(LirModule *module, LirSymbol *function, LirRegion region,
+                           bool is_repeated) {
     Arena scratch = {0};
     Pieces division = pieces_choose(&scratch, module, function);
     Splitter splitter = {
@@ -382,6 +386,7 @@ static void split_function(LirModule *module, LirSymbol *function, LirRegion reg
         .scratch = &scratch,
         .region = region,
         .original = *function,
+        .is_repeated = is_repeated,
         .division = division,
         .pieces = ARENA_ARRAY(&scratch, Piece, division.count),
         .copies = ARENA_ARRAY(&scratch, LirBlock *, function->blocks.count),
@@ -407,9 +412,14 @@ static LirRegion find_unused_region(const LirModule *module) {
 }
 
 void lir_split_large_functions(LirModule *module) {
+    Indices large = {0};
+    VECTOR_EACH (symbol, &module->symbols)
+        if (pieces_are_needed(*symbol))
+            VECTOR_PUSH(module->arena, &large, (*symbol)->index);
+    if (large.count == 0)
+        return;
     LirRegion region = find_unused_region(module);
-    size_t count = module->symbols.count;
-    for (size_t i = 0; i < count; i++)
-        if (pieces_are_needed(module->symbols.items[i]))
-            split_function(module, module->symbols.items[i], region);
+    const bool *is_repeated = lir_find_repeated(module->arena, module);
+    VECTOR_EACH (index, &large)
+        split_function(module, module->symbols.items[*index], region, is_repeated[*index]);
 }

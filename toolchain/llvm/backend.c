@@ -22,7 +22,8 @@ static Unit *unit_new(Session *session, const Build *build, size_t part) {
     const uint32_t any_size_of_offset_table = 2;
     Unit *unit = ARENA_NEW(session->arena, Unit);
     *unit = (Unit){session, build, build->lir, options, .part = &build->division.parts.items[part]};
-    unit->generator = machine_create_generator(session, &build->machine, options->level);
+    unit->level = unit->part->is_quick ? 0 : options->level;
+    unit->generator = machine_create_generator(session, &build->machine, unit->level);
     unit->context = LLVMContextCreate();
     unit->module = LLVMModuleCreateWithNameInContext("mir14", unit->context);
     unit->builder = LLVMCreateBuilderInContext(unit->context);
@@ -88,11 +89,16 @@ Build build_plan(Session *session, const LirModule *module, const LlvmOptions *o
                  LlvmFormat format) {
     Arena *arena = session->arena;
     check_symbol_names(session, module);
+    bool divides = may_divide(options, format);
     Build build = {module, options, machine_find(session, options),
-                   .is_c_function = lir_find_c_functions(arena, module),
-                   .inlining = options->level > 0 ? inlining_plan(arena, module) : NULL};
-    build.division = may_divide(options, format) ? divide_module(arena, module, build.inlining)
-                                                 : keep_module_whole(arena, module);
+                   .is_c_function = lir_find_c_functions(arena, module)};
+    build.is_quick = divides && options->level > 0
+                         ? find_quick_functions(arena, module)
+                         : ARENA_ARRAY(arena, bool, module->symbols.count);
+    if (options->level > 0)
+        build.inlining = inlining_plan(arena, module, build.is_quick);
+    build.division = divides ? divide_module(arena, module, build.inlining, build.is_quick)
+                             : keep_module_whole(arena, module);
     return build;
 }
 

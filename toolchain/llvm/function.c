@@ -56,7 +56,7 @@ static void attach(const Unit *unit, LLVMValueRef instruction, const char *kind,
 
 // To type-based alias analysis, regions are unrelated scalar types beneath one root.
 static void mark_region(Unit *unit, LLVMValueRef access, LirRegion region) {
-    if (region == LIR_ANY_REGION || unit->options->level == 0)
+    if (region == LIR_ANY_REGION || unit->level == 0)
         return;
     LLVMMetadataRef tag = table_get(&unit->regions, TABLE_KEY(region));
     if (!tag) {
@@ -277,7 +277,7 @@ static void build_branch(Translation *translation, const LirBlock *block,
     LLVMBasicBlockRef yes = translation_follow_edge(translation, block, &branch->edges.items[0]);
     LLVMBasicBlockRef no = translation_follow_edge(translation, block, &branch->edges.items[1]);
     LLVMValueRef built = LLVMBuildCondBr(unit->builder, operand(translation, branch, 0), yes, no);
-    if (branch->likelihood == LIR_EITHER || unit->options->level == 0)
+    if (branch->likelihood == LIR_EITHER || unit->level == 0)
         return;
     bool likely = branch->likelihood == LIR_LIKELY;
     attach(unit, built, "prof",

@@ -41,7 +41,8 @@ typedef struct Weight {
 } Weight;
 
 struct Inlining {
-    Weight *weights; // By symbol.
+    Weight *weights; // These two are by symbol.
+    const bool *is_quick;
 };
 
 static Weight *weight_of(const Inlining *inlining, const LirSymbol *function) {
@@ -130,6 +131,8 @@ CallChoice inlining_choose(const Inlining *inlining, const LirSymbol *caller, co
                            const LirSymbol *callee) {
     const Weight *outer = weight_of(inlining, caller);
     const Weight *inner = weight_of(inlining, callee);
+    if (inlining->is_quick[caller->index] || inlining->is_quick[callee->index])
+        return CALL_KEPT;
     if (!lir_is_defined(callee) || (callee->attributes & (LIR_INLINE | LIR_NO_INLINE)))
         return CALL_LEFT_TO_LLVM;
     if (is_too_much(outer, outer->in_loop[block->index], inner))
@@ -191,8 +194,9 @@ static void heat_callees(const Inlining *inlining, const LirSymbol *function) {
                 weight_of(inlining, instruction->symbol)->is_hot = true;
 }
 
-Inlining *inlining_plan(Arena *arena, const LirModule *module) {
+Inlining *inlining_plan(Arena *arena, const LirModule *module, const bool *is_quick) {
     Inlining *inlining = ARENA_NEW(arena, Inlining);
+    inlining->is_quick = is_quick;
     inlining->weights = ARENA_ARRAY(arena, Weight, module->symbols.count);
     Graph calls = lir_call_graph(arena, module);
     Components components = graph_components(&calls);

@@ -13,7 +13,8 @@ typedef enum CallChoice {
     CALL_INLINED,
 } CallChoice;
 
-Inlining *inlining_plan(Arena *arena, const LirModule *module);
+// `is_quick` is by symbol: the functions that will not be optimised, and so inline nothing.
+Inlining *inlining_plan(Arena *arena, const LirModule *module, const bool *is_quick);
 
 CallChoice inlining_choose(const Inlining *inlining, const LirSymbol *caller, const LirBlock *block,
                            const LirSymbol *callee);

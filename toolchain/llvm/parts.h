@@ -12,6 +12,7 @@ typedef VECTOR(const LirSymbol *) Symbols;
 typedef struct Part {
     Symbols own; // Those that it defines. The first part also has all that are imported.
     Symbols lent;
+    bool is_quick; // It is compiled as at -O0.
 } Part;
 
 typedef struct Division {
@@ -19,8 +20,13 @@ typedef struct Division {
     bool *is_shared; // By symbol: some part other than its own refers to it.
 } Division;
 
+// By symbol: the functions of a large module that are not worth optimising, since each of their
+// instructions runs about once.
+bool *find_quick_functions(Arena *arena, const LirModule *module);
+
 // `inlining` is NULL if nothing will be inlined.
-Division divide_module(Arena *arena, const LirModule *module, const Inlining *inlining);
+Division divide_module(Arena *arena, const LirModule *module, const Inlining *inlining,
+                       const bool *is_quick);
 
 // One part, with all the symbols.
 Division keep_module_whole(Arena *arena, const LirModule *module);

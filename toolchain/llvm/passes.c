@@ -34,7 +34,7 @@ static const char *const passes_by_level[] = {
 };
 
 void unit_optimise(Unit *unit) {
-    int level = unit->options->level;
+    int level = unit->level;
     if (level == 0 && !unit->options->sanitize)
         return;
     const char *passes = string_format(unit->session->arena, "%s%s", passes_by_level[level],

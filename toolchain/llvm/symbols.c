@@ -161,7 +161,8 @@ void check_symbol_names(Session *session, const LirModule *module) {
 
 // The quick instruction selector of -O0 reads parameters only by C's convention.
 LLVMCallConv unit_convention(const Unit *unit, const LirSymbol *function) {
-    bool is_c = unit->build->is_c_function[function->index] || unit->options->level == 0;
+    bool is_c = unit->build->is_c_function[function->index] || unit->options->level == 0 ||
+                unit->build->is_quick[function->index];
     return is_c ? LLVMCCallConv : LLVMFastCallConv;
 }
 

@@ -25,8 +25,9 @@ typedef struct Build {
     const LirModule *lir;
     const LlvmOptions *options;
     Machine machine;
-    const bool *is_c_function; // By symbol.
-    const Inlining *inlining;  // NULL at -O0.
+    const bool *is_c_function; // These two are by symbol.
+    const bool *is_quick;
+    const Inlining *inlining; // NULL at -O0.
     Division division;
     void *const *imports; // By symbol, for code that is loaded into this process; else NULL.
 } Build;
@@ -38,6 +39,7 @@ typedef struct Unit {
     const LirModule *lir;
     const LlvmOptions *options;
     const Part *part;
+    int level; // The part's own.
     LLVMTargetMachineRef generator;
     LLVMContextRef context;
     LLVMModuleRef module;

@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_NODES_IN_LINE = 3000
+};
+
 // Goes on where the value is the address of an object, as lir_if() does.
 static LirBlock *if_counted(Body *body, Lowered value) {
     LirTerm is_counted = value_is(body, value, value.is_short ? KIND_BOX : KIND_COUNTED);
@@ -74,10 +78,17 @@ static void call_shared(Body *body, const SharedCount *change, Lowered value) {
     lir_call(body->builder, lir_address(function), &function->signature, arguments);
 }
 
+// In a very long function, what runs once is better small than fast.
+static bool counts_in_line(const Body *body) {
+    bool is_bulk = body->node && body->clone->function->nodes.count > MOST_NODES_IN_LINE &&
+                   !body->node->block->in_loop && !body->plan->calls->runs_in_loop;
+    return is_optimised(body) && !is_bulk;
+}
+
 Lowered retain(Body *body, Lowered value) {
     if (!(value.type->kinds & KIND_COUNTED))
         return value;
-    if (is_optimised(body))
+    if (counts_in_line(body))
         retain_in_line(body, value);
     else if (is_reachable(body))
         call_shared(body, &retains, value);
@@ -87,7 +98,7 @@ Lowered retain(Body *body, Lowered value) {
 void release_held(Body *body, Lowered value, bool is_cold) {
     if (!(value.type->kinds & KIND_COUNTED) || !is_reachable(body))
         return;
-    if (!is_cold && !body->is_doomed && is_optimised(body)) {
+    if (!is_cold && !body->is_doomed && counts_in_line(body)) {
         release_in_line(body, value);
         return;
     }

@@ -52,6 +52,7 @@ static void add_passed_arguments(Body *body, const Clone *clone, Operands *argum
 
 LirSymbol *entry_for_start(Lowering *lowering) {
     Body *body = begin_entry(lowering, NULL);
+    body->builder->function->attributes |= LIR_ONCE;
     VECTOR_EACH (birth, &lowering->typed->static_births) {
         Lowered box = static_box(body, lowering->typed->box_shapes[birth->box->index]);
         release(body, call_clone(body, birth->clone, &(Operands){&box, 1, 1}, false));
@@ -61,6 +62,7 @@ LirSymbol *entry_for_start(Lowering *lowering) {
 
 LirSymbol *entry_for_main(Lowering *lowering) {
     Body *body = begin_entry(lowering, lowering->typed->main);
+    body->builder->function->attributes |= LIR_ONCE;
     Operands arguments = {0};
     if (lowering->typed->program->main->parameters.count > 0) {
         Cell cell = value_cell(entry_parameter(body, ENTRY_ARGUMENTS), 0);
