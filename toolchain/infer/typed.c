@@ -48,6 +48,8 @@ Kinds builtin_kinds(BuiltinKind kind) {
 
 const char *field_name(Arena *arena, const Shape *shape, const Variable *field) {
     size_t position = (size_t)(field - shape->slots);
+    if (shape->function)
+        return "(bound argument)";
     if (shape->box)
         return shape->box->fields.items[position];
     Text key =

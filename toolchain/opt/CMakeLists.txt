@@ -3,6 +3,7 @@ mir14_add_stage(opt
     borrows.c
     calls.c
     explain.c
+    explain_costs.c
     constants.c
     escapes.c
     flat_arrays.c

@@ -1,15 +1,8 @@
 // --explain. A value is dynamic if it may have two tags besides null's. Only the places where
 // kinds come together are reported: joins, parameters, fields, elements and results. Arithmetic
 // on such a value is dynamic too, but is cured with it.
+#include "opt/explainer.h"
 #include "opt/optimise.h"
-
-typedef struct Explainer {
-    const Plan *plan;
-    Arena *arena;
-    const Clone *clone;
-    FILE *stream;
-    Table said;
-} Explainer;
 
 static bool is_dynamic(const Type *type) {
     return count_tags(type->kinds & ~KIND_NULL) > 1;
@@ -18,6 +11,24 @@ static bool is_dynamic(const Type *type) {
 static void print_place(const Explainer *explainer, Location location) {
     fprintf(explainer->stream, "%s:%u: ", location.source ? location.source->path : "?",
             location.line);
+}
+
+bool explain_remark(Explainer *explainer, const SsaNode *node, const char *message) {
+    Location location = ssa_location(explainer->clone->function, node);
+    Text key = text_of(string_format(explainer->arena, "%p %u %s", (const void *)location.source,
+                                     location.line, message));
+    if (table_get(&explainer->said, key))
+        return false;
+    table_set(explainer->arena, &explainer->said, key, node);
+    print_place(explainer, location);
+    fprintf(explainer->stream, "%s\n", message);
+    return true;
+}
+
+void explain_reason(const Explainer *explainer, Location location, const char *message) {
+    fputs("  ", explainer->stream);
+    print_place(explainer, location);
+    fprintf(explainer->stream, "%s\n", message);
 }
 
 // Names each kind once, at the first place that gives it.
@@ -30,9 +41,8 @@ static void blame(const Explainer *explainer, Kinds *open, Kinds given, const Mi
         if (!(*open & given & bit))
             continue;
         *open &= ~(bit & KIND_BOOL ? KIND_BOOL : bit);
-        fputs("  ", explainer->stream);
-        print_place(explainer, mir_origin(giver));
-        fprintf(explainer->stream, "%s %s\n", names[kind], how);
+        explain_reason(explainer, mir_origin(giver),
+                       string_format(explainer->arena, "%s %s", names[kind], how));
     }
 }
 
@@ -98,41 +108,39 @@ static const char *subject_of(const Explainer *explainer, const SsaNode *node) {
 
 static bool is_used(const Explainer *explainer, const SsaNode *node) {
     VECTOR_EACH (user, &node->users)
-        if (((*user)->block->in_loop ||
-             clone_plan(explainer->plan, explainer->clone)->calls->runs_in_loop) &&
+        if (explainer_is_in_loop(explainer, *user) &&
             is_real_use(&explainer->plan->heap, explainer->clone, *user))
             return true;
     return false;
 }
 
-static void explain_node(Explainer *explainer, const SsaNode *node) {
+static void explain_dynamic(Explainer *explainer, const SsaNode *node) {
     Arena *arena = explainer->arena;
     const Fact *fact = fact_of(explainer->clone, node);
     bool gathers = node->opcode == SSA_PARAMETER || fact->targets.count > 0;
     if (!gathers || !is_dynamic(fact->type) || !is_used(explainer, node))
         return;
-    Location location = ssa_location(explainer->clone->function, node);
     const char *message = string_format(arena, "%s stays dynamic: %s", subject_of(explainer, node),
                                         type_name(arena, fact->type));
-    Text key = text_of(
-        string_format(arena, "%p %u %s", (const void *)location.source, location.line, message));
-    if (table_get(&explainer->said, key))
-        return;
-    table_set(arena, &explainer->said, key, node);
-    print_place(explainer, location);
-    fprintf(explainer->stream, "%s\n", message);
-    explain_causes(explainer, node);
+    if (explain_remark(explainer, node, message))
+        explain_causes(explainer, node);
 }
 
-void opt_explain(const Plan *plan, FILE *stream) {
+static void explain_all(const Plan *plan, FILE *stream,
+                        void (*explain)(Explainer *, const SsaNode *), const char *all_clear) {
     Explainer explainer = {.plan = plan, .arena = plan->typed->arena, .stream = stream};
     VECTOR_EACH (clone, &plan->calls.order) {
         if ((*clone)->function->mir->is_dispatcher)
             continue;
         explainer.clone = *clone;
         VECTOR_EACH (node, &(*clone)->function->nodes)
-            explain_node(&explainer, *node);
+            explain(&explainer, *node);
     }
     if (explainer.said.count == 0)
-        fputs("No value in a loop stays dynamic.\n", stream);
+        fprintf(stream, "%s\n", all_clear);
+}
+
+void opt_explain(const Plan *plan, FILE *stream) {
+    explain_all(plan, stream, explain_dynamic, "No value in a loop stays dynamic.");
+    explain_all(plan, stream, explain_cost, "No loop allocates, copies or hashes.");
 }

@@ -13,5 +13,6 @@ void opt_verify_borrows(const Plan *plan);
 // Prints each clone with its types and ownership.
 void opt_print(const Plan *plan, FILE *stream);
 
-// Tells, by source line, which values in loops stayed dynamic, and what made them so.
+// Tells, by source line, which values in loops stayed dynamic, what loops allocate, copy and hash,
+// and why.
 void opt_explain(const Plan *plan, FILE *stream);
