@@ -87,13 +87,23 @@ void adopt_array(Body *body, Lowered array) {
     make_call(body, call);
 }
 
+// The odd number's inverse modulo 2^64, by Newton's method. Each step doubles the correct bits.
+static int64_t inverse_of(uint64_t odd) {
+    uint64_t inverse = odd;
+    while (odd * inverse != 1)
+        inverse *= 2 - odd * inverse;
+    return (int64_t)inverse;
+}
+
+// The slots are a multiple of the stride, so a shift and a multiplication divide them exactly.
 static LirTerm load_length(Body *body, Lowered array) {
-    LirTerm slots = load_member(body, array, ARRAY_LENGTH_OFFSET);
-    LirTerm size = stride(body, array);
-    if (size.constant & (size.constant - 1))
-        return emit(body, LIR_DIV, slots, size);
-    return size.constant == 1 ? slots
-                              : emit(body, LIR_SHR, slots, lir_int(__builtin_ctzll(size.constant)));
+    LirTerm length = load_member(body, array, ARRAY_LENGTH_OFFSET);
+    uint64_t size = (uint64_t)stride(body, array).constant;
+    int shift = __builtin_ctzll(size);
+    if (shift > 0)
+        length = emit(body, LIR_SHR, length, lir_int(shift));
+    return size >> shift == 1 ? length
+                              : emit(body, LIR_MUL, length, lir_int(inverse_of(size >> shift)));
 }
 
 // Goes on where the index is in range, as lir_if() does.

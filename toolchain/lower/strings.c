@@ -166,15 +166,27 @@ static LirTerm call_on_strings(Body *body, RuntimeCall (*call_to)(Body *, LirTer
     return make_call(body, call_to(body, first, second)).items[0];
 }
 
+static LirTerm long_length(Body *body, Lowered string) {
+    LirPlace place = {string.payload, STRING_LENGTH_OFFSET, LIR_I64, REGION_STRING};
+    return lir_load(body->builder, place);
+}
+
 void compare_long_strings(Body *body, Merge *merge, Lowered left, Lowered right) {
     if (!(left.type->kinds & right.type->kinds & KIND_STRING) || right.payload.is_constant)
         return;
     LirTerm are_long = both_are(body, left, right, KIND_STRING);
     are_long = emit(body, LIR_AND, are_long, is_long(body, left));
     are_long = emit(body, LIR_AND, are_long, is_long(body, right));
-    LirBlock *other = lir_if(body->builder, are_long, LIR_EITHER);
+    LirTerm differ = emit(body, LIR_NE, value_word(body, left), value_word(body, right));
+    LirBlock *other = lir_if(body->builder, emit(body, LIR_AND, are_long, differ), LIR_EITHER);
+    LirTerm length = long_length(body, value_within(body, left, KIND_STRING));
+    LirTerm are_as_long =
+        emit(body, LIR_EQ, length, long_length(body, value_within(body, right, KIND_STRING)));
+    LirBlock *unlike = lir_if(body->builder, are_as_long, LIR_EITHER);
     LirTerm equal = call_on_strings(body, call_to_string_equal, left, right);
-    merge_add(body, merge, value_of(body, KIND_BOOL, emit(body, LIR_NE, equal, lir_int(0))), other);
+    merge_add(body, merge, value_of(body, KIND_BOOL, emit(body, LIR_NE, equal, lir_int(0))),
+              unlike);
+    merge_add(body, merge, value_of(body, KIND_BOOL, lir_bool(false)), other);
 }
 
 static LirTerm is_one_byte(Body *body, LirTerm word) {
@@ -220,11 +232,6 @@ Lowered order_strings(Body *body, LirOpcode opcode, Lowered left, Lowered right)
     LirTerm order = call_on_strings(body, call_to_string_compare, left, right);
     return merge_end(body, &merge,
                      value_of(body, KIND_BOOL, emit(body, opcode, order, lir_int(0))));
-}
-
-static LirTerm long_length(Body *body, Lowered string) {
-    LirPlace place = {string.payload, STRING_LENGTH_OFFSET, LIR_I64, REGION_STRING};
-    return lir_load(body->builder, place);
 }
 
 static LirTerm short_length(Body *body, Lowered string) {
