@@ -41,6 +41,17 @@ void mir14_stack_exhausted(Runtime *runtime) {
     mir14_leave(runtime, ENDING_STACK);
 }
 
+void mir14_recursion_too_deep(Runtime *runtime, const char *function) {
+    (void)snprintf(runtime->ending_details, sizeof runtime->ending_details, "%s in '%.128s'",
+                   mir14_ending_message(ENDING_STACK), function);
+    mir14_stack_exhausted(runtime);
+}
+
+const char *mir14_ending_details(const Runtime *runtime) {
+    bool has_details = runtime->ending == ENDING_STACK && runtime->ending_details[0];
+    return has_details ? runtime->ending_details : mir14_ending_message(runtime->ending);
+}
+
 const char *mir14_ending_message(Ending ending) {
     static const char *const messages[] = {
         [ENDING_NONE] = "the program is running",

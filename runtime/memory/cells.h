@@ -140,7 +140,7 @@ enum {
 typedef struct ErrorBox {
     Object header;
     Value kind;    // A string.
-    Value message; // A string.
+    Value message; // A string, or null until mir14_settle_error() has made it from the value.
     Value value;
     const char *file; // NULL until it is located.
     uint64_t line;

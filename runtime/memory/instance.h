@@ -76,6 +76,7 @@ struct Runtime {
 
     Boundary *boundary;
     Ending ending;
+    char ending_details[192]; // Replaces the ending's usual message, unless it is empty.
     int64_t exit_status;
     int output_errno;
     char **arguments; // Without the program's name.
@@ -108,6 +109,8 @@ _Noreturn void mir14_leave(Runtime *runtime, Ending ending);
 
 // "out of memory" and the like.
 const char *mir14_ending_message(Ending ending);
+// The same for the instance's own ending, with what else is known of it.
+const char *mir14_ending_details(const Runtime *runtime);
 
 // The program's literals, by number.
 static inline StringWord *runtime_literals(Runtime *runtime) {

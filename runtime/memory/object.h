@@ -15,6 +15,7 @@ enum {
     OBJECT_SUSPECT = 1 << 4,     // The collector has not yet found it alive.
     OBJECT_VISITED = 1 << 5,     // With these two the collector orders plugin boxes.
     OBJECT_FIRST_VISITED = 1 << 6,
+    OBJECT_BEING_RAISED = 1 << 7, // An error's message is being made from it.
     OBJECT_STORAGE_SHIFT = 8,
 };
 

@@ -32,6 +32,7 @@ void mir14_stash_error(Plugins *plugins, bool is_fault) {
     Object *unwanted = mir14_error_catch(plugins->runtime);
     if (!frame->is_fault) {
         Object *error = unwanted;
+        mir14_settle_error(plugins->runtime, value_box(error));
         unwanted = frame->error;
         frame->error = error;
         frame->is_fault = is_fault;

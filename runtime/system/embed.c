@@ -36,7 +36,7 @@ static mir14_status end(Instance *instance) {
     Runtime *runtime = instance->runtime;
     instance->ending = mir14_status_of_ending(runtime->ending);
     instance->error = runtime->ending == ENDING_EXIT ? "the program called exit()"
-                                                     : mir14_ending_message(runtime->ending);
+                                                     : mir14_ending_details(runtime);
     return instance->ending;
 }
 

@@ -28,7 +28,7 @@ int64_t mir14_ending_report(Runtime *runtime) {
         mir14_report(runtime, "error: %s: %s\n", mir14_ending_message(ending),
                      strerrordesc_np(runtime->output_errno));
     } else {
-        mir14_report(runtime, "error: %s\n", mir14_ending_message(ending));
+        mir14_report(runtime, "error: %s\n", mir14_ending_details(runtime));
     }
     runtime->ending = ending;
     return 1;

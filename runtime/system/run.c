@@ -1,5 +1,5 @@
 // An executable's life: it prepares the process, runs the program on a large stack, and gives the
-// exit status. Compiled code does not check its depth: an overflow faults in the stack's guard.
+// exit status. Recursive code checks its own depth; any other overflow faults in the stack's guard.
 #include "runtime/io/descriptors.h"
 #include "runtime/memory/heap.h"
 #include "runtime/system/ending.h"

@@ -36,12 +36,12 @@ void mir14_error_throw(Runtime *runtime, Object *error) {
 }
 
 // Takes over the references to `kind`, `message` and `value`.
-static void throw_new(Runtime *runtime, StringWord kind, StringWord message, Value value) {
+static void throw_new(Runtime *runtime, StringWord kind, Value message, Value value) {
     ErrorBox *error = (ErrorBox *)object_new(runtime, CLASS_ERROR, sizeof *error);
     *error = (ErrorBox){
         .header = error->header,
         .kind = value_string(kind),
-        .message = value_string(message),
+        .message = message,
         .value = value,
     };
     mir14_error_throw(runtime, &error->header);
@@ -52,23 +52,60 @@ void mir14_raise(Runtime *runtime, const char *kind, const char *format, ...) {
     va_start(arguments, format);
     StringWord message = mir14_string_format_list(runtime, format, arguments);
     va_end(arguments);
-    throw_new(runtime, string_from_c(runtime, kind), message, value_null());
+    throw_new(runtime, string_from_c(runtime, kind), value_string(message), value_null());
 }
 
-void mir14_raise_value(Runtime *runtime, Value value) {
+// The value's text, or its type's name if making that fails. A toString() that raises its own box
+// finds it marked, and so does not start again.
+static StringWord message_for(Runtime *runtime, Value value) {
+    Object *box = value.tag == TAG_BOX ? value_as_object(value) : NULL;
+    if (box && (box->flags & OBJECT_BEING_RAISED)) {
+        return mir14_type_name(runtime, value);
+    }
+    Object *pending = runtime->error;
+    runtime->error = NULL;
+    if (box) {
+        box->flags |= OBJECT_BEING_RAISED;
+    }
+    StringWord text = mir14_to_string(runtime, value);
+    if (box) {
+        box->flags &= (uint16_t)~OBJECT_BEING_RAISED;
+    }
+    if (runtime->error) {
+        object_release(runtime, mir14_error_catch(runtime));
+        text = mir14_type_name(runtime, value);
+    }
+    runtime->error = pending;
+    return text;
+}
+
+void mir14_settle_error(Runtime *runtime, Value error) {
+    ErrorBox *box = value_has_class(error, CLASS_ERROR) ? (ErrorBox *)value_as_object(error) : NULL;
+    if (box && box->message.tag == TAG_NULL) {
+        box->message = value_string(message_for(runtime, box->value));
+    }
+}
+
+static void raise_with(Runtime *runtime, Value value, bool makes_message) {
     if (value_has_class(value, CLASS_ERROR)) {
         ((ErrorBox *)value_as_object(value))->is_raised_again = true;
         mir14_error_throw(runtime, value_as_object(value_retain(value)));
         return;
     }
-    StringWord message = mir14_to_string(runtime, value);
-    if (!runtime->error) {
-        throw_new(runtime, string_from_c(runtime, "Error"), message, value_retain(value));
-    }
+    Value message = makes_message ? value_string(message_for(runtime, value)) : value_null();
+    throw_new(runtime, string_from_c(runtime, "Error"), message, value_retain(value));
+}
+
+void mir14_raise_value(Runtime *runtime, Value value) {
+    raise_with(runtime, value, value.tag == TAG_BOX);
+}
+
+void mir14_raise_unshown(Runtime *runtime, Value value) {
+    raise_with(runtime, value, false);
 }
 
 void mir14_raise_kind(Runtime *runtime, StringWord kind, StringWord message) {
-    throw_new(runtime, string_retain(kind), string_retain(message), value_null());
+    throw_new(runtime, string_retain(kind), value_string(string_retain(message)), value_null());
 }
 
 void mir14_raise_type(Runtime *runtime, const char *expected, Value found) {
@@ -105,6 +142,17 @@ void mir14_raise_no_field_hinted(Runtime *runtime, Value receiver, const char *n
 
 void mir14_raise_no_field(Runtime *runtime, Value receiver, const char *name) {
     mir14_raise_no_field_hinted(runtime, receiver, name, "");
+}
+
+void mir14_no_field(Runtime *runtime, Value receiver, StringWord name) {
+    StringScratch scratch;
+    mir14_raise_no_field(runtime, receiver, string_c_view(runtime, name, &scratch).bytes);
+}
+
+void mir14_no_method(Runtime *runtime, Value receiver, StringWord name, int64_t count) {
+    StringScratch scratch;
+    mir14_raise_no_method(runtime, receiver, string_c_view(runtime, name, &scratch).bytes,
+                          (uint64_t)count);
 }
 
 void mir14_raise_not_callable(Runtime *runtime, Value callee, uint64_t count) {
@@ -165,6 +213,7 @@ static void report_string(Runtime *runtime, Value string, bool ends_line) {
 
 void mir14_error_report(Runtime *runtime) {
     const ErrorBox *error = (const ErrorBox *)runtime->error;
+    mir14_settle_error(runtime, value_box(error));
     if (error->file) {
         mir14_report(runtime, "%s:%" PRIu64 ": ", error->file, error->line);
     }
@@ -185,7 +234,8 @@ StringWord mir14_error_kind(UNUSED Runtime *runtime, Object *error) {
     return string_retain(((const ErrorBox *)error)->kind.payload);
 }
 
-StringWord mir14_error_message(UNUSED Runtime *runtime, Object *error) {
+StringWord mir14_error_message(Runtime *runtime, Object *error) {
+    mir14_settle_error(runtime, value_box(error));
     return string_retain(((const ErrorBox *)error)->message.payload);
 }
 

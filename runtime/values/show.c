@@ -47,6 +47,7 @@ static StringWord box_text(Runtime *runtime, Object *box) {
     }
     if (box->class_id == CLASS_ERROR) {
         const ErrorBox *error = (const ErrorBox *)box;
+        mir14_settle_error(runtime, value_box(box));
         StringWord kind =
             mir14_string_join(runtime, error->kind.payload, string_from_c(runtime, ": "));
         return mir14_string_append(runtime, kind, error->message.payload);

@@ -79,7 +79,7 @@ static bool passes(Session *session, const char *path, const char *marked, const
     for (char *quote = text; (quote = strchr(quote, '\''));)
         *quote = '"';
     file_write(session, path, text_of(text));
-    Location caret = source_locate(&(Source){path, text_of(text)}, offset);
+    Location caret = source_locate(&(Source){.path = path, .text = text_of(text)}, offset);
     const char *start =
         string_format(session->arena, "%s:%u:%u: error: ", path, caret.line, caret.column);
 

@@ -36,7 +36,7 @@ static int resolve(Session *session, void *unused) {
     (void)unused;
     MirProgram *program = mir_program_new(session);
     Nyash *nyash = nyash_new(program, (NyashLoader){0});
-    Source source = {"unsaved.hako", text_of(text)};
+    Source source = {.path = "unsaved.hako", .text = text_of(text)};
     nyash_read_source(nyash, &source);
     nyash_resolve(nyash);
     CHECK(program->boxes.count == 0 && program->functions.count == 0);

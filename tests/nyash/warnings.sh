@@ -63,8 +63,9 @@ accepts $'using a.util\nusing b.util\nlocal util = A.f() + B.f()'
 accepts 'import "absent.hako" as Optional'
 
 # Members.
-warns user.hako:1:16 replaced-method 'box A { f() {} f(x) {} }'
+warns user.hako:1:16 replaced-method 'box A { f() {} f() {} }'
 holds 'user.hako:1:9: note: the earlier one is here' "$printed"
+accepts 'box A { f() {} f(x) {} }'
 warns user.hako:1:21 replaced-method 'box A { birth(x) {} birth(y) {} }'
 warns user.hako:1:15 replaced-field 'box A { x = 1 x = 2 }'
 warns user.hako:1:19 replaced-field 'box A { x: T => 1 x: T => 2 }'

@@ -82,7 +82,7 @@ static const Type *call_builtin(Inference *inference, const Type *receiver, cons
         flow_hand_out(inference, receiver);
     for (size_t i = 0; i < builtin->parameter_count; i++)
         pass_to_builtin(inference, builtin->parameters[i], receiver, arguments[i]);
-    if (builtin_is(builtin, "mir14_raise_value"))
+    if (builtin_is(builtin, "mir14_raise_value") || builtin_is(builtin, "mir14_raise_unshown"))
         flow_write(inference, inference->typed->error->slots, arguments[0]);
     const Type *of_key = builtin->receiver == BUILTIN_MAP
                              ? map_keys_follow(inference, receiver, builtin, arguments)

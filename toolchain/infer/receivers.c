@@ -104,8 +104,8 @@ static Receivers sort_cases(Inference *inference, const Types *cases) {
 static Text selector_key(Inference *inference, uint32_t number) {
     const SsaNode *node = inference->current.node;
     const char *name = node->opcode != SSA_CALL_CLOSURE && node->mir->name ? node->mir->name : "";
-    return text_of(string_format(inference->arena, "%u %d %zu %s", number, node->opcode,
-                                 node->operands.count, name));
+    return text_of(string_format(inference->arena, "%u %d %d %zu %s", number, node->opcode,
+                                 node->mir->is_tail, node->operands.count, name));
 }
 
 static const SsaFunction *make_dispatcher(const Inference *inference) {
@@ -121,6 +121,7 @@ static const SsaFunction *make_dispatcher(const Inference *inference) {
     MirInstruction *access = mir_append(&program, block, site->mir->opcode, nowhere);
     access->form = site->mir->form;
     access->name = site->mir->name;
+    access->is_tail = site->mir->is_tail;
     for (size_t i = 0; i < site->operands.count; i++) {
         MirParameter parameter = {.reg = mir_add_register(&program, function, NULL)};
         VECTOR_PUSH(inference->arena, &function->parameters, parameter);

@@ -422,6 +422,13 @@ static void read_hint(Reader *reader, const Json *instruction) {
         VECTOR_LAST(&block->instructions).hint = read_name(reader, hint);
 }
 
+static void read_tail(Reader *reader, const Json *instruction) {
+    MirBlock *block = reader->body.block;
+    if (reader->is_literal && block->instructions.count > 0 &&
+        read_flag(reader, instruction, "tail"))
+        VECTOR_LAST(&block->instructions).is_tail = true;
+}
+
 void read_instruction(Reader *reader, const char *op, const Json *instruction) {
     for (size_t i = 0; i < COUNT_OF(ops); i++) {
         if (!string_equal(op, ops[i].op))
@@ -429,6 +436,7 @@ void read_instruction(Reader *reader, const char *op, const Json *instruction) {
         if (ops[i].read)
             ops[i].read(reader, instruction);
         read_hint(reader, instruction);
+        read_tail(reader, instruction);
         return;
     }
     fail_at(reader->session, REQUIRED(reader, instruction, "op")->location, "unknown op '%s'", op);

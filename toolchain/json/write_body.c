@@ -237,6 +237,7 @@ static void put_block(Writer *writer, cJSON *blocks, const MirBlock *block) {
     writer->instructions = put_array(writer, object, "instructions");
     VECTOR_EACH (instruction, &block->instructions) {
         cJSON *written = put_instruction(writer, *instruction);
+        put_flag(writer, written, "tail", instruction->is_tail);
         if (instruction->hint)
             put_name(writer, written, "hint", instruction->hint);
         put_loc(writer, written, mir_origin(instruction));

@@ -11,6 +11,7 @@ mir14_add_stage(lir
     scan.c
     spelling.c
     split.c
+    tail_calls.c
     verify.c
   USES mir14_support
 )

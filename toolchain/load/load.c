@@ -16,7 +16,8 @@ typedef struct Loader {
     Session *session;
     MirProgram *program;
     MirNames include_paths;
-    Table files; // Real path -> Source.
+    const char *language; // From -x, or NULL.
+    Table files;          // Real path -> Source.
     size_t depth;
     Nyash *nyash;
     JsonLooseCalls loose_calls;
@@ -143,25 +144,35 @@ static void read_json(Loader *loader, const Source *source) {
 }
 
 static const Language languages[] = {
-    {".mir", read_mir},
-    {".json", read_json},
-    {".hako", read_nyash},
-    {".nyash", read_nyash},
+    {"mir", read_mir},
+    {"json", read_json},
+    {"hako", read_nyash},
+    {"nyash", read_nyash},
 };
 
-static const Language *language_of(Session *session, const char *path, Location wanted_at) {
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(languages); i++)
+static const Language *find_language(const char *extension) {
+    for (size_t i = 0; i < COUNT_OF(languages); i++)
         if (strcasecmp(extension, languages[i].extension) == 0)
             return &languages[i];
-    fail_at(session, wanted_at, "'%s' is not a source: expected .mir, .json, .hako or .nyash%s",
-            path, wanted_at.source ? "" : "; a program's own arguments follow --");
+    return NULL;
+}
+
+static const Language *language_of(const Loader *loader, const char *path, Location wanted_at) {
+    const char *dot = strrchr(path, '.');
+    const Language *language = dot ? find_language(dot + 1) : NULL;
+    if (!language && loader->language && !wanted_at.source)
+        language = find_language(loader->language);
+    if (language)
+        return language;
+    fail_at(loader->session, wanted_at,
+            "'%s' is not a source: expected .mir, .json, .hako or .nyash%s", path,
+            wanted_at.source ? "" : "; a program's own arguments follow --");
 }
 
 // Reads a file and what it imports, unless it has been or is being read.
 static const Source *load_file(Loader *loader, const char *path, Location wanted_at) {
     Session *session = loader->session;
-    const Language *language = language_of(session, path, wanted_at);
+    const Language *language = language_of(loader, path, wanted_at);
     char *real_path = realpath(path, NULL);
     Text identity = text_of(string_format(session->arena, "%s", real_path ? real_path : path));
     free(real_path);
@@ -179,8 +190,15 @@ static const Source *load_file(Loader *loader, const char *path, Location wanted
 }
 
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {
-    Loader loader = {
-        .session = session, .program = mir_program_new(session), .include_paths = include_paths};
+    return load_program_in(session, NULL, sources, include_paths);
+}
+
+MirProgram *load_program_in(Session *session, const char *language, MirNames sources,
+                            MirNames include_paths) {
+    Loader loader = {.session = session,
+                     .program = mir_program_new(session),
+                     .include_paths = include_paths,
+                     .language = language};
     loader.nyash =
         nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
     VECTOR_EACH (path, &sources)

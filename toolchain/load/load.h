@@ -11,3 +11,7 @@ enum {
 // import is looked for beside its importer, in `include_paths`, in the standard library, and
 // beside the plugins. The program is resolved and verified, but need not have a `main`.
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths);
+// Likewise, where a source may be `-`, for standard input, or have an unknown extension. `language`
+// then stands in for that, as "mir", "json" or "hako". It may be NULL.
+MirProgram *load_program_in(Session *session, const char *language, MirNames sources,
+                            MirNames include_paths);

@@ -9,6 +9,7 @@ mir14_add_stage(lower
     callbacks.c
     calls.c
     chains.c
+    checked.c
     comparison.c
     compile.c
     control.c
@@ -22,12 +23,15 @@ mir14_add_stage(lower
     loops.c
     maps.c
     nodes.c
+    raise.c
     raw_memory.c
     records.c
     runtime_calls.c
     speculation.c
+    stack.c
     strings.c
     tables.c
+    tail_calls.c
     unboxed.c
     values.c
   USES mir14_opt mir14_lir

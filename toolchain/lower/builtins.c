@@ -1,10 +1,12 @@
 // Built-ins. The columns of builtins.def say how to check and call any of them; a few that matter
 // in loops are written in line instead.
 #include "lower/arrays.h"
+#include "lower/checked.h"
 #include "lower/externs.h"
 #include "lower/failure.h"
 #include "lower/maps.h"
 #include "lower/nodes.h"
+#include "lower/raise.h"
 #include "lower/records.h"
 #include "lower/strings.h"
 
@@ -152,6 +154,10 @@ static const struct {
     {"mir14_string_char_at", string_slice},
     {"mir14_string_substring", string_slice},
     {"mir14_to_string", value_to_string},
+    {"mir14_raise_value", raise_value},
+    {"mir14_checked_add", checked_add},
+    {"mir14_checked_sub", checked_sub},
+    {"mir14_checked_mul", checked_mul},
     {"mir14_int_itself", itself},
     {"mir14_int_to_float", itself},
     {"mir14_float_itself", itself},

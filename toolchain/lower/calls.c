@@ -7,6 +7,7 @@
 #include "lower/nodes.h"
 #include "lower/records.h"
 #include "lower/strings.h"
+#include "lower/tail_calls.h"
 #include "lower/unboxed.h"
 
 // With more targets for boxes than this, a switch takes the place of tests in turn.
@@ -20,6 +21,10 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
     LirTerms terms = begin_arguments(body);
     for (size_t i = 0; i < arguments->count; i++) {
         Lowered argument = arguments->items[i];
+        // The caller holds an argument until the call returns, if anything can tell.
+        if (plan->calls->tail.consumes &&
+            type_is_watched(&body->lowering->plan->heap, argument.type))
+            argument.owner = NULL;
         if (plan->ownership[i].holding == HOLDS_OWNED)
             argument = give(body, argument);
         add_parts(body, &terms, argument, callee->parameters[i].type);
@@ -53,6 +58,8 @@ static Lowered call_target_clone(Body *body, const CallTarget *target, const Ope
         for (size_t i = 1; i < operands->count; i++)
             VECTOR_PUSH(body->arena, &arguments, operands->items[i]);
     }
+    if (ends_frame(body))
+        return lower_tail_call(body, target, &arguments);
     return call_clone(body, target->clone, &arguments, plan_has_in_frame(body->plan, body->node));
 }
 

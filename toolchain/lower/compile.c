@@ -3,6 +3,7 @@
 #include "lower/descriptors.h"
 #include "lower/nodes.h"
 #include "lower/strings.h"
+#include "lower/tail_calls.h"
 #include "mir/resolve.h"
 #include "opt/optimise.h"
 
@@ -50,6 +51,7 @@ static LirModule *lower_plan(const Plan *plan, const char *library) {
         describe_library(&lowering, library);
     else
         describe_executable(&lowering);
+    close_tail_cycles(&lowering);
     return lowering.module;
 }
 

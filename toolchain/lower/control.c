@@ -187,17 +187,6 @@ static void lower_block(Body *body, const SsaBlock *block) {
         lower_node(body, block->nodes.items[i]);
 }
 
-// A library may install no signal handler for stack overflow, so its recursive functions test the
-// stack pointer.
-static void check_stack(Body *body) {
-    LirPlace place = {body->runtime, RUNTIME_STACK_LIMIT_OFFSET, LIR_I64, REGION_CONSTANT};
-    LirTerm limit = lir_load(body->builder, place);
-    LirTerm depth = lir_unary(body->builder, LIR_BITS, LIR_I64, lir_stack(body->builder));
-    LirBlock *has_room = unless(body, emit(body, LIR_BELOW, limit, depth));
-    make_call(body, call_to_stack_exhausted(body));
-    body->builder->block = has_room;
-}
-
 static LirDisplay display_for(const Type *type) {
     static const LirDisplay raw[] = {[PAYLOAD_WORD] = LIR_DISPLAY_INT,
                                      [PAYLOAD_BOOL] = LIR_DISPLAY_BOOL,
@@ -241,8 +230,6 @@ void lower_clone(Lowering *lowering, const Clone *clone) {
     body->waiting = bitset_new(body->arena, function->blocks.count);
     if (lowering->plan->options.inference.is_debugged)
         add_variable_slots(body);
-    if (!lowering->instance && body->plan->calls->is_recursive)
-        check_stack(body);
     open_ledger(body);
     set_start(body, function->blocks.items[0], body->builder->block);
     while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX)

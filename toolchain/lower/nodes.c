@@ -8,6 +8,7 @@
 #include "lower/ledger.h"
 #include "lower/loops.h"
 #include "lower/records.h"
+#include "lower/stack.h"
 #include "lower/strings.h"
 #include "lower/tables.h"
 #include "lower/unboxed.h"
@@ -219,6 +220,7 @@ void lower_node(Body *body, const SsaNode *node) {
     body->node = node;
     if (node->opcode != SSA_KEEP)
         body->builder->location = mir_origin(node->mir);
+    check_stack(body);
     Operands operands = read_operands(body);
     if (!is_reachable(body))
         return;

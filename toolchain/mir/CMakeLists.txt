@@ -11,6 +11,7 @@ mir14_add_stage(mir
     lifetimes.c
     literals.c
     liveness.c
+    messages.c
     names.c
     parse.c
     parse_body.c
@@ -23,10 +24,12 @@ mir14_add_stage(mir
     print.c
     print_dot.c
     program.c
+    reflection.c
     resolve.c
     resolve_boxes.c
     spelling.c
     tables.c
+    tail_calls.c
     verify.c
   USES mir14_support
 )

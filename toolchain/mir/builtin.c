@@ -17,6 +17,13 @@ const Builtin builtins[] = {
      IS_PRESENT(first) + IS_PRESENT(second) + IS_PRESENT(third)},
 #include "runtime/contract/builtins.def"
 #undef BUILTIN
+// These come last, so that the others have the positions of their lines.
+#define BUILTIN(...)
+#define EXPANDED(name, count)                                                                      \
+    {BUILTIN_NONE, name, "", BUILTIN_ANY, EFFECT_EXPANDS, .parameter_count = (count)},
+#include "runtime/contract/builtins.def"
+#undef EXPANDED
+#undef BUILTIN
 };
 
 const size_t builtin_count = COUNT_OF(builtins);

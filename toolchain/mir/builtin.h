@@ -41,6 +41,7 @@ typedef enum BuiltinEffect {
     EFFECT_CHANGES,
     EFFECT_SHOWS,
     EFFECT_CALLS,
+    EFFECT_EXPANDS,
 } BuiltinEffect;
 
 enum {

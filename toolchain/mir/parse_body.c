@@ -138,9 +138,26 @@ static MirForm parse_call_form(Parser *parser) {
     return forms[parse_choice(parser, "'new', 'alloc' or 'bind'", words, COUNT_OF(words))];
 }
 
-// "call" (("new" | "alloc" | "bind")? NAME ("." NAME)? | REGISTER | "(" operand ")") arguments
+// `tail` is a keyword only before a callee or a receiver. It names a function in `tail(1)`, but not
+// in `tail (1)(2)`.
+static bool accept_tail(Parser *parser) {
+    if (!token_is(parser->token, "tail"))
+        return false;
+    Cursor ahead = parser->cursor;
+    Token token = mir_next_token(&ahead);
+    if (token_is(token, "(")) {
+        while (!token_is(token, ")") && token.kind != TOKEN_END)
+            token = mir_next_token(&ahead);
+        return token_is(mir_next_token(&ahead), "(") && parser_accept(parser, "tail");
+    }
+    return !token_is(token, ".") && parser_accept(parser, "tail");
+}
+
+// "call" "tail"? (("new" | "alloc" | "bind")? NAME ("." NAME)? | REGISTER | "(" operand ")")
+// arguments
 static void parse_call(FunctionParser *body, MirInstruction *call) {
     Parser *parser = body->parser;
+    call->is_tail = accept_tail(parser);
     call->form = parse_call_form(parser);
     call->name_column = parser->token.location.column;
     if (call->form == MIR_CALL_CLOSURE) {
@@ -157,9 +174,10 @@ static void parse_call(FunctionParser *body, MirInstruction *call) {
     parse_arguments(body, &call->operands);
 }
 
-// "boxcall" operand "." NAME (arguments | "=" operand)? ("hint" STRING)?
+// "boxcall" "tail"? operand "." NAME (arguments | "=" operand)? ("hint" STRING)?
 static void parse_boxcall(FunctionParser *body, MirInstruction *boxcall) {
     Parser *parser = body->parser;
+    boxcall->is_tail = accept_tail(parser);
     parse_operand(body, &boxcall->operands);
     parser_expect(parser, ".");
     boxcall->name_column = parser->token.location.column;

@@ -4,6 +4,9 @@
 #include "mir/c_calls.h"
 #include "mir/flow.h"
 #include "mir/merges.h"
+#include "mir/messages.h"
+#include "mir/reflection.h"
+#include "mir/tail_calls.h"
 
 static void append_check(MirProgram *program, MirBlock *block, const MirInstruction *place,
                          MirRegister result, MirOperand value, MirType type) {
@@ -33,7 +36,8 @@ static void check_parameters(MirProgram *program, MirFunction *function) {
 }
 
 static void check_result(MirProgram *program, MirFunction *function, MirBlock *block) {
-    if (function->result.kind == MIR_TYPE_ANY || mir_terminator(block)->opcode != MIR_RET)
+    if (function->result.kind == MIR_TYPE_ANY || mir_terminator(block)->opcode != MIR_RET ||
+        mir_ends_in_tail_call(block))
         return;
     MirInstruction ret = VECTOR_POP(&block->instructions);
     MirBlock *exit = mir_add_block(program, function, "result");
@@ -126,12 +130,15 @@ static void simplify_calls(MirProgram *program, MirFunction *function, MirBlock 
 
 static void prepare_function(MirProgram *program, MirFunction *function) {
     mir_tidy_flow(program, function);
+    mir_demote_tail_calls(function);
     size_t block_count = function->blocks.count;
     for (size_t i = 0; i < block_count; i++) {
         simplify_calls(program, function, function->blocks.items[i]);
         check_result(program, function, function->blocks.items[i]);
     }
     check_parameters(program, function);
+    if (mir_loop_tail_calls(program, function))
+        mir_tidy_flow(program, function);
 }
 
 void mir_prepare(MirProgram *program) {
@@ -141,4 +148,6 @@ void mir_prepare(MirProgram *program) {
         if (program->functions.items[i]->kind == MIR_FUNCTION_DEFINED)
             prepare_function(program, program->functions.items[i]);
     mir_add_proxies(program);
+    mir_expand_reflection(program);
+    mir_defer_messages(program);
 }

@@ -11,7 +11,8 @@
 //  - `new` of a user box is `alloc` and a call of its birth; `new` of an ArrayBox or MapBox is
 //    `alloc`; `new` of a plugin's box is a call of its birth;
 //  - a call of an extern has the proxies that mir/c_calls.h describes;
-//  - `bind` names only defined functions.
+//  - `bind` names only defined functions, and so does a tail call, which never names its own;
+//  - reflection is plain MIR, and errors' messages are made late; see reflection.h and messages.h.
 void mir_prepare(MirProgram *program);
 
 // In a prepared function, adds a MIR_CALL_DROP wherever a register's value has had its last use,

@@ -116,6 +116,7 @@ typedef struct MirInstruction {
     Operator operation;
     MirRegister result;
     uint32_t name_column; // Where `name` is on the line, for diagnostics; 0 if unknown.
+    bool is_tail;         // A call that ends the frame first. `ret` of its result follows.
     MirOperands operands;
     const char *name;
     const char *hint;        // Of a boxcall, or NULL: ends the message if the member is missing.
@@ -178,7 +179,7 @@ struct MirFunction {
     VECTOR(MirBlock *) blocks; // The first is the entry.
     Table register_names;      // The names that are taken.
     Table labels;
-    MirFunction *next_overload; // Resolved: another birth of the same box.
+    MirFunction *next_overload; // Resolved: the same name with another number of parameters.
     Location location;          // Its source is the file that `private` means.
 };
 

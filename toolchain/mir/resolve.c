@@ -32,6 +32,37 @@ static void enter(Resolver *resolver, const MirFunction *function) {
     resolver->file = function->location.source;
 }
 
+// A plugin's C functions are named for its methods, so of those only births may share a name.
+static bool can_overload(const MirFunction *left, const MirFunction *right) {
+    bool are_defined = left->kind == MIR_FUNCTION_DEFINED && right->kind == MIR_FUNCTION_DEFINED;
+    return (are_defined || mir_is_plugin_birth(left)) &&
+           (left->parameters.count < mir_required_arguments(right) ||
+            right->parameters.count < mir_required_arguments(left));
+}
+
+static void add_overload(Session *session, MirFunction *first, MirFunction *added) {
+    for (MirFunction *other = first; other != added; other = other->next_overload) {
+        if (!can_overload(other, added) || (other->is_exported && added->is_exported) ||
+            string_equal(added->name, "main"))
+            fail_duplicate(session, added->owner_name ? "method" : "function", added->name,
+                           other->location, added->location);
+        if (!other->next_overload)
+            other->next_overload = added;
+    }
+}
+
+// The functions of one name are all public, or all private to one file.
+static void declare_function(Resolver *resolver, MirFunction *function) {
+    MirFunction *first =
+        namespace_find(&resolver->functions, function->name, function->location.source);
+    if (first && first->is_private == function->is_private)
+        add_overload(resolver->session, first, function);
+    else
+        namespace_declare(&resolver->functions,
+                          (Declaration){function->name, function, function->location,
+                                        function->is_private, NULL});
+}
+
 // As in C, several files may declare one extern or constant. The program keeps the first.
 static void declare_functions(Resolver *resolver) {
     MirProgram *program = resolver->program;
@@ -45,9 +76,7 @@ static void declare_functions(Resolver *resolver) {
                 namespace_find(&resolver->functions, function->name, function->location.source);
             if (earlier && mir_repeats(earlier, function))
                 continue;
-            namespace_declare(&resolver->functions,
-                              (Declaration){function->name, function, function->location,
-                                            function->is_private, NULL});
+            declare_function(resolver, function);
         }
         function->index = count;
         program->functions.items[count++] = function;
@@ -66,12 +95,6 @@ static MirBox *require_box(const Resolver *resolver, const char *name, Location 
     namespace_fail(&resolver->boxes, suggestion, resolver->file, location);
 }
 
-static bool can_overload(const MirFunction *left, const MirFunction *right) {
-    return string_equal(left->method_name, "birth") &&
-           (left->parameters.count < mir_required_arguments(right) ||
-            right->parameters.count < mir_required_arguments(left));
-}
-
 static void declare_method(Resolver *resolver, MirFunction *method) {
     Session *session = resolver->session;
     MirBox *box = require_box(resolver, method->owner_name, method->location);
@@ -86,15 +109,11 @@ static void declare_method(Resolver *resolver, MirFunction *method) {
         fail_duplicate(session, "function", method->name, plain->location, method->location);
     method->owner = box;
     VECTOR_PUSH(resolver->arena, &box->methods, method);
-    MirFunction *other = table_get(&box->methods_by_name, text_of(method->method_name));
-    if (!other)
+    MirFunction *first = table_get(&box->methods_by_name, text_of(method->method_name));
+    if (first)
+        add_overload(session, first, method);
+    else
         table_set(resolver->arena, &box->methods_by_name, text_of(method->method_name), method);
-    for (; other && other != method; other = other->next_overload) {
-        if (!can_overload(other, method))
-            fail_duplicate(session, "method", method->name, other->location, method->location);
-        if (!other->next_overload)
-            other->next_overload = method;
-    }
 }
 
 static void number_plugins(MirProgram *program) {
@@ -231,9 +250,9 @@ static void weigh_builtins(Arena *arena, Overloads *overloads, const char *name)
 static void resolve_callee(const Resolver *resolver, MirInstruction *call) {
     Overloads overloads = {.call = call, .given = call->operands.count};
     MirFunction *plain = namespace_find(&resolver->functions, call->name, resolver->file);
-    if (plain)
-        weigh_function(resolver->arena, &overloads, plain, 0);
-    else
+    for (MirFunction *function = plain; function; function = function->next_overload)
+        weigh_function(resolver->arena, &overloads, function, 0);
+    if (!plain)
         weigh_qualified(resolver, &overloads, call->name);
     if (!overloads.counts)
         weigh_builtins(resolver->arena, &overloads, call->name);

@@ -200,6 +200,8 @@ void mir_print_instruction(FILE *stream, const MirFunction *function,
     fputs(mir_opcode_name(instruction->opcode), stream);
     if (instruction->opcode != MIR_RET || instruction->operands.count > 0)
         fputc(' ', stream);
+    if (instruction->is_tail)
+        fputs("tail ", stream);
     if (instruction->opcode == MIR_CALL)
         print_call(stream, function, instruction);
     else if (instruction->opcode == MIR_BOXCALL)

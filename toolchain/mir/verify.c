@@ -3,6 +3,7 @@
 #include "mir/assignment.h"
 #include "mir/flow.h"
 #include "mir/lexer.h"
+#include "mir/tail_calls.h"
 
 typedef struct Verifier {
     Session *session;
@@ -110,6 +111,8 @@ static void verify_block(Verifier *verifier, const MirBlock *block) {
                     "block '%s' has ended with '%s'; a new block starts with a label", block->label,
                     mir_opcode_name(previous->opcode));
         verify_instruction(session, instruction);
+        if (instruction->is_tail)
+            mir_verify_tail_call(session, verifier->function, block, instruction);
         if (instruction->opcode == MIR_PHI) {
             if (previous && previous->opcode != MIR_PHI)
                 fail_at(session, instruction->location, "a phi must be at the start of its block");

@@ -16,6 +16,7 @@ mir14_add_stage(opt
     print.c
     representation.c
     speculation.c
+    tail_calls.c
     unread.c
     verify_borrows.c
   USES mir14_infer

@@ -163,9 +163,13 @@ static bool review(Borrower *borrower) {
     return changed;
 }
 
-// The caller hands over its count of an argument if the callee is a birth that stores it at once.
+// The caller hands over its count of an argument if the callee is a birth that stores it at once,
+// or if a tail call must.
 static bool is_consumed(const Borrower *borrower, const SsaNode *parameter) {
     const Clone *clone = borrower->clone;
+    const bool *from_tail_call = call_traits(borrower->inputs->calls, clone)->tail.consumes;
+    if (from_tail_call && from_tail_call[parameter->position])
+        return true;
     if (!borrower->inputs->borrows_reads || holds_watched(borrower, parameter))
         return false;
     VECTOR_EACH (user, &parameter->users)
@@ -191,7 +195,8 @@ static Ownership find_result(const Borrower *borrower) {
     const BorrowInputs *inputs = borrower->inputs;
     const Clone *clone = borrower->clone;
     const Ownership owned = {.holding = HOLDS_OWNED};
-    if (!inputs->borrows_reads || call_traits(inputs->calls, clone)->is_recursive ||
+    const CallTraits *traits = call_traits(inputs->calls, clone);
+    if (!inputs->borrows_reads || traits->is_recursive || meets_tail_call(traits) ||
         inputs->representations[clone->index].result.form == FORM_FIELDS)
         return owned;
     Ownership result = {.holding = HOLDS_BORROWED};

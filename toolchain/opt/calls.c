@@ -69,7 +69,8 @@ CallGraph study_calls(const TypedProgram *typed, bool all_return_failure) {
     Components components = graph_components(&graph);
     const Traits *traits = spread(&graph, &components, own);
     CallGraph calls = {.traits = ARENA_ARRAY(typed->arena, CallTraits, count),
-                       .callback_changes = traits[components.of[count]].changes};
+                       .callback_changes = traits[components.of[count]].changes,
+                       .callback_component = components.of[count]};
     VECTOR_EACH (node, &components.order) {
         if (*node == count)
             continue;
@@ -79,6 +80,7 @@ CallGraph study_calls(const TypedProgram *typed, bool all_return_failure) {
                          .returns_failure = all_return_failure || trait->is_protected,
                          .is_recursive = components.in_cycle[*node],
                          .runs_in_loop = trait->runs_in_loop,
+                         .component = components.of[*node],
                          .changes = trait->changes};
         VECTOR_PUSH(typed->arena, &calls.order, typed->clones.items[*node]);
     }

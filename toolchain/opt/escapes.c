@@ -191,6 +191,14 @@ static bool rule_out_flat_arrays(const Escapes *state, const Clone *clone) {
     return changed;
 }
 
+// A tail call that ends a frame takes and gives only boxes on the heap.
+static void expose_to_tail_calls(const Escapes *state, const Clone *clone,
+                                 const CallTraits *traits) {
+    state->returns_fields[clone->index] &= !meets_tail_call(traits);
+    for (size_t i = 0; traits->tail.consumes && i < clone->function->mir->parameters.count; i++)
+        state->escapes[clone->index][i] = true;
+}
+
 static void find_escapes(Escapes *state, const CallGraph *calls) {
     const TypedProgram *typed = state->typed;
     state->flat = find_flat_candidates(typed, state->heap);
@@ -198,6 +206,7 @@ static void find_escapes(Escapes *state, const CallGraph *calls) {
         state->escapes[(*clone)->index] =
             ARENA_ARRAY(typed->arena, bool, (*clone)->function->nodes.count);
         state->returns_fields[(*clone)->index] = fits_in_fields(state->heap, (*clone)->result.type);
+        expose_to_tail_calls(state, *clone, call_traits(calls, *clone));
     }
     bool changed = true;
     for (size_t round = 0; changed; round++) {

@@ -2,6 +2,7 @@
 
 #include "mir/prepare.h"
 #include "mir/tables.h"
+#include "opt/tail_calls.h"
 #include "opt/unread.h"
 
 static bool makes_watchers(const MirFunction *function) {
@@ -68,10 +69,12 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     *plan = (Plan){.options = options, .typed = typed};
     plan->calls = study_calls(typed, options.inference.is_debugged || options.inference.is_library);
     plan->heap = study_heap(typed);
+    plan->tail_cycle_count =
+        find_tail_calls(typed, &plan->heap, &plan->calls, options.inference.is_debugged);
     plan->layouts = choose_layouts(typed);
     plan->constants = find_constant_fields(typed, is_optimised);
     plan->placement = place_boxes(typed, &plan->calls, &plan->heap, &plan->layouts, is_optimised);
-    plan->borrows = find_borrows(
+    plan->borrows = find_borrows_across_tail_calls(
         &(BorrowInputs){typed, &plan->calls, &plan->heap, plan->placement.clones, is_optimised});
     plan->clones = plan_clones(plan);
     return plan;

@@ -27,6 +27,7 @@ typedef struct Plan {
     OptOptions options;
     const TypedProgram *typed;
     CallGraph calls;
+    size_t tail_cycle_count;
     Heap heap;
     Layouts layouts;
     const Constant *constants; // By variable.

@@ -75,12 +75,15 @@ static bool starts_with(Text text, const char *prefix) {
 
 const Source *session_read(Session *session, const char *path, Location wanted_at) {
     Source *source = ARENA_NEW(session->arena, Source);
+    source->is_standard_input = string_equal(path, "-");
+    path = source->is_standard_input ? "<stdin>" : path;
     source->path = string_copy(session->arena, path, strlen(path));
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = source->is_standard_input ? stdin : fopen(path, "rbe");
     if (!stream)
         fail_at(session, wanted_at, "cannot read '%s': %s", path, strerror(errno));
     int error = read_stream(session->arena, stream, &source->text);
-    fclose(stream);
+    if (stream != stdin)
+        fclose(stream);
     if (error == EFBIG)
         fail_at(session, wanted_at, "'%s' is over the limit of 1 GiB", path);
     if (error != 0)

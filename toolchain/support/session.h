@@ -12,6 +12,7 @@
 typedef struct Source {
     const char *path;
     Text text; // NUL follows it. Its bytes are NULL for a file that is only named, as by `loc`.
+    bool is_standard_input;
 } Source;
 
 // Lines and columns count from 1, columns in bytes. A zeroed Location is nowhere.
@@ -52,7 +53,8 @@ void session_defer(Session *session, void (*run)(void *resource), void *resource
 // An arena that a stage may empty whenever it likes. The session frees what a failure leaves in it.
 Arena *session_scratch(Session *session);
 
-// Reads a whole text file, without its byte order mark. `wanted_at` is blamed for a failure.
+// Reads a whole text file, without its byte order mark. The path `-` is standard input.
+// `wanted_at` is blamed for a failure.
 const Source *session_read(Session *session, const char *path, Location wanted_at);
 
 // The location of a byte of a source. Linear in the offset: meant for errors.

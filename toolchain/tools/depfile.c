@@ -22,6 +22,8 @@ void depfile_print(Session *session, const char *target, FILE *stream) {
     print_path(session, target, stream);
     fputc(':', stream);
     VECTOR_EACH (source, &session->sources) {
+        if ((*source)->is_standard_input)
+            continue;
         fputs(" \\\n  ", stream);
         print_path(session, (*source)->path, stream);
     }

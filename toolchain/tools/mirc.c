@@ -125,7 +125,8 @@ typedef struct Input {
 
 static Input read_input(Session *session, const Options *options) {
     if (!options->source_is_lir)
-        return (Input){.program = load_program(session, options->sources, options->include_paths)};
+        return (Input){.program = load_program_in(session, options->language, options->sources,
+                                                  options->include_paths)};
     const Source *source = session_read(session, options->sources.items[0], (Location){0});
     return (Input){.module = lir_parse(session, source)};
 }

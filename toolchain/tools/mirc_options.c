@@ -24,6 +24,7 @@ static const char help[] =
     "  --run              compile in memory and run\n"
     "  -O0 ... -O3        how much to optimise (default -O2)\n"
     "  -g                 add information for debuggers\n"
+    "  -x LANGUAGE        mir, json or hako: the language of the source -, standard input\n"
     "  -I FOLDER          look for imports in FOLDER\n"
     "  -MF FILE           write the files that were read to FILE, for make or ninja\n"
     "  --phi=off|on       print merges as copies (the default) or as phis\n"
@@ -68,7 +69,7 @@ static const struct option long_flags[] = {
     {0},
 };
 
-static const Usage usage = {help, LINK_SHORT_FLAGS "cgwO::I:M:W:", long_flags};
+static const Usage usage = {help, LINK_SHORT_FLAGS "cgwO::I:M:W:x:", long_flags};
 
 // The goals that --emit can name.
 static const char *const emit_names[] = {
@@ -183,6 +184,9 @@ static void take_flag(Reader *reader, int flag) {
     case 'I':
         VECTOR_PUSH(session->arena, &options->include_paths, optarg);
         break;
+    case 'x':
+        options->language = source_language(session, optarg);
+        break;
     case 'M':
         options->depfile = take_depfile(reader);
         break;
@@ -251,6 +255,7 @@ static void check_combination(const Reader *reader) {
     Session *session = reader->session;
     const Options *options = reader->options;
     const LinkOptions *link = &options->link;
+    check_language(session, options->language, options->sources.items, options->sources.count);
     if (options->source_is_lir && options->sources.count > 1)
         fail_usage(session, "a .lir file is a whole program, and must be the only source");
     if (options->source_is_lir && needs_mir(options->goal))
@@ -276,6 +281,8 @@ static const char *default_output(Arena *arena, const Options *options) {
     const char *name = basename(options->sources.items[0]);
     const char *extension = strrchr(name, '.');
     int length = (int)(extension ? (size_t)(extension - name) : strlen(name));
+    if (options->goal == GOAL_OBJECT && string_equal(name, "-"))
+        return "a.o";
     if (options->goal == GOAL_OBJECT)
         return string_format(arena, "%.*s.o", length, name);
     return options->goal == GOAL_EXECUTABLE ? "a.out" : "-";

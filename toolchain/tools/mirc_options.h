@@ -27,6 +27,7 @@ typedef enum Goal {
 typedef struct Options {
     Goal goal;
     MirNames sources;
+    const char *language; // From -x, or NULL.
     MirNames include_paths;
     bool source_is_lir;
     const char *library; // Its name, if the program is one.

@@ -2,6 +2,7 @@
 #include "load/load.h"
 #include "load/plugins.h"
 #include "support/stack.h"
+#include "tools/operands.h"
 #include "tools/run_flags.h"
 #include "vm/vm.h"
 
@@ -10,6 +11,7 @@ static const char help[] =
     "Runs .mir, .json, .hako and .nyash sources on the reference VM.\n"
     "Shared libraries (.so) among the sources are loaded with them.\n"
     "\n"
+    "  -x LANGUAGE        mir, json or hako: the language of the source -, standard input\n"
     "  --trace            show each instruction and its values on standard error\n" RUN_FLAGS_HELP;
 
 enum {
@@ -30,10 +32,12 @@ static int run(Session *session, void *arguments) {
         COMMON_LONG_FLAGS, {"trace", no_argument, NULL, FLAG_TRACE}, {0}};
     VmOptions vm = {0};
     RunOptions options = {0};
-    RunTool tool = {{help, RUN_SHORT_FLAGS, flags}, take_flag, &vm};
+    RunTool tool = {{help, RUN_SHORT_FLAGS "x:", flags}, take_flag, &vm};
     if (!read_run_options(session, tool, arguments, &options))
         return 0;
-    MirProgram *program = load_program(session, options.sources, options.include_paths);
+    check_language(session, options.language, options.sources.items, options.sources.count);
+    MirProgram *program =
+        load_program_in(session, options.language, options.sources, options.include_paths);
     vm.libraries = open_libraries(session, &options.link);
     use_plugin_folders(session, program, &vm.libraries);
     VECTOR_PUSH(session->arena, &vm.arguments, options.sources.items[0]);

@@ -1,5 +1,7 @@
 #include "tools/operands.h"
 
+#include "tools/flags.h"
+
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +13,18 @@ bool is_lir(const char *path) {
 
 bool is_link_input(const char *path) {
     return fnmatch("*.@(o|a|so*(.+([0-9])))", path, FNM_EXTMATCH) == 0;
+}
+
+const char *source_language(Session *session, const char *flag_value) {
+    static const char *const languages[] = {"mir", "json", "hako", NULL};
+    return languages[flag_choice(session, "-x", flag_value, languages)];
+}
+
+void check_language(Session *session, const char *language, const char *const *sources,
+                    size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!language && string_equal(sources[i], "-"))
+            fail_usage(session, "a source on standard input needs -x mir, -x json or -x hako");
 }
 
 bool is_script(const char *path) {

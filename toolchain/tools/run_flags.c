@@ -13,6 +13,8 @@ bool read_run_options(Session *session, RunTool tool, char **arguments, RunOptio
         } else if (flag == FLAG_OPERAND) {
             VECTOR_PUSH(arena, &options->sources, optarg);
             at_script = is_script(optarg);
+        } else if (flag == 'x') {
+            options->language = source_language(session, optarg);
         } else if (flag == 'I') {
             VECTOR_PUSH(arena, &options->include_paths, optarg);
         } else if (!tool.take_flag(session, tool.state, flag)) {

@@ -6,6 +6,7 @@
 
 typedef struct RunOptions {
     MirNames sources;
+    const char *language; // From -x, for a tool that takes it.
     MirNames include_paths;
     LinkOptions link;
     MirNames arguments; // The program's own, without its name.

@@ -88,6 +88,8 @@ static Code code_of_call(const MirInstruction *call) {
 }
 
 static Code code_of(const MirInstruction *instruction) {
+    if (instruction->is_tail)
+        return CODE_TAIL_CALL;
     switch (instruction->opcode) {
     case MIR_CONST:
     case MIR_COPY:
@@ -171,7 +173,7 @@ static void decode_operation(Decoder *decoder, const MirInstruction *instruction
     if (instruction->result != MIR_NO_REGISTER)
         operation->result = storing_claim(&decoder->storing, instruction->result);
     operation->takes_first = operation->first == operation->result;
-    if (operation->code == CODE_CALL)
+    if (operation->code == CODE_CALL || (instruction->is_tail && instruction->function))
         operation->callee = &decoder->vm->routines[instruction->function->index];
     else if (instruction->opcode == MIR_BOXCALL)
         operation->cached_key = UINT64_MAX;

@@ -68,11 +68,25 @@ OUTLINE Operation *evaluate(Vm *vm, Operation *operation, Value *frame) {
 
 // Calls.
 
+// Names the first function that is on the stack twice, from the top down. The search may end at a
+// call from the runtime, and then the function that it called is part of the recursion.
+OUTLINE _Noreturn void exhaust_stack(const Vm *vm, const Operation *caller, Value *frame,
+                                     const Routine *routine) {
+    bool *is_seen = ARENA_ARRAY(vm->arena, bool, vm->program->functions.count);
+    while (!is_seen[routine->function->index] && caller != vm->runtime_call) {
+        is_seen[routine->function->index] = true;
+        routine = caller->site->routine;
+        caller = (const Operation *)(intptr_t)value_as_int(*frame);
+        frame = frame_slot(frame, -(Slot)caller->frame_size);
+    }
+    mir14_recursion_too_deep(vm->runtime, routine->function->name);
+}
+
 // Starts a frame for the callee above the caller's, and gives it. The arguments follow.
 INLINE Value *push_frame(const Vm *vm, Operation *caller, Value *frame, const Routine *callee) {
     Value *above = frame_slot(frame, (Slot)caller->frame_size);
     if (UNLIKELY((char *)vm->stack_end - (char *)above < (ptrdiff_t)callee->frame_size))
-        mir14_stack_exhausted(vm->runtime);
+        exhaust_stack(vm, caller, frame, callee);
     *above = value_int((intptr_t)caller);
     return above;
 }
@@ -100,11 +114,16 @@ static Value *pass_bound_arguments(const ClassOrigin *origin, const Object *clos
     return frame + 1 + count;
 }
 
+INLINE bool is_callable(const Vm *vm, const Operation *operation, Value callee) {
+    return value_is_closure(vm->runtime, callee) &&
+           runtime_class(vm->runtime, value_as_object(callee)->class_id)->arity ==
+               operation->operand_count - 1;
+}
+
 OUTLINE Position call_closure(Vm *vm, Operation *operation, Value *frame) {
     Value callee = vm_read(vm, frame, operation->first);
     const Object *closure = value_as_object(callee);
-    if (!value_is_closure(vm->runtime, callee) ||
-        runtime_class(vm->runtime, closure->class_id)->arity != operation->operand_count - 1)
+    if (!is_callable(vm, operation, callee))
         return (Position){evaluate(vm, operation, frame), frame};
     const ClassOrigin *origin = vm_origin(vm, closure->class_id);
     Value *above = push_frame(vm, operation, frame, origin->routine);
@@ -127,6 +146,34 @@ INLINE Position call_method(Vm *vm, Operation *operation, Value *frame) {
     if (method->routine)
         return call(vm, operation, frame, method->routine);
     return (Position){evaluate(vm, operation, frame), frame};
+}
+
+// Makes the call as usual, and then moves the new frame's arguments down into the caller's place.
+// By now the caller owns nothing but its operands.
+OUTLINE Position tail_call(Vm *vm, Operation *operation, Value *frame) {
+    const MirInstruction *instruction = operation->site->instruction;
+    Value first = vm_read(vm, frame, operation->first);
+    const Routine *callee = operation->callee;
+    if (instruction->form == MIR_BOXCALL_METHOD)
+        callee = find_member(vm, operation, first)->routine;
+    else if (instruction->form == MIR_CALL_CLOSURE && is_callable(vm, operation, first))
+        callee = vm_origin(vm, value_as_object(first)->class_id)->routine;
+    if (!callee)
+        return (Position){evaluate(vm, operation, frame), frame};
+    Value *above = instruction->form == MIR_CALL_CLOSURE ? call_closure(vm, operation, frame).frame
+                                                         : call(vm, operation, frame, callee).frame;
+    size_t count = callee->function->parameters.count;
+    Value arguments[count + 1];
+    for (size_t i = 0; i < count; i++)
+        arguments[i] = value_retain(take(above + 1, (Slot)i * SLOT_SIZE));
+    Slot owned = end_of_parameters(operation->site->routine->function);
+    for (size_t i = 0; i < operation->operand_count; i++)
+        if (operation->operands[i] >= owned)
+            value_release(vm->runtime, take(frame, operation->operands[i]));
+    pop_frame(frame, owned);
+    for (size_t i = 0; i < count; i++)
+        *frame_slot(frame, callee->start[i].result) = arguments[i];
+    return (Position){callee->start + count, frame};
 }
 
 INLINE Position return_to_caller(Vm *vm, const Operation *operation, Value *frame) {
@@ -391,6 +438,8 @@ INLINE Position step(Vm *vm, Operation *operation, Value *frame, Code code) {
         return call_closure(vm, operation, frame);
     case CODE_CALL_METHOD:
         return call_method(vm, operation, frame);
+    case CODE_TAIL_CALL:
+        return tail_call(vm, operation, frame);
     case CODE_RETURN:
         return return_to_caller(vm, operation, frame);
     case CODE_UNWIND:
@@ -424,7 +473,7 @@ static void interpret(Vm *vm, Position at) {
 
 static Value *push_runtime_frames(Vm *vm, const Routine *routine) {
     if ((uintptr_t)__builtin_frame_address(0) < vm->runtime->stack_limit)
-        mir14_stack_exhausted(vm->runtime);
+        mir14_recursion_too_deep(vm->runtime, routine->function->name);
     return push_frame(vm, vm->runtime_call, vm->stack_top, routine);
 }
 

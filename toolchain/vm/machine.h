@@ -24,6 +24,8 @@ typedef struct Routine {
     const MirFunction *function;
     Operation *start;
     uint32_t frame_size; // In bytes.
+    // A tail call may run it. It then starts by copying each parameter to a slot that owns it.
+    bool owns_parameters;
 } Routine;
 
 // What a boxcall does for one type of receiver. Where no member is set, it raises a TypeError.

@@ -104,6 +104,7 @@ Storing storing_plan(Vm *vm, Arena *scratch, const MirFunction *function) {
     VECTOR_EACH (parameter, &function->parameters) {
         note_parameter(&storing, &counted, parameter->reg, function->blocks.items[0]);
         storing.homes[parameter->reg].slot = add_slot(&storing);
+        storing.homes[parameter->reg].write_count += vm->routines[function->index].owns_parameters;
     }
     find_counted(&storing, function, counted);
     for (Home *home = storing.homes; home < storing.homes + function->registers.count; home++) {

@@ -1,5 +1,6 @@
 #include "mir/prepare.h"
 #include "mir/resolve.h"
+#include "mir/tail_calls.h"
 #include "vm/machine.h"
 
 #include <sys/resource.h>
@@ -40,6 +41,9 @@ int vm_run(MirProgram *program, VmOptions options) {
         .runtime_call = {{.code = CODE_CALL, .result = SLOT_SIZE, .frame_size = 2 * SLOT_SIZE},
                          {.code = CODE_LEAVE}},
     };
+    const bool *is_tail_callee = mir_find_tail_callees(arena, program);
+    for (size_t i = 0; i < program->functions.count; i++)
+        vm.routines[i].owns_parameters = is_tail_callee[i];
     vm_describe_boxes(&vm);
     VECTOR_EACH (function, &program->functions)
         if ((*function)->kind == MIR_FUNCTION_DEFINED)

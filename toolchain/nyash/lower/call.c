@@ -12,19 +12,19 @@ void ny_check_count(FunctionBuilder *builder, Location at, const char *callee, s
 
 static void check_arguments(FunctionBuilder *builder, Location at, const Function *function,
                             size_t given) {
-    if (ny_accepts_arguments(function, given))
+    if (ny_choose_overload(function, given))
         return;
     const MirFunction *mir = function->mir;
     if (mir->is_variadic)
         fail_at(builder->session, at, "'%s' takes %zu or more arguments, not %zu", function->name,
                 mir->parameters.count, given);
-    bool has_receiver = function->box && !mir_is_plugin_birth(mir);
-    size_t expected =
-        function->body ? function->parameters.count : mir->parameters.count - has_receiver;
     const char *name = function->box ? string_format(builder->session->arena, "%s.%s",
                                                      function->box->name, function->name)
                                      : function->name;
-    ny_check_count(builder, at, name, expected, given);
+    if (function->next_overload)
+        fail_at(builder->session, at, "no '%s' takes %zu argument%s", name, given,
+                given == 1 ? "" : "s");
+    ny_check_count(builder, at, name, ny_parameter_count(function), given);
 }
 
 static MirOperands gather(FunctionBuilder *builder, MirOperand first, Nodes arguments) {
@@ -60,11 +60,6 @@ static MirOperand call_directly(FunctionBuilder *builder, Location at, const Fun
 static MirOperand call_with(FunctionBuilder *builder, Location at, MirForm form, const char *name,
                             MirOperand first, Nodes arguments, MirRegister into) {
     return ny_emit_call(builder, at, into, form, name, gather(builder, first, arguments));
-}
-
-static const Function *find_callee(const Box *box, const char *name, size_t argument_count) {
-    const Function *birth = string_equal(name, "birth") ? ny_find_birth(box, argument_count) : NULL;
-    return birth ? birth : ny_find_method(box, name);
 }
 
 _Noreturn static void fail_no_method(FunctionBuilder *builder, const Box *box, const Node *node) {
@@ -112,7 +107,7 @@ MirOperand ny_send(FunctionBuilder *builder, const Node *node, MirOperand receiv
     Location at = node->location;
     Nodes arguments = children_from(node, 1);
     const Box *box = ny_known_box(builder, child(node, 0), node->name);
-    const Function *method = box ? find_callee(box, node->name, arguments.count) : NULL;
+    const Function *method = box ? ny_choose_method(box, node->name, arguments.count) : NULL;
     if (method)
         return call_directly(builder, at, method, receiver, arguments, into);
     MirOperand result;
@@ -146,7 +141,7 @@ static MirOperand make_variant(FunctionBuilder *builder, const Box *enumeration,
 // A method that does without `me` can be called on the name of its box.
 static MirOperand call_without_instance(FunctionBuilder *builder, const Box *box, const Node *node,
                                         MirRegister into) {
-    const Function *method = ny_find_method(box, node->name);
+    const Function *method = ny_choose_method(box, node->name, node->children.count - 1);
     if (!method && box->kind == BOX_ENUM)
         return make_variant(builder, box, node, into);
     if (!method)
@@ -212,8 +207,15 @@ static MirOperand call_own_method(FunctionBuilder *builder, const Function *meth
     return call_directly(builder, node->location, method, me, arguments, into);
 }
 
+static bool is_reflection(const char *name) {
+    for (size_t i = 0; i < builtin_count; i++)
+        if (builtins[i].effect == EFFECT_EXPANDS && string_equal(builtins[i].name, name))
+            return true;
+    return false;
+}
+
 // A bare name is a method of the box, else a function, else a built-in, else the method of the only
-// static box that has one.
+// static box that has one. Such a method hides reflection, as older programs may rely on it.
 MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister into) {
     const Node *callee = child(node, 0);
     Location at = node->location;
@@ -222,21 +224,23 @@ MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister
     if (!name)
         return call_with(builder, at, MIR_CALL_CLOSURE, NULL, ny_lower_value(builder, callee),
                          arguments, into);
-    const Function *own = builder->box ? ny_find_method(builder->box, name) : NULL;
+    const Function *own =
+        builder->box ? ny_choose_method(builder->box, name, arguments.count) : NULL;
     if (own && ny_accepts_arguments(own, arguments.count) && !string_equal(name, "print"))
         return call_own_method(builder, own, node, into);
     const Function *function = ny_find_function(builder->nyash, name, at);
     if (function)
         return call_directly(builder, at, function, mir_null(), arguments, into);
+    Boxes owners = boxes_with(&builder->nyash->static_methods, name);
     MirOperand result;
-    if (ny_lower_builtin_call(builder, name, at, arguments, into, &result))
+    if (!(owners.count == 1 && is_reflection(name)) &&
+        ny_lower_builtin_call(builder, name, at, arguments, into, &result))
         return result;
     if (own)
         check_arguments(builder, at, own, arguments.count);
-    Boxes owners = boxes_with(&builder->nyash->static_methods, name);
     if (owners.count != 1)
         fail_no_function(builder, callee, name, at);
-    return call_directly(builder, at, ny_find_method(owners.items[0], name),
+    return call_directly(builder, at, ny_choose_method(owners.items[0], name, arguments.count),
                          mir_static(owners.items[0]->mir->name), arguments, into);
 }
 
@@ -255,7 +259,7 @@ MirOperand ny_lower_from(FunctionBuilder *builder, const Node *node, MirRegister
     if (!builder->box)
         fail_at(builder->session, node->location, "'from' is only for the methods of a box");
     const Box *parent = require_ancestor(builder, child(call, 0));
-    const Function *method = find_callee(parent, call->name, arguments.count);
+    const Function *method = ny_choose_method(parent, call->name, arguments.count);
     if (method)
         return call_directly(builder, call->location, method, ny_lower_me(builder, node->location),
                              arguments, into);

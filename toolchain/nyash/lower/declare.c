@@ -62,7 +62,9 @@ static void add_functions(Nyash *nyash, Files files) {
             set_add(nyash, &taken, (*function)->name);
     VECTOR_EACH (file, &files)
         VECTOR_EACH (function, &(*file)->functions) {
-            const char *name = claim_name(nyash, &taken, (*function)->name, *file);
+            const Function *first = (*function)->first_overload;
+            const char *name =
+                first ? first->mir->name : claim_name(nyash, &taken, (*function)->name, *file);
             (*function)->mir = mir_add_function(nyash->program, NULL, name, (*function)->location);
         }
 }

@@ -19,6 +19,7 @@ typedef struct Demand {
     Table born;
     Table wanted;
     Functions queue;
+    bool sends_any; // Reflection may ask for any method.
 } Demand;
 
 static bool is_imported(const File *file) {
@@ -75,7 +76,7 @@ static void use_box(Demand *demand, Box *box) {
     VECTOR_EACH (ancestor, &box->lineage)
         if (add_once(demand, &demand->in_use, *ancestor))
             VECTOR_EACH (method, &(*ancestor)->methods)
-                if (set_has(&demand->sent, (*method)->name))
+                if (demand->sends_any || set_has(&demand->sent, (*method)->name))
                     want(demand, *method);
 }
 
@@ -211,7 +212,10 @@ static void drop_unlowered(Nyash *nyash) {
 // Lambdas, added births and the entry point are new functions, which `next` reaches in its turn.
 static void lower_functions(ProgramBuilder *program) {
     Nyash *nyash = program->nyash;
-    Demand demand = {.program = program, .nyash = nyash};
+    Demand demand = {.program = program,
+                     .nyash = nyash,
+                     .sends_any = set_has(&nyash->mentions, "has_method") ||
+                                  set_has(&nyash->mentions, "call_method")};
     offer_declarations(&demand);
     lower_queue(&demand);
     lower_entry(&demand);

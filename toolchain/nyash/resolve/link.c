@@ -63,7 +63,7 @@ static void adopt_function(Linker *linker, MirFunction *mir) {
         return;
     Function *function = ARENA_NEW(linker->session->arena, Function);
     *function = (Function){.name = mir->name, .location = mir->location, .mir = mir};
-    ny_declare(nyash, &nyash->functions, mir->name, mir->location, function);
+    ny_declare_function(nyash, function);
 }
 
 // Declarations from Nyash files.
@@ -86,7 +86,7 @@ static void declare_box(Linker *linker, Box *box) {
 static void declare_functions(Linker *linker, const File *file) {
     Nyash *nyash = linker->nyash;
     VECTOR_EACH (function, &file->functions)
-        ny_declare(nyash, &nyash->functions, (*function)->name, (*function)->location, *function);
+        ny_declare_function(nyash, *function);
 }
 
 Files ny_files_by_precedence(const Nyash *nyash) {
@@ -159,28 +159,27 @@ static void link_fields(Linker *linker, Box *box) {
     }
 }
 
-static bool is_replaced(const Box *box, const Function *method) {
-    if (!string_equal(method->name, "birth"))
-        return set_has(&box->methods_by_name, method->name);
-    VECTOR_EACH (birth, &box->births)
-        if (method->body && ny_accepts_arguments(*birth, method->parameters.count))
-            return true;
-    return false;
+// Gives false if a later method with as many parameters replaces it. There is only one `main`.
+static bool enter_method(Linker *linker, Box *box, Function *method) {
+    Function *later = table_get(&box->methods_by_name, text_of(method->name));
+    if (later)
+        return !string_equal(method->name, "main") && ny_add_overload(later, method);
+    table_set(linker->session->arena, &box->methods_by_name, text_of(method->name), method);
+    return true;
 }
 
 static void link_methods(Linker *linker, Box *box) {
     Nyash *nyash = linker->nyash;
     for (size_t i = box->methods.count; i-- > 0;) {
         Function *method = box->methods.items[i];
-        if (is_replaced(box, method))
+        if (!enter_method(linker, box, method))
             continue;
         method->is_linked = true;
-        table_set(linker->session->arena, &box->methods_by_name, text_of(method->name), method);
         if (string_equal(method->name, "values") && ny_accepts_arguments(method, 0))
             VECTOR_PUSH(linker->session->arena, &nyash->collections, box);
         if (string_equal(method->name, "birth"))
             VECTOR_PUSH(linker->session->arena, &box->births, method);
-        else if (box->kind == BOX_STATIC && !box->file->is_standard)
+        else if (box->kind == BOX_STATIC && !box->file->is_standard && !method->first_overload)
             ny_index_box(nyash, &nyash->static_methods, method->name, box);
     }
 }

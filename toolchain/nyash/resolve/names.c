@@ -36,6 +36,29 @@ void ny_declare(Nyash *nyash, Namespace *space, const char *name, Location locat
     table_set(arena, &space->symbols, text_of(name), symbol);
 }
 
+bool ny_add_overload(Function *first, Function *added) {
+    size_t count = ny_parameter_count(added);
+    Function *last = NULL;
+    for (Function *other = first; other; other = other->next_overload) {
+        if (ny_accepts_arguments(other, count))
+            return false;
+        last = other;
+    }
+    last->next_overload = added;
+    added->first_overload = first;
+    return true;
+}
+
+void ny_declare_function(Nyash *nyash, Function *function) {
+    const char *name = function->name;
+    const File *file = ny_file_of(nyash, function->location.source);
+    const Symbol *other = table_get(&nyash->functions.symbols, text_of(name));
+    while (other && may_share_name(file, other->file, name))
+        other = other->next;
+    if (!other || string_equal(name, "main") || !ny_add_overload(other->entity, function))
+        ny_declare(nyash, &nyash->functions, name, function->location, function);
+}
+
 // The standard library never sees a program's names.
 static int nearness(const File *user, const File *owner) {
     if (user == owner)
@@ -212,6 +235,23 @@ Function *ny_find_method(const Box *box, const char *name) {
     return NULL;
 }
 
+const Function *ny_choose_overload(const Function *function, size_t argument_count) {
+    for (const Function *other = function; other; other = other->next_overload)
+        if (ny_accepts_arguments(other, argument_count))
+            return other;
+    return NULL;
+}
+
+const Function *ny_choose_method(const Box *box, const char *name, size_t argument_count) {
+    VECTOR_EACH (ancestor, &box->lineage) {
+        const Function *method = ny_choose_overload(
+            table_get(&(*ancestor)->methods_by_name, text_of(name)), argument_count);
+        if (method)
+            return method;
+    }
+    return ny_find_method(box, name);
+}
+
 Function *ny_find_birth(const Box *box, size_t argument_count) {
     VECTOR_EACH (ancestor, &box->lineage)
         VECTOR_EACH (birth, &(*ancestor)->births)
@@ -241,6 +281,13 @@ void ny_suggest_fields(Suggestion *suggestion, const Box *box) {
     VECTOR_EACH (ancestor, &box->lineage)
         VECTOR_EACH (field, &(*ancestor)->fields)
             suggestion_consider(suggestion, (*field)->name);
+}
+
+size_t ny_parameter_count(const Function *function) {
+    if (function->body || !function->mir)
+        return function->parameters.count;
+    bool has_receiver = function->box && !mir_is_plugin_birth(function->mir);
+    return function->mir->parameters.count - has_receiver;
 }
 
 bool ny_accepts_arguments(const Function *function, size_t count) {

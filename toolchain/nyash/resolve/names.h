@@ -127,6 +127,10 @@ bool ny_has_initialisers(const Box *box);
 // names.c. Each lookup gives NULL if there is no such thing.
 
 void ny_declare(Nyash *nyash, Namespace *space, const char *name, Location location, void *entity);
+// Gives false, and adds nothing, if one in the list has as many parameters.
+bool ny_add_overload(Function *first, Function *added);
+// As ny_declare(), or as an overload of the function that has the name.
+void ny_declare_function(Nyash *nyash, Function *function);
 // What the name means in the file that `at` is in. Fails if two things are equally near.
 void *ny_look_up(Nyash *nyash, const Namespace *space, const char *name, Location at);
 void ny_suggest_from(Suggestion *suggestion, const Namespace *space);
@@ -140,12 +144,17 @@ const Import *ny_find_alias(Nyash *nyash, const char *name, Location at);
 Function *ny_find_foremost_function(const Nyash *nyash, const char *name);
 // Also the inherited ones.
 Function *ny_find_method(const Box *box, const char *name);
+// The function, or a later overload, that takes so many arguments.
+const Function *ny_choose_overload(const Function *function, size_t argument_count);
+// The method that takes so many arguments; failing that, any of the name.
+const Function *ny_choose_method(const Box *box, const char *name, size_t argument_count);
 Function *ny_find_birth(const Box *box, size_t argument_count);
 Field *ny_find_field(const Box *box, const char *name);
 void ny_suggest_methods(Suggestion *suggestion, const Box *box);
 void ny_suggest_fields(Suggestion *suggestion, const Box *box);
 
-// The count leaves out a method's receiver.
+// These counts leave out a method's receiver.
+size_t ny_parameter_count(const Function *function);
 bool ny_accepts_arguments(const Function *function, size_t count);
 NyashType ny_find_type(Nyash *nyash, const char *name, Location at);
 

@@ -70,9 +70,7 @@ static void check_replaced(Nyash *nyash, const Box *box, const Function *method)
     bool is_written_as_field = strchr(method->name, ':') != NULL;
     if (method->is_linked || is_written_as_field)
         return;
-    const Function *later = string_equal(method->name, "birth") && method->body
-                                ? ny_find_birth(box, method->parameters.count)
-                                : ny_find_method(box, method->name);
+    const Function *later = ny_choose_method(box, method->name, ny_parameter_count(method));
     Warning *warning = warn_at(nyash->session, WARNING_REPLACED_METHOD, later->location,
                                "this replaces an earlier '%s' of '%s'", method->name, box->name);
     warning_note(nyash->session, warning, method->location, "the earlier one is here");

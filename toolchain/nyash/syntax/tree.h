@@ -116,6 +116,9 @@ typedef struct Function {
     File *file;       // Resolved.
     Box *box;         // Resolved.
     MirFunction *mir; // Lowered, unless it comes from MIR.
+    // Resolved: the functions of one name with different numbers of parameters form a list.
+    struct Function *first_overload; // NULL in the first.
+    struct Function *next_overload;
 } Function;
 
 typedef VECTOR(Function *) Functions;
