@@ -5,7 +5,7 @@ source "$(dirname "$0")/../commands/common.sh"
 
 awk '/^```mir$/ { file = "example" ++count ".mir"; next }
      /^```/ { file = "" }
-     file { print > file }' "$tests/../docs/mir.md"
+     file { print > file }' "$tests/../docs/mir.md" "$tests/../docs/language-authors.md"
 for example in example*.mir; do
     if grep -q '// expect:' "$example"; then
         "$2" "$tools" vm "$PWD/$example"

@@ -1,0 +1,36 @@
+# A compiler from a subset of Scheme to MIR, and programs that are built with it.
+cmake_minimum_required(VERSION 3.22)
+project(scheme LANGUAGES C)
+
+if(NOT TARGET Mir14::mirc)
+  find_package(Mir14 REQUIRED)
+endif()
+
+add_mir_executable(schemec main.hako)
+
+function(add_scheme_executable name source)
+  cmake_path(ABSOLUTE_PATH source)
+  set(library "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.scm")
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/${name}.mir")
+  add_custom_command(OUTPUT "${generated}"
+    COMMAND schemec "${library}" "${source}" "${generated}"
+    DEPENDS schemec "${library}" "${source}"
+    VERBATIM)
+  add_mir_executable(${name} "${generated}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runtime.hako")
+endfunction()
+
+enable_testing()
+foreach(program examples/cpstak examples/deriv examples/fib examples/queens examples/sieve
+                tests/language)
+  cmake_path(GET program FILENAME name)
+  add_scheme_executable(scheme_${name} ${program}.scm)
+  add_mir_test(NAME scheme_${name} TARGET scheme_${name} EXPECTED ${program}.txt)
+endforeach()
+
+add_scheme_executable(scheme_mistake tests/mistake.scm)
+add_test(NAME scheme_error_line COMMAND scheme_mistake)
+set_tests_properties(scheme_error_line PROPERTIES
+  PASS_REGULAR_EXPRESSION "^2\n[^\n]*mistake\\.scm:3: TypeError: int has no field 'cdr'")
+
+add_mir_executable(scheme_compiler_test tests/compiler_test.hako)
+add_mir_test(NAME scheme_compiler TARGET scheme_compiler_test)

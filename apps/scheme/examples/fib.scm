@@ -1,0 +1,6 @@
+; Fibonacci numbers by double recursion: calls and small integers.
+(define (fib n)
+  (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+
+(display (fib 38))
+(newline)
