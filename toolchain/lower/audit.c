@@ -72,8 +72,8 @@ void audit_use(Body *body, const SsaNode *node) {
         note(body, NEED, claim_of(owner));
 }
 
-// Follows the control flow with the set of held claims, each less one, so that a node's is its
-// index. Paths that meet must hold the same claims.
+// Follows the control flow with the set of held claims. Paths that meet must hold the same ones.
+// The set stores claim - 1, which for a node's claim is the node's index.
 typedef struct Walk {
     const Body *body;
     bool *is_visited; // These two are by block.

@@ -49,7 +49,7 @@ typedef struct Ledger {
     size_t size;
     size_t slot;
     IndexSet members;
-    size_t *places; // By node, counting from one; or 0.
+    size_t *entries; // By node: its position in the table, counting from one; or 0.
 } Ledger;
 
 typedef struct Body {

@@ -14,12 +14,12 @@ void release(Body *body, Lowered value);
 // through a node takes an operand, all must. A path that may fail after taking must pass
 // `body->taken` to propagate().
 Lowered take(Body *body, Lowered value);
-// Takes a value that is about to be stored, passed or returned.
+// take() and then handed_on(), for a value that is about to be stored, passed or returned.
 Lowered give(Body *body, Lowered value);
 
 // Releases a count that the audit knows only as part of a node's.
 void release_held(Body *body, Lowered value, bool is_cold);
-// Releases an owned node's value, or of the fields of a box in the frame. For code that seldom
+// Releases an owned node's value, or the fields of a box in the frame. For code that seldom
 // runs, `is_cold` calls a shared function instead of writing the release out.
 void release_node(Body *body, const SsaNode *node, bool is_cold);
 

@@ -21,6 +21,6 @@ Lowered check_argument(Body *body, const char *callee, size_t position, const ch
 Lowered check_argument_type(Body *body, const char *callee, size_t position, const char *expected,
                             const Type *fitting, Lowered argument);
 
-// Goes on where the condition is false, which is unlikely, and gives the block where it is true.
-// The caller writes the failure, and then continues in that block.
+// Branches on a condition that is likely to hold. Leaves the builder in the block where it does
+// not, for the caller to write the failure, and returns the block where it does.
 LirBlock *unless(Body *body, LirTerm condition);

@@ -3,23 +3,23 @@
 #include "lower/audit.h"
 #include "lower/nodes.h"
 
-// Where a block starts with more values than this, they all get places in the table.
+// Where a block starts with more values than this, they all get entries in the table.
 enum {
     MOST_NAMED_VALUES = 64
 };
 
-static bool has_place(const Body *body, const SsaNode *node) {
-    return body->ledger.size > 0 && body->ledger.places[node->index] > 0;
+static bool has_entry(const Body *body, const SsaNode *node) {
+    return body->ledger.size > 0 && body->ledger.entries[node->index] > 0;
 }
 
 static LirTerm ledger_address(Body *body) {
     return lir_slot(body->builder, body->ledger.slot);
 }
 
-static void choose_places(Body *body) {
+static void choose_entries(Body *body) {
     const Clone *clone = body->clone;
     Ledger *ledger = &body->ledger;
-    ledger->places = ARENA_ARRAY(body->arena, size_t, clone->function->nodes.count);
+    ledger->entries = ARENA_ARRAY(body->arena, size_t, clone->function->nodes.count);
     IndexSet crowded = {0};
     IndexSet previous = {0};
     VECTOR_EACH (block, &clone->function->blocks) {
@@ -36,13 +36,13 @@ static void choose_places(Body *body) {
         if (plan_has_in_frame(body->plan, node_at(body, value)))
             ledger->members = index_set_without(body->arena, ledger->members, (uint32_t)value);
         else
-            ledger->places[value] = ++ledger->size;
+            ledger->entries[value] = ++ledger->size;
     }
 }
 
 void open_ledger(Body *body) {
     if (body->returns_failure || body->clone->function->has_handler)
-        choose_places(body);
+        choose_entries(body);
     if (body->ledger.size == 0)
         return;
     LirSlot slot = {.size = body->ledger.size * VALUE_SIZE};
@@ -53,17 +53,17 @@ void open_ledger(Body *body) {
 }
 
 static void write_entry(Body *body, const SsaNode *node, Lowered value) {
-    size_t position = body->ledger.places[node->index] - 1;
+    size_t position = body->ledger.entries[node->index] - 1;
     cell_store(body, value_cell(ledger_address(body), position), value);
 }
 
 void enter_in_ledger(Body *body, const SsaNode *node) {
-    if (has_place(body, node))
+    if (has_entry(body, node))
         write_entry(body, node, node_value(body, node));
 }
 
 void strike_from_ledger(Body *body, const SsaNode *node) {
-    if (has_place(body, node))
+    if (has_entry(body, node))
         write_entry(body, node, value_null(body));
 }
 

@@ -8,7 +8,7 @@
 // Chooses the values, and writes the code that empties the table.
 void open_ledger(Body *body);
 
-// These two do nothing for a value that has no place in the table.
+// These two do nothing for a value that has no entry in the table.
 void enter_in_ledger(Body *body, const SsaNode *node);
 void strike_from_ledger(Body *body, const SsaNode *node);
 

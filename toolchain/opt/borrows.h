@@ -1,10 +1,11 @@
 // Ownership: decides which values have a reference count of their own, and which borrow another's.
 //
-// A function's parameters are borrowed from its caller, which holds them until the call returns. A
-// value read from a field or an array is borrowed from that place, provided that nothing writes the
-// place, or any place on the way to it, between the read and the value's last use. A join of
-// borrowed values is borrowed, and so is the result of a call that only passes on what it borrows,
-// as a getter does. Every other string or box is owned, and must be released.
+// A function's parameters are borrowed from its caller, which holds them until the call returns,
+// except for those that a birth stores at once. A value read from a field, an array or a map is
+// borrowed from that place, provided that nothing writes the place, or any place on the way to it,
+// between the read and the value's last use. A join of borrowed values is borrowed, and so is the
+// result of a call that only passes on what it borrows, as a getter does. Every other string or box
+// is owned, and must be released.
 #pragma once
 
 #include "opt/escapes.h"

@@ -6,7 +6,7 @@
 
 typedef struct ShapeTraits {
     bool has_identity; // Something compares it with a box of the same shape, or uses it as a key.
-    bool is_watched;   // A weak reference or a plugin could tell when it is freed.
+    bool is_watched;   // A weak reference or a plugin could tell when it, or a box in it, is freed.
     bool is_recursive; // It may hold a box of its own shape, directly or not.
     bool may_be_in_cycle;
     bool is_copyable; // It is immutable, and nothing could tell a copy from the original.

@@ -1,5 +1,5 @@
-// The optimiser. It rewrites nothing: it decides, for each clone of each function, the types, the
-// call targets, the representations, and who holds each reference and until when.
+// The optimiser. After a few rewrites of the MIR it only decides, for each clone of each function,
+// the types, the call targets, the representations, and who holds each reference and until when.
 #pragma once
 
 #include "opt/plan.h"

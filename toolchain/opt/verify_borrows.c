@@ -76,6 +76,14 @@ static void check_unwritten(const Verifier *verifier, const SsaNode *value, Plac
         reject(verifier, value, "is used after a store that may free it");
 }
 
+// Such a store has retained its operand before it releases the value that it replaces.
+static bool is_plain_store(const Clone *clone, const SsaNode *node) {
+    VECTOR_EACH (target, &fact_of(clone, node)->targets)
+        if (!target_is_field(target) && !target_is_builtin(target, "mir14_array_set"))
+            return false;
+    return true;
+}
+
 static void check_live_range(Verifier *verifier, const SsaNode *value) {
     const Clone *clone = verifier->clone->clone;
     const CallGraph *calls = &verifier->plan->calls;
@@ -83,6 +91,8 @@ static void check_live_range(Verifier *verifier, const SsaNode *value) {
         if (!is_real_use(&verifier->plan->heap, clone, *user))
             continue;
         check_unwritten(verifier, value, places_changed_by_callees(calls, clone, *user));
+        if (!is_plain_store(clone, *user))
+            check_unwritten(verifier, value, places_changed_by(clone, *user));
         step_back(verifier, *user);
     }
     while (verifier->pending.count > 0) {
@@ -102,6 +112,10 @@ static void check_value(Verifier *verifier, const SsaNode *value) {
         check_return(verifier, value->operands.items[0].node);
     if (ownership->holding != HOLDS_BORROWED || ssa_is_function_parameter(value))
         return;
+    const Clone *clone = verifier->clone->clone;
+    if (ownership->lender &&
+        type_is_watched(&verifier->plan->heap, fact_of(clone, ownership->lender)->type))
+        reject(verifier, value, "keeps a watched box alive too long");
     if (value->opcode == SSA_PARAMETER)
         check_join(verifier, value);
     else
