@@ -3,10 +3,10 @@ mir14_add_stage(infer
     clones.c
     dispatch.c
     flow.c
-    holding.c
     infer.c
     map_keys.c
     merge.c
+    points_to.c
     receivers.c
     records.c
     solve.c

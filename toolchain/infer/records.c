@@ -1,6 +1,6 @@
 #include "infer/records.h"
 
-#include "infer/holding.h"
+#include "infer/points_to.h"
 #include "ssa/map_literals.h"
 
 // Every record of a group has room for all of the group's keys. So it may have many only if one
@@ -61,11 +61,11 @@ static void note_node(Usage *usages, Partition groups, const Clone *clone, const
 // Plugins see hash tables. They can also tell the order in which a map releases their boxes, and a
 // record releases in the order of its fields.
 static const bool *find_pinned(const TypedProgram *typed) {
-    Graph graph = holding_graph(typed);
+    Graph graph = points_to_graph(typed);
     bool *is_pinned = ARENA_ARRAY(typed->arena, bool, graph.node_count);
     VECTOR_EACH (shape, &typed->shapes)
         is_pinned[(*shape)->index] = shape_belongs_to_plugin(*shape);
-    holding_mark_holders(&graph, is_pinned);
+    points_to_mark_holders(&graph, is_pinned);
     VECTOR_EACH (shape, &typed->shapes)
         is_pinned[(*shape)->index] |= (*shape)->is_foreign;
     return is_pinned;

@@ -1,7 +1,7 @@
 #include "infer/splitting.h"
 
-#include "infer/holding.h"
 #include "infer/merge.h"
+#include "infer/points_to.h"
 
 // How many levels of contents are compared, as in a list, its node, that node's array and its
 // element.
@@ -60,11 +60,11 @@ static bool has_marked_shape(const Type *type, const bool *is_marked) {
 }
 
 Splits splits_worth_trying(const TypedProgram *typed) {
-    Graph graph = holding_graph(typed);
+    Graph graph = points_to_graph(typed);
     bool *holds_mix = ARENA_ARRAY(typed->arena, bool, graph.node_count);
     VECTOR_EACH (type, &typed->types->all)
-        holds_mix[holding_node(typed, *type)] = is_mixed(*type);
-    holding_mark_holders(&graph, holds_mix);
+        holds_mix[points_to_node(typed, *type)] = is_mixed(*type);
+    points_to_mark_holders(&graph, holds_mix);
     Splits splits = no_splits(typed->program);
     VECTOR_EACH (shape, &typed->shapes)
         if (can_be_split(*shape) && holds_mix[(*shape)->index])

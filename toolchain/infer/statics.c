@@ -2,7 +2,7 @@
 // usually gets a value in a birth or early in main, before anything reads it. Inference assumes so,
 // and this analysis finds the fields for which the assumption is wrong.
 #include "infer/flow.h"
-#include "infer/holding.h"
+#include "infer/points_to.h"
 #include "support/bitset.h"
 
 // Sets of static fields.

@@ -15,7 +15,7 @@
 
 // How many nodes may be written twice, to keep a null off the fast path.
 enum {
-    FARTHEST_REFUSAL = 8
+    FARTHEST_FAILURE = 8
 };
 
 static Lowered read_literal(Body *body, const MirOperand *literal, const Type *type) {
@@ -230,19 +230,19 @@ void lower_node(Body *body, const SsaNode *node) {
         finish_node(body, lower_operation(body, &operands));
 }
 
-static bool refuses_null(const SsaNode *user, const SsaNode *value) {
+static bool fails_on_null(const SsaNode *user, const SsaNode *value) {
     for (size_t i = 0; i < user->operands.count; i++)
         if (user->operands.items[i].node == value && !(ssa_accepted_kinds(user, i) & KIND_NULL))
             return true;
     return false;
 }
 
-static const SsaNode *find_refusal(const Body *body) {
+static const SsaNode *find_null_failure(const Body *body) {
     const SsaNode *value = body->node;
     uint32_t last = ssa_terminator(value->block)->index;
-    for (uint32_t i = value->index + 1; i <= last && i <= value->index + FARTHEST_REFUSAL; i++) {
+    for (uint32_t i = value->index + 1; i <= last && i <= value->index + FARTHEST_FAILURE; i++) {
         const SsaNode *node = body->clone->function->nodes.items[i];
-        if (refuses_null(node, value))
+        if (fails_on_null(node, value))
             return node;
         if (fact_of(body->clone, node)->targets.count > 1)
             break;
@@ -251,15 +251,16 @@ static const SsaNode *find_refusal(const Body *body) {
 }
 
 void follow_null(Body *body) {
-    const SsaNode *refusal = is_optimised(body) && !body->is_doomed ? find_refusal(body) : NULL;
-    if (!refusal || !is_reachable(body))
+    const SsaNode *failure =
+        is_optimised(body) && !body->is_doomed ? find_null_failure(body) : NULL;
+    if (!failure || !is_reachable(body))
         return;
     IndexSet held = body->held;
     const SsaNode *node = body->node;
     Location location = body->builder->location;
     body->is_doomed = true;
     finish_node(body, value_null(body));
-    for (uint32_t i = node->index + 1; i <= refusal->index && is_reachable(body); i++)
+    for (uint32_t i = node->index + 1; i <= failure->index && is_reachable(body); i++)
         lower_node(body, body->clone->function->nodes.items[i]);
     lir_unreachable(body->builder);
     body->is_doomed = false;

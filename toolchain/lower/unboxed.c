@@ -1,6 +1,6 @@
 #include "lower/unboxed.h"
 
-#include "infer/holding.h"
+#include "infer/points_to.h"
 #include "lower/boxes.h"
 #include "lower/counts.h"
 

@@ -1,7 +1,7 @@
 // The analysis is optimistic: nothing escapes at first, and values are marked until none changes.
 #include "opt/escapes.h"
 
-#include "infer/holding.h"
+#include "infer/points_to.h"
 
 enum {
     LARGEST_IN_FRAME = 128, // In bytes.

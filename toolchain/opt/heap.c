@@ -1,6 +1,6 @@
 #include "opt/heap.h"
 
-#include "infer/holding.h"
+#include "infer/points_to.h"
 
 static void give_identity(Heap *heap, const Type *type) {
     VECTOR_EACH (shape, &type->shapes)
@@ -38,7 +38,7 @@ static bool can_close_cycle(const Heap *heap, const TypedProgram *typed,
         return components->in_cycle[shape->index];
     for (size_t i = 0; i < shape->slot_count; i++)
         if (heap->is_overwritten[shape->slots[i].index] &&
-            components->of[holding_node(typed, shape->slots[i].type)] ==
+            components->of[points_to_node(typed, shape->slots[i].type)] ==
                 components->of[shape->index])
             return true;
     return false;
@@ -66,7 +66,7 @@ static void find_watched(Heap *heap, const TypedProgram *typed, const Graph *gra
             VECTOR_EACH (target, &(*shape)->slots[SLOT_ELEMENT].type->shapes)
                 is_watched[(*target)->index] = true;
     }
-    holding_mark_holders(graph, is_watched);
+    points_to_mark_holders(graph, is_watched);
     VECTOR_EACH (shape, &typed->shapes)
         heap->shapes[(*shape)->index].is_watched = is_watched[(*shape)->index];
 }
@@ -88,7 +88,7 @@ Heap study_heap(const TypedProgram *typed) {
     VECTOR_EACH (clone, &typed->clones)
         VECTOR_EACH (node, &(*clone)->function->nodes)
             study_node(&heap, typed, *clone, *node);
-    Graph graph = holding_graph(typed);
+    Graph graph = points_to_graph(typed);
     find_cycles(&heap, typed, &graph);
     find_watched(&heap, typed, &graph);
     VECTOR_EACH (shape, &typed->shapes)

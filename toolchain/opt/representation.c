@@ -1,6 +1,6 @@
 #include "opt/representation.h"
 
-#include "infer/holding.h"
+#include "infer/points_to.h"
 
 enum {
     MOST_FIELD_PARTS = 7, // LIR returns eight values, and one of them may be a status.

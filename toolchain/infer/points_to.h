@@ -4,12 +4,12 @@
 
 #include "infer/typed.h"
 
-Graph holding_graph(const TypedProgram *typed);
+Graph points_to_graph(const TypedProgram *typed);
 
 // Extends a set of the graph's nodes with all that hold one of them, directly or not.
-void holding_mark_holders(const Graph *graph, bool *is_marked);
+void points_to_mark_holders(const Graph *graph, bool *is_marked);
 
-static inline uint32_t holding_node(const TypedProgram *typed, const Type *type) {
+static inline uint32_t points_to_node(const TypedProgram *typed, const Type *type) {
     return (uint32_t)typed->shapes.count + type->index;
 }
 
