@@ -24,12 +24,25 @@ refuses 7 "unexpected character U+201C" $'print(\xe2\x80\x9ca)'
 refuses 10 "this is not UTF-8" $'local caf\xe9 = 1'
 refuses 7 "'self' is not allowed" 'print(self)'
 
+# Templates.
+# shellcheck disable=SC2016
+{
+    refuses 1 "this template is never closed" '`a'
+    refuses 1 "this template is never closed" '`${a'
+    refuses 2 "this '\${}' is empty" '`${}`'
+    refuses 6 "expected '}', found '2'" '`${1 2}`'
+    refuses 6 "'5q' is no format" '`${1:5q}`'
+    refuses 6 "the style 'x' has no decimals" '`${1:.2x}`'
+    refuses 6 "this format needs a width" '`${1:>}`'
+    refuses 6 "a format has leading zeros or an alignment" '`${1:<05}`'
+}
+
 # Grammar.
-refuses 1 "there is no 'throw'" 'throw 1'
+refuses 1 "'throw' needs a value" 'throw'
 refuses 1 "there is no 'include'" 'include "a.hako"'
 refuses 11 "'weak' takes no parentheses" 'local w = weak(w)'
 refuses 11 'a map is written %{"key" => value}' 'local m = {"k": 1}'
-refuses 13 "expected a string as the key, found 'k'" 'local m = %{k => 1}'
+refuses 13 "unknown name 'k'" 'local m = %{k => 1}'
 refuses 12 "a list of locals takes no values" 'local a, b = 1'
 refuses 7 "expected a name, found 'if'" 'local if = 1'
 refuses 1 "'print' takes 1 argument, not 2" 'print(1, 2)'
@@ -68,7 +81,19 @@ refuses 31 "'A' has no field 'totl'; did you mean 'total'?" \
 refuses 7 "'me' is only for the methods of a box" 'print(me)'
 refuses 16 "'A' is not a static box" 'box A {} print(A)'
 refuses 31 "'A.f' needs an instance" 'box A { f() { return me } } A.f()'
-refuses 22 "'a' is captured by value" 'local a print(fn() { a = 1 })'
+refuses 26 "'a' is a constant" 'const a = 0 print(fn() { a = 1 })'
+refuses 15 "'a' is a constant" '{ const a = 0 a += 1 }'
+refuses 1 "unknown name 'const'; a constant is written" 'const A'
+refuses 27 "'A' is computed, so it is no pattern" 'const A = 1 + 1 match 2 { A => 1 _ => 2 }'
+refuses 16 "'a' is already declared" 'local a local [a] = [1]'
+refuses 1 "'a' is already declared" 'for a, a in [] {}'
+refuses 19 "'b' needs a default" 'function f(a = 1, b) {}'
+refuses 16 "unknown name 'b'" 'function f(a = b, b = 1) {}'
+refuses 22 "no 'f' takes 2 arguments" 'function f(a = 1) {} f(1, 2)'
+refuses 15 "'main' takes no defaults" 'function main(a = 1) {}'
+refuses 20 "a static field's value cannot use 'me'" 'box A { static n = me } A.n'
+refuses 5 "'Array' takes at most a length and a value" 'new Array(1, 2, 3)'
+refuses 10 "unknown name 'Arrays'; add 'using std.collections'" '[].sum() Arrays'
 refuses 30 "'x' is computed, and cannot be assigned" 'box A { x: T => 1 ; f() { me.x = 2 } }'
 
 # Calls and boxes.

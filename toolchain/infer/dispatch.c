@@ -186,15 +186,18 @@ static const Type *call_method(Inference *inference, const Shape *shape, const T
 }
 
 static const Type *call_closure(Inference *inference, const Shape *shape, const Types *operands) {
-    if (!shape || shape->kind != SHAPE_CLOSURE ||
-        shape->slot_count + operands->count - 1 != shape->function->parameters.count)
+    const MirFunction *function =
+        shape && shape->kind == SHAPE_CLOSURE
+            ? mir_closure_target(shape->function, shape->slot_count + operands->count - 1)
+            : NULL;
+    if (!function)
         return of_kinds(inference, 0);
     Types arguments = {0};
     for (size_t i = 0; i < shape->slot_count; i++)
         VECTOR_PUSH(inference->arena, &arguments, flow_read(inference, &shape->slots[i]));
     for (size_t i = 1; i < operands->count; i++)
         VECTOR_PUSH(inference->arena, &arguments, operands->items[i]);
-    return call_clone(inference, shape->type, shape->function, arguments.items);
+    return call_clone(inference, shape->type, function, arguments.items);
 }
 
 static const Type *access_element(Inference *inference, const Shape *shape, const Types *operands) {

@@ -58,7 +58,7 @@ static bool answers(const Shape *shape, const SsaNode *node) {
     size_t count = node->operands.count - 1;
     if (shape->kind == SHAPE_CLOSURE)
         return node->opcode == SSA_CALL_CLOSURE &&
-               shape->slot_count + count == shape->function->parameters.count;
+               mir_closure_target(shape->function, shape->slot_count + count);
     if (node->opcode == SSA_METHOD)
         return mir_find_method(shape->box, node->mir->name, count) != NULL;
     return (node->opcode == SSA_FIELD_GET || node->opcode == SSA_FIELD_SET) &&

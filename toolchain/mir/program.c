@@ -95,6 +95,14 @@ bool mir_is_plain(const MirFunction *function) {
     return function->result.kind == MIR_TYPE_NULL || is_plain_type(function->result);
 }
 
+const MirFunction *mir_closure_target(const MirFunction *function, size_t argument_count) {
+    if (function->first_overload)
+        function = function->first_overload;
+    while (function && function->parameters.count != argument_count)
+        function = function->next_overload;
+    return function;
+}
+
 bool mir_is_plugin_birth(const MirFunction *function) {
     return function->plugin && function->method_name &&
            string_equal(function->method_name, "birth");

@@ -179,8 +179,9 @@ struct MirFunction {
     VECTOR(MirBlock *) blocks; // The first is the entry.
     Table register_names;      // The names that are taken.
     Table labels;
-    MirFunction *next_overload; // Resolved: the same name with another number of parameters.
-    Location location;          // Its source is the file that `private` means.
+    MirFunction *first_overload; // Resolved: the head of the list below; NULL in the head.
+    MirFunction *next_overload;  // Resolved: the same name with another number of parameters.
+    Location location;           // Its source is the file that `private` means.
 };
 
 typedef VECTOR(const char *) MirNames;
@@ -257,6 +258,9 @@ MirTypeKind mir_builtin_box(const char *name);
 // How many arguments a call must give: fewer than the parameters only if the last are optional.
 size_t mir_required_arguments(const MirFunction *function);
 bool mir_accepts(const MirFunction *function, size_t argument_count);
+// What a closure of the function runs, when it has so many arguments with the bound ones: the
+// function or one of its overloads. NULL if none takes them.
+const MirFunction *mir_closure_target(const MirFunction *function, size_t argument_count);
 bool mir_is_plugin_birth(const MirFunction *function);
 // Whether a plugin's function takes and gives only numbers and bools, and has no way to the host.
 bool mir_is_plain(const MirFunction *function);

@@ -49,6 +49,7 @@ static void add_overload(Session *session, MirFunction *first, MirFunction *adde
         if (!other->next_overload)
             other->next_overload = added;
     }
+    added->first_overload = first;
 }
 
 // The functions of one name are all public, or all private to one file.

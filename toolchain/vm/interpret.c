@@ -114,23 +114,32 @@ static Value *pass_bound_arguments(const ClassOrigin *origin, const Object *clos
     return frame + 1 + count;
 }
 
-INLINE bool is_callable(const Vm *vm, const Operation *operation, Value callee) {
-    return value_is_closure(vm->runtime, callee) &&
-           runtime_class(vm->runtime, value_as_object(callee)->class_id)->arity ==
-               operation->operand_count - 1;
+// The routine that the call of a closure runs, or NULL if the call fails.
+INLINE const Routine *closure_routine(Vm *vm, const Operation *operation, Value callee) {
+    if (!value_is_closure(vm->runtime, callee))
+        return NULL;
+    uint64_t class_id = value_as_object(callee)->class_id;
+    const ClassOrigin *origin = vm_origin(vm, class_id);
+    size_t given = operation->operand_count - 1;
+    if (runtime_class(vm->runtime, class_id)->arity == given)
+        return origin->routine;
+    const MirFunction *overload =
+        mir_closure_target(origin->routine->function, origin->field_count + given);
+    return overload ? &vm->routines[overload->index] : NULL;
 }
 
 OUTLINE Position call_closure(Vm *vm, Operation *operation, Value *frame) {
     Value callee = vm_read(vm, frame, operation->first);
     const Object *closure = value_as_object(callee);
-    if (!is_callable(vm, operation, callee))
+    const Routine *routine = closure_routine(vm, operation, callee);
+    if (!routine)
         return (Position){evaluate(vm, operation, frame), frame};
     const ClassOrigin *origin = vm_origin(vm, closure->class_id);
-    Value *above = push_frame(vm, operation, frame, origin->routine);
+    Value *above = push_frame(vm, operation, frame, routine);
     Value *arguments = pass_bound_arguments(origin, closure, above);
     for (size_t i = 1; i < operation->operand_count; i++)
         arguments[i - 1] = vm_read(vm, frame, operation->operands[i]);
-    return (Position){origin->routine->start, above};
+    return (Position){routine->start, above};
 }
 
 INLINE const Member *find_member(Vm *vm, Operation *operation, Value receiver) {
@@ -156,8 +165,8 @@ OUTLINE Position tail_call(Vm *vm, Operation *operation, Value *frame) {
     const Routine *callee = operation->callee;
     if (instruction->form == MIR_BOXCALL_METHOD)
         callee = find_member(vm, operation, first)->routine;
-    else if (instruction->form == MIR_CALL_CLOSURE && is_callable(vm, operation, first))
-        callee = vm_origin(vm, value_as_object(first)->class_id)->routine;
+    else if (instruction->form == MIR_CALL_CLOSURE)
+        callee = closure_routine(vm, operation, first);
     if (!callee)
         return (Position){evaluate(vm, operation, frame), frame};
     Value *above = instruction->form == MIR_CALL_CLOSURE ? call_closure(vm, operation, frame).frame

@@ -3,10 +3,13 @@ mir14_add_stage(nyash_lower
     builtin.c
     call.c
     declare.c
+    defaults.c
     emit.c
     entry.c
     expression.c
     function.c
+    globals.c
+    lambda.c
     loop.c
     match.c
     member.c
@@ -14,5 +17,7 @@ mir14_add_stage(nyash_lower
     program.c
     scope.c
     statement.c
+    support.c
+    template.c
   USES mir14_nyash_resolve
 )

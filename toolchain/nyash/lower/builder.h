@@ -25,9 +25,8 @@ typedef enum Exit {
 // A variable as one function holds it. A lambda has its own for each variable that it captures.
 typedef struct Local {
     const Variable *variable;
-    MirRegister reg;
-    bool is_captured;
-    bool is_kept; // Its value must live until it is replaced or leaves scope.
+    MirRegister reg; // Holds the cell, if the variable is shared.
+    bool is_kept;    // Its value must live until it is replaced or leaves scope.
 } Local;
 
 // Something to do on every way out of a block: keep a variable alive, or run a handler.
@@ -67,7 +66,11 @@ typedef struct ProgramBuilder {
     Nyash *nyash;
     Table builtins_used;   // By Nyash code.
     Table shared_tests;    // To the name of a function, by the items of its Boxes.
-    size_t helper_count;   // Lambdas and shared tests.
+    Boxes declared_boxes;  // Filled when it is first needed.
+    Table cells;           // To the MirBox for a shared Variable.
+    Table born_statics;    // The set of the boxes whose `static` fields have a birth by now.
+    Table exact_methods;   // From a shortened method to what ny_exact_method() gives.
+    size_t helper_count;   // Lambdas, cells and shared tests.
     bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
 } ProgramBuilder;
 
@@ -164,6 +167,8 @@ MirOperand ny_emit_builtin(FunctionBuilder *builder, Location at, MirRegister in
 // A call whose errors are raised again from `at`.
 MirOperand ny_emit_relocating_call(FunctionBuilder *builder, Location at, MirRegister into,
                                    MirForm form, const char *name, MirOperands operands);
+// What `print` shows of the value.
+MirOperand ny_emit_text(FunctionBuilder *builder, Location at, MirRegister into, MirOperand value);
 // Ends the block. The arguments are an error, or a kind and a message.
 void ny_emit_raise(FunctionBuilder *builder, Location at, MirOperands arguments);
 void ny_emit_type_error(FunctionBuilder *builder, Location at, const char *message,
@@ -185,6 +190,7 @@ void ny_emit_require_one_of(FunctionBuilder *builder, Location at, MirOperand va
                             MirBlock *otherwise);
 void ny_emit_return(FunctionBuilder *builder, Location at, MirOperand value);
 
+Fork ny_new_fork(FunctionBuilder *builder, Location at, MirRegister into);
 // Goes on with the side for a value that is one of the boxes. Each side fills the fork's `into`.
 Fork ny_begin_fork(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
                    MirRegister into);
@@ -203,6 +209,9 @@ MirRegister ny_add_parameter(FunctionBuilder *builder, const char *name);
 MirRegister ny_variable_register(FunctionBuilder *builder, const char *name);
 // In a lambda, captures the variable if it is an outer one. Gives NULL if it is not declared yet.
 const Local *ny_find_local(FunctionBuilder *builder, const Variable *variable);
+MirOperand ny_read_local(FunctionBuilder *builder, Location at, const Local *local,
+                         MirRegister into);
+void ny_write_local(FunctionBuilder *builder, Location at, const Local *local, MirOperand value);
 void ny_emit_keep(FunctionBuilder *builder, Location at, const Local *local);
 // The handler runs on every way out of the current scope.
 void ny_defer_handler(FunctionBuilder *builder, const Node *handler);
@@ -224,6 +233,36 @@ void ny_lower_condition(FunctionBuilder *builder, const Node *node, MirBlock *ye
 // Goes on if the condition holds.
 void ny_lower_require(FunctionBuilder *builder, const Node *node, MirBlock *otherwise);
 MirOperand ny_lower_me(FunctionBuilder *builder, Location at);
+// The operation of a binary node or of an update.
+MirOperand ny_apply_operator(FunctionBuilder *builder, const Node *node, MirRegister into,
+                             MirOperand left, MirOperand right);
+
+// template.c
+
+MirOperand ny_lower_template(FunctionBuilder *builder, const Node *node, MirRegister into);
+MirOperand ny_lower_format(FunctionBuilder *builder, const Node *node, MirRegister into);
+
+// globals.c
+
+// These two give false if the node names no global or constant.
+bool ny_read_global(FunctionBuilder *builder, const Node *name, MirRegister into,
+                    MirOperand *result);
+bool ny_write_global(FunctionBuilder *builder, const Node *name, const Node *source,
+                     MirOperand *result);
+// The static box that holds the `static` fields of `owner`.
+MirOperand ny_lower_statics(FunctionBuilder *builder, Box *owner);
+
+// support.c
+
+// Calls a method of a static box in a module that ny_read_support() has read.
+MirOperand ny_call_support(FunctionBuilder *builder, Location at, MirRegister into, const char *box,
+                           const char *method, MirOperands arguments);
+// Calls the method for the receivers that it is meant for, and goes on with the fork's other side.
+Fork ny_fork_to_library(FunctionBuilder *builder, Location at, const LibraryMethod *method,
+                        MirOperands operands, MirRegister into);
+// The questions about a value that only std/equality.hako can ask. Gives false for other names.
+bool ny_lower_support_test(FunctionBuilder *builder, const char *name, Location at, Nodes arguments,
+                           MirOperand *result);
 
 // statement.c
 
@@ -280,12 +319,31 @@ void ny_suggest_builtins(Suggestion *suggestion);
 // match.c
 
 MirOperand ny_lower_match(FunctionBuilder *builder, const Node *node, MirRegister into);
+void ny_lower_unpack(FunctionBuilder *builder, const Node *node);
 
 // function.c
 
 void ny_lower_function(ProgramBuilder *program, Function *function);
 // Adds the births that only run field initialisers, and then perhaps another birth.
 void ny_lower_wrapping_births(ProgramBuilder *program, Box *box);
+void ny_declare_receiver(FunctionBuilder *builder);
+// The parameters' registers are the function's from `first` on. Ends the function.
+void ny_lower_body(FunctionBuilder *builder, const Parameters *parameters, size_t first,
+                   const Node *body);
+
+// defaults.c
+
+// Adds the first `given` parameters to the function, and computes the others. Gives the values of
+// all after `operands`.
+MirOperands ny_complete_arguments(FunctionBuilder *builder, const Parameters *parameters,
+                                  size_t given, MirOperands operands);
+void ny_lower_shortened(ProgramBuilder *program, Function *function);
+// A shortened method goes on to an override of the full one. This gives one that does not, for a
+// call that names the box.
+const Function *ny_exact_method(FunctionBuilder *builder, const Function *method);
+
+// lambda.c
+
 MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegister into);
 
 // entry.c

@@ -75,10 +75,7 @@ static MirOperand lower_type_function(FunctionBuilder *builder, const char *call
 
 static MirOperand lower_text(FunctionBuilder *builder, Location at, const Node *node,
                              MirRegister into) {
-    MirOperand value = ny_lower_value(builder, node);
-    return ny_emit(
-        builder, at, into,
-        (MirInstruction){MIR_CAST, .type.kind = MIR_TYPE_STRING, .operands = OPERANDS(value)});
+    return ny_emit_text(builder, at, into, ny_lower_value(builder, node));
 }
 
 // Not in std/, so that a failure is located at the caller.
@@ -120,6 +117,8 @@ bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location 
         *result = lower_type_function(builder, name, at, arguments, into);
         return true;
     }
+    if (ny_lower_support_test(builder, name, at, arguments, result))
+        return true;
     const char *mir_name = mir_name_of(name);
     const Builtin *builtin = builtin_find(BUILTIN_NONE, mir_name, arguments.count);
     for (size_t count = 0; !builtin && count <= BUILTIN_PARAMETER_LIMIT; count++)
@@ -162,11 +161,30 @@ static MirOperand lower_wrapper(FunctionBuilder *builder, const Node *node, MirT
     return mir_register(into);
 }
 
+// `new Array(count, value)`, where both may be left out.
+static MirOperand lower_array(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    Location at = node->location;
+    if (node->children.count > 2)
+        fail_at(builder->session, at, "'%s' takes at most a length and a value, not %zu arguments",
+                node->name, node->children.count);
+    MirOperands given = {0};
+    ny_lower_operands(builder, &given, node->children);
+    MirOperand array = ny_emit_call(builder, at, ny_scratch_register(builder, into), MIR_CALL_NEW,
+                                    "ArrayBox", (MirOperands){0});
+    if (given.count > 0)
+        ny_emit_call(
+            builder, at, NOWHERE, MIR_BOXCALL_METHOD, "resize",
+            OPERANDS(array, given.items[0], given.count > 1 ? given.items[1] : mir_null()));
+    return array;
+}
+
 bool ny_lower_builtin_new(FunctionBuilder *builder, const Node *node, MirRegister into,
                           MirOperand *result) {
     MirType type = ny_lower_type(ny_find_type(builder->nyash, node->name, node->location));
     switch (type.kind) {
     case MIR_TYPE_ARRAY:
+        *result = lower_array(builder, node, into);
+        return true;
     case MIR_TYPE_MAP:
         ny_check_count(builder, node->location, node->name, 0, node->children.count);
         *result = ny_emit_call(builder, node->location, into, MIR_CALL_NEW, mir_type_name(type),

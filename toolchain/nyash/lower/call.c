@@ -116,9 +116,16 @@ MirOperand ny_send(FunctionBuilder *builder, const Node *node, MirOperand receiv
     if (box && ny_find_field(box, node->name))
         return call_with(builder, at, MIR_CALL_CLOSURE, NULL,
                          ny_read_field(builder, node, receiver, ANYWHERE), arguments, into);
-    if (box && !builtin_find(BUILTIN_ANY, node->name, arguments.count))
+    const LibraryMethod *library = ny_find_library_method(node);
+    if (box && !builtin_find(BUILTIN_ANY, node->name, arguments.count) &&
+        !(library && library->receiver == MIR_TYPE_ANY))
         fail_no_method(builder, box, node);
-    return send_or_call_field(builder, node, gather(builder, receiver, arguments), into);
+    MirOperands operands = gather(builder, receiver, arguments);
+    if (!library)
+        return send_or_call_field(builder, node, operands, into);
+    Fork fork = ny_fork_to_library(builder, at, library, operands, into);
+    send_or_call_field(builder, node, operands, fork.into);
+    return ny_end_fork(builder, &fork);
 }
 
 static MirOperand make_instance(FunctionBuilder *builder, Location at, const Box *box,
@@ -149,7 +156,8 @@ static MirOperand call_without_instance(FunctionBuilder *builder, const Box *box
     if (!method->body || (method->uses_me && !method->is_static))
         fail_at(builder->session, node->location, "'%s.%s' needs an instance; make one with 'new'",
                 box->name, node->name);
-    return call_directly(builder, node->location, method, mir_null(), children_from(node, 1), into);
+    return call_directly(builder, node->location, ny_exact_method(builder, method), mir_null(),
+                         children_from(node, 1), into);
 }
 
 // Whether the name is the first part of some function's, as a plugin's is.
@@ -185,7 +193,8 @@ MirOperand ny_lower_method(FunctionBuilder *builder, const Node *node, MirRegist
         if (function)
             return call_directly(builder, at, function, mir_null(), arguments, into);
         const Box *box = ny_named_box(builder->nyash, receiver, node->name);
-        if (box && box->kind != BOX_STATIC)
+        if (box && box->kind != BOX_STATIC &&
+            (ny_find_method(box, node->name) || !ny_find_static_owner(box, node->name)))
             return call_without_instance(builder, box, node, into);
         MirOperand result;
         if (!box && ny_lower_builtin_call(builder, path, at, arguments, into, &result))
@@ -204,6 +213,8 @@ static MirOperand call_own_method(FunctionBuilder *builder, const Function *meth
     if (builder->box->has_children && !method->is_static && !builder->is_static)
         return call_with(builder, node->location, MIR_BOXCALL_METHOD, method->name, me, arguments,
                          into);
+    if (builder->is_static)
+        method = ny_exact_method(builder, method);
     return call_directly(builder, node->location, method, me, arguments, into);
 }
 
@@ -261,8 +272,8 @@ MirOperand ny_lower_from(FunctionBuilder *builder, const Node *node, MirRegister
     const Box *parent = require_ancestor(builder, child(call, 0));
     const Function *method = ny_choose_method(parent, call->name, arguments.count);
     if (method)
-        return call_directly(builder, call->location, method, ny_lower_me(builder, node->location),
-                             arguments, into);
+        return call_directly(builder, call->location, ny_exact_method(builder, method),
+                             ny_lower_me(builder, node->location), arguments, into);
     if (!string_equal(call->name, "birth"))
         fail_no_method(builder, parent, call);
     ny_check_count(builder, call->location, parent->name, 0, arguments.count);

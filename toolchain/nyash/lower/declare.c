@@ -13,6 +13,17 @@ static const char *claim_name(Nyash *nyash, Table *taken, const char *name, cons
     return claimed;
 }
 
+static void add_statics(Nyash *nyash, Box *box) {
+    VECTOR_EACH (field, &box->fields) {
+        if (!(*field)->is_static)
+            continue;
+        if (!box->statics)
+            box->statics = mir_add_box(nyash->program, box->name, box->location);
+        box->statics->is_static = true;
+        VECTOR_PUSH(nyash->session->arena, &box->statics->own_fields, (*field)->name);
+    }
+}
+
 static void add_mir_boxes(Nyash *nyash, const File *file) {
     VECTOR_EACH (each, &file->boxes) {
         Box *box = *each;
@@ -20,6 +31,7 @@ static void add_mir_boxes(Nyash *nyash, const File *file) {
             continue;
         box->mir = mir_add_box(nyash->program, box->name, box->location);
         box->mir->is_static = box->kind == BOX_STATIC || box->kind == BOX_GLOBAL;
+        add_statics(nyash, box);
     }
 }
 
@@ -47,9 +59,13 @@ static void name_boxes(Nyash *nyash, Files files) {
         if (!(*box)->file->is_nyash)
             set_add(nyash, &taken, (*box)->name);
     VECTOR_EACH (file, &files)
-        VECTOR_EACH (box, &(*file)->boxes)
+        VECTOR_EACH (box, &(*file)->boxes) {
             if ((*box)->mir)
                 (*box)->mir->name = claim_name(nyash, &taken, (*box)->name, *file);
+            if ((*box)->statics)
+                (*box)->statics->name =
+                    string_format(nyash->session->arena, "static:%s", (*box)->mir->name);
+        }
 }
 
 static void add_functions(Nyash *nyash, Files files) {
@@ -69,11 +85,21 @@ static void add_functions(Nyash *nyash, Files files) {
         }
 }
 
-// Field initialisers run once, whichever births run. So where a child may call a birth, that birth
-// goes without them, under another name.
+static bool computes_birth_defaults(const Box *box) {
+    VECTOR_EACH (birth, &box->births)
+        VECTOR_EACH (parameter, &(*birth)->parameters)
+            if (parameter->initial && parameter->initial->kind != NODE_LITERAL)
+                return true;
+    return false;
+}
+
+// Field initialisers run once, whichever births run, and before any default that might read a
+// field. So where a child may call a birth, or there is such a default, the birth goes without
+// them, under another name.
 static const char *mir_method_name(Nyash *nyash, const Function *method) {
-    if (string_equal(method->name, "birth") && method->box->has_children &&
-        ny_has_initialisers(method->box))
+    const Box *box = method->box;
+    if (string_equal(method->name, "birth") && ny_has_initialisers(box) &&
+        (box->has_children || computes_birth_defaults(box)))
         return string_format(nyash->session->arena, "birth:%zu", method->parameters.count);
     return method->name;
 }
@@ -83,7 +109,7 @@ static void add_members(Nyash *nyash, const Box *box) {
     VECTOR_EACH (parent, &box->parents)
         VECTOR_PUSH(arena, &box->mir->parent_names, (*parent)->mir->name);
     VECTOR_EACH (field, &box->fields)
-        if ((*field)->kind != FIELD_COMPUTED)
+        if ((*field)->kind != FIELD_COMPUTED && !(*field)->is_only_static)
             VECTOR_PUSH(arena, &box->mir->own_fields, (*field)->name);
     VECTOR_EACH (method, &box->methods)
         if ((*method)->is_linked && (*method)->body)

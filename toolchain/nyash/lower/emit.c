@@ -180,6 +180,12 @@ MirOperand ny_emit_relocating_call(FunctionBuilder *builder, Location at, MirReg
     return result;
 }
 
+MirOperand ny_emit_text(FunctionBuilder *builder, Location at, MirRegister into, MirOperand value) {
+    return ny_emit(
+        builder, at, into,
+        (MirInstruction){MIR_CAST, .type.kind = MIR_TYPE_STRING, .operands = OPERANDS(value)});
+}
+
 void ny_emit_raise(FunctionBuilder *builder, Location at, MirOperands arguments) {
     ny_emit_builtin(builder, at, NOWHERE, "raise", arguments);
     ny_emit_return(builder, at, mir_null());
@@ -278,11 +284,16 @@ void ny_emit_return(FunctionBuilder *builder, Location at, MirOperand value) {
     terminate(builder, at, (MirInstruction){MIR_RET, .operands = operands}, NULL);
 }
 
-Fork ny_begin_fork(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
-                   MirRegister into) {
+Fork ny_new_fork(FunctionBuilder *builder, Location at, MirRegister into) {
     Fork fork = {.at = at, .into = into >= ANYWHERE ? ny_new_register(builder) : into};
     fork.other = ny_new_block(builder, "other");
     fork.end = ny_new_block(builder, "end");
+    return fork;
+}
+
+Fork ny_begin_fork(FunctionBuilder *builder, Location at, MirOperand value, Boxes boxes,
+                   MirRegister into) {
+    Fork fork = ny_new_fork(builder, at, into);
     ny_emit_require_one_of(builder, at, value, boxes, fork.other);
     return fork;
 }

@@ -143,9 +143,10 @@ static MirOperand lower_collection(FunctionBuilder *builder, const Node *node, M
                      is_map ? "MapBox" : "ArrayBox", (MirOperands){0});
     for (size_t i = 0; i < node->children.count; i++) {
         const Node *item = child(node, i);
-        MirOperand operands[] = {collection, ny_lower_value(builder, item), mir_null()};
+        MirOperand operands[] = {collection, mir_null(), mir_null()};
         if (is_map)
-            operands[2] = ny_lower_value(builder, child(node, ++i));
+            operands[1] = ny_lower_before(builder, item, child(node, ++i));
+        operands[1 + is_map] = ny_lower_value(builder, child(node, i));
         ny_emit_call(builder, item->location, NOWHERE, MIR_BOXCALL_METHOD, is_map ? "set" : "push",
                      (MirOperands){operands, is_map ? 3 : 2, 0});
     }
@@ -164,17 +165,38 @@ static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegi
     Nyash *nyash = builder->nyash;
     Location at = node->location;
     if (node->variable)
-        return mir_register(ny_find_local(builder, node->variable)->reg);
-    const Box *globals = ny_look_up(nyash, &nyash->globals, node->name, at);
-    if (globals)
-        return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, node->name,
-                            OPERANDS(mir_static(globals->mir->name)));
+        return ny_read_local(builder, at, ny_find_local(builder, node->variable), into);
+    MirOperand global;
+    if (ny_read_global(builder, node, into, &global))
+        return global;
     const Function *function = ny_find_function(nyash, node->name, at);
     if (function)
         return ny_function_value(builder, at, function, into);
     if (!ny_find_box(nyash, node->name, "", at))
         ny_fail_unknown_name(builder->nyash, builder->box, node, "");
     return ny_lower_receiver(builder, node, "");
+}
+
+// MIR's shift keeps the sign, so `>>>` then clears the bits that came in.
+static MirOperand clear_shifted_in(FunctionBuilder *builder, Location at, MirRegister into,
+                                   MirOperand shifted, MirOperand count) {
+    MirOperand mask;
+    if (count.kind == MIR_OPERAND_INT) {
+        mask = mir_int((int64_t)(UINT64_MAX >> (count.integer & 63)));
+    } else {
+        mask = ny_emit_operation(builder, at, ANYWHERE, OPERATOR_SHR, mir_int(INT64_MIN), count);
+        mask = ny_emit_operation(builder, at, ANYWHERE, OPERATOR_SHL, mask, mir_int(1));
+        mask = ny_emit_operation(builder, at, ANYWHERE, OPERATOR_XOR, mask, mir_int(-1));
+    }
+    return ny_emit_operation(builder, at, into, OPERATOR_AND, shifted, mask);
+}
+
+MirOperand ny_apply_operator(FunctionBuilder *builder, const Node *node, MirRegister into,
+                             MirOperand left, MirOperand right) {
+    Location at = node->location;
+    MirOperand result = ny_emit_operation(builder, at, node->is_unsigned ? ANYWHERE : into,
+                                          node->operation, left, right);
+    return node->is_unsigned ? clear_shifted_in(builder, at, into, result, right) : result;
 }
 
 static MirOperand lower_operation(FunctionBuilder *builder, const Node *node, MirRegister into) {
@@ -185,7 +207,7 @@ static MirOperand lower_operation(FunctionBuilder *builder, const Node *node, Mi
                              .operands = OPERANDS(ny_lower_value(builder, child(node, 0)))});
     MirOperand left = ny_lower_before(builder, child(node, 0), child(node, 1));
     MirOperand right = ny_lower_value(builder, child(node, 1));
-    return ny_emit_operation(builder, node->location, into, node->operation, left, right);
+    return ny_apply_operator(builder, node, into, left, right);
 }
 
 static MirOperand lower_index(FunctionBuilder *builder, const Node *node, MirRegister into) {
@@ -224,7 +246,8 @@ MirOperand ny_lower_into(FunctionBuilder *builder, const Node *node, MirRegister
         [NODE_LAMBDA] = ny_lower_lambda,     [NODE_PROPAGATE] = lower_propagate,
         [NODE_AWAIT] = lower_await,          [NODE_IF] = ny_lower_if,
         [NODE_MATCH] = ny_lower_match,       [NODE_ASSIGN] = ny_lower_assignment,
-        [NODE_UPDATE] = ny_lower_assignment,
+        [NODE_UPDATE] = ny_lower_assignment, [NODE_FILL] = ny_lower_assignment,
+        [NODE_TEMPLATE] = ny_lower_template, [NODE_FORMAT] = ny_lower_format,
     };
     if (node->kind == NODE_RANGE)
         fail_at(builder->session, node->location, "a range can only follow 'for ... in'");

@@ -1,4 +1,4 @@
-// Functions, methods, births and lambdas.
+// Functions, methods and births.
 #include "nyash/lower/builder.h"
 
 static MirType export_type(Nyash *nyash, const char *name, Location at) {
@@ -10,7 +10,7 @@ static MirType export_type(Nyash *nyash, const char *name, Location at) {
     return type;
 }
 
-static void declare_receiver(FunctionBuilder *builder) {
+void ny_declare_receiver(FunctionBuilder *builder) {
     ny_declare_local(builder, &builder->nyash->receiver, ny_add_parameter(builder, "me"));
 }
 
@@ -58,7 +58,7 @@ static void lower_initialisers(FunctionBuilder *builder, const Box *box, const T
     VECTOR_EACH (each, &box->fields) {
         const Field *field = *each;
         Location at = field->location;
-        if (!field->initial ||
+        if (!field->initial || field->is_only_static ||
             (field->initial->kind == NODE_LITERAL && set_has(overwritten, field->name)))
             continue;
         Node *target = ny_node_own_field(session, at, field->name);
@@ -69,16 +69,16 @@ static void lower_initialisers(FunctionBuilder *builder, const Box *box, const T
     }
 }
 
-static void lower_statements(FunctionBuilder *builder, const Parameters *parameters, size_t first,
-                             const Node *statements) {
-    ny_note_box_holders(builder, statements);
+void ny_lower_body(FunctionBuilder *builder, const Parameters *parameters, size_t first,
+                   const Node *body) {
+    ny_note_box_holders(builder, body);
     Scope scope = ny_open_scope(builder);
     for (size_t i = 0; i < parameters->count; i++)
         ny_declare_local(builder, parameters->items[i].variable,
                          builder->function->parameters.items[first + i].reg);
-    ny_lower_into(builder, statements, NOWHERE);
-    ny_close_scope(builder, scope, statements->location);
-    ny_end_function(builder, ny_end_of(builder, statements));
+    ny_lower_into(builder, body, NOWHERE);
+    ny_close_scope(builder, scope, body->location);
+    ny_end_function(builder, ny_end_of(builder, body));
 }
 
 static void describe_export(Nyash *nyash, const Function *function) {
@@ -95,11 +95,15 @@ static void describe_export(Nyash *nyash, const Function *function) {
 
 void ny_lower_function(ProgramBuilder *program, Function *function) {
     Nyash *nyash = program->nyash;
+    if (function->full) {
+        ny_lower_shortened(program, function);
+        return;
+    }
     ny_bind_function(nyash, function);
     FunctionBuilder builder = ny_begin_function(program, function->mir, function->box);
     builder.is_static = function->is_static;
     if (function->box)
-        declare_receiver(&builder);
+        ny_declare_receiver(&builder);
     VECTOR_EACH (parameter, &function->parameters)
         ny_add_parameter(&builder, parameter->name);
     if (function->is_exported)
@@ -108,7 +112,7 @@ void ny_lower_function(ProgramBuilder *program, Function *function) {
         Table overwritten = overwritten_fields(nyash, function);
         lower_initialisers(&builder, function->box, &overwritten, &(Table){0});
     }
-    lower_statements(&builder, &function->parameters, function->box != NULL, function->body);
+    ny_lower_body(&builder, &function->parameters, function->box != NULL, function->body);
 }
 
 // A birth that runs the field initialisers, and then `rest` if there is one.
@@ -118,7 +122,7 @@ static void lower_wrapping_birth(ProgramBuilder *program, Box *box, const Functi
     Location at = box->location;
     FunctionBuilder builder = ny_begin_function(
         program, mir_add_function(nyash->program, box->mir->name, "birth", at), box);
-    declare_receiver(&builder);
+    ny_declare_receiver(&builder);
     MirOperands arguments = {0};
     VECTOR_PUSH(nyash->session->arena, &arguments, ny_lower_me(&builder, at));
     for (size_t i = 0; i < count; i++)
@@ -143,39 +147,4 @@ void ny_lower_wrapping_births(ProgramBuilder *program, Box *box) {
             if (ny_find_birth(box, count) == birth && !has_them)
                 lower_wrapping_birth(program, box, birth, count);
         }
-}
-
-// The captured values become the first parameters, which `bind` fixes.
-static MirOperands pass_captures(FunctionBuilder *builder, FunctionBuilder *lambda) {
-    Arena *arena = builder->session->arena;
-    MirFunction *function = lambda->function;
-    __typeof__(function->parameters) written = function->parameters;
-    function->parameters = (__typeof__(written)){0};
-    MirOperands captured = {0};
-    VECTOR_EACH (capture, &lambda->captures) {
-        VECTOR_PUSH(arena, &function->parameters, (MirParameter){.reg = (*capture)->reg});
-        VECTOR_PUSH(arena, &captured,
-                    mir_register(ny_find_local(builder, (*capture)->variable)->reg));
-    }
-    VECTOR_EACH (parameter, &written)
-        VECTOR_PUSH(arena, &function->parameters, *parameter);
-    return captured;
-}
-
-MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegister into) {
-    FunctionBuilder lambda = ny_begin_function(
-        builder->program, ny_add_helper(builder, "fn", node->location), builder->box);
-    lambda.outer = builder;
-    lambda.is_static = builder->is_static;
-    lambda.handler_depth = builder->handler_depth;
-    Parameters parameters = {0};
-    for (size_t i = 0; i + 1 < node->children.count; i++) {
-        const Node *parameter = child(node, i);
-        ny_add_parameter(&lambda, parameter->name);
-        VECTOR_PUSH(builder->session->arena, &parameters,
-                    (Parameter){.variable = parameter->variable});
-    }
-    lower_statements(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
-    return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, lambda.function->name,
-                        pass_captures(builder, &lambda));
 }

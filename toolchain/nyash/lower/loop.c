@@ -11,15 +11,26 @@ static LoopForm open_loop(FunctionBuilder *builder, Location at) {
     return loop;
 }
 
+// The name of the index or key in `for key, item in ...`, or NULL.
+static const Node *key_name(const Node *loop) {
+    return loop->children.count == 3 ? child(loop, 1) : NULL;
+}
+
 // `variable`, if there is one, has its register filled by now. Ends in the latch.
 static void lower_loop_body(FunctionBuilder *builder, const LoopForm *loop, const Node *node,
-                            MirRegister variable) {
+                            MirRegister variable, MirOperand key) {
     const LoopForm *outer = builder->loop;
     builder->loop = loop;
     Scope scope = ny_open_scope(builder);
+    const Node *name = key_name(node);
+    if (name) {
+        MirRegister reg = ny_variable_register(builder, name->name);
+        ny_emit_copy(builder, name->location, reg, key);
+        ny_declare_local(builder, name->variable, reg);
+    }
     if (variable != MIR_NO_REGISTER)
         ny_declare_local(builder, node->variable, variable);
-    ny_lower_into(builder, child(node, 1), NOWHERE);
+    ny_lower_into(builder, VECTOR_LAST(&node->children), NOWHERE);
     ny_close_scope(builder, scope, node->location);
     builder->loop = outer;
     ny_join_at(builder, loop->latch, node->location);
@@ -39,7 +50,7 @@ static void lower_condition_loop(FunctionBuilder *builder, const Node *node) {
     else
         ny_lower_condition(builder, condition, loop.body, loop.exit);
     ny_begin_block(builder, loop.body);
-    lower_loop_body(builder, &loop, node, MIR_NO_REGISTER);
+    lower_loop_body(builder, &loop, node, MIR_NO_REGISTER, mir_null());
     close_loop(builder, &loop, node->location);
 }
 
@@ -65,10 +76,15 @@ static void lower_range_loop(FunctionBuilder *builder, const Node *node) {
     MirRegister counter = node->variable->is_assigned ? ny_new_register(builder) : variable;
     ny_lower_into(builder, child(range, 0), counter);
     MirOperand limit = ny_lower_before(builder, child(range, 1), node);
+    MirOperand index = mir_null();
+    if (key_name(node))
+        index = ny_emit_copy(builder, at, ny_new_register(builder), mir_int(0));
     LoopForm loop = open_loop(builder, at);
     test_counter(builder, &loop, at, counter, limit);
     ny_emit_copy(builder, at, variable, mir_register(counter));
-    lower_loop_body(builder, &loop, node, variable);
+    lower_loop_body(builder, &loop, node, variable, index);
+    if (key_name(node))
+        ny_emit_operation(builder, at, index.reg, OPERATOR_ADD, index, mir_int(1));
     step_counter(builder, &loop, at, counter);
 }
 
@@ -84,43 +100,76 @@ static MirOperand lower_values(FunctionBuilder *builder, Location at, MirOperand
     return ny_end_fork(builder, &fork);
 }
 
-// A map stands for its keys. Jumps to `end` with them, and goes on with any other value.
-static void take_keys(FunctionBuilder *builder, Location at, MirOperand value, MirRegister array,
-                      MirBlock *end) {
+// What a `for` goes through.
+typedef struct Sequence {
+    MirRegister items;
+    MirRegister keys; // In a loop with two variables: a map's keys, or else null.
+} Sequence;
+
+// A map stands for its keys, or in a loop with two variables for its values. Jumps to `end` with a
+// map, and goes on with any other value.
+static void take_map(FunctionBuilder *builder, Location at, MirOperand value, Sequence sequence,
+                     MirBlock *end) {
     MirBlock *other = ny_new_block(builder, "array");
     ny_emit_require_type(builder, at, value, (MirType){.kind = MIR_TYPE_MAP}, other);
-    ny_emit_call(builder, at, array, MIR_BOXCALL_METHOD, "keys", OPERANDS(value));
+    bool has_both = sequence.keys != MIR_NO_REGISTER;
+    ny_emit_call(builder, at, has_both ? sequence.keys : sequence.items, MIR_BOXCALL_METHOD, "keys",
+                 OPERANDS(value));
+    if (has_both)
+        ny_emit_call(builder, at, sequence.items, MIR_BOXCALL_METHOD, "values", OPERANDS(value));
     ny_emit_jump(builder, at, end);
     ny_begin_block(builder, other);
 }
 
-static MirOperand lower_sequence(FunctionBuilder *builder, const Node *node) {
-    Location at = node->location;
-    MirOperand value = ny_lower_value(builder, node);
-    MirRegister array = ny_new_register(builder);
+static Sequence lower_sequence(FunctionBuilder *builder, const Node *loop) {
+    Location at = child(loop, 0)->location;
+    MirOperand value = ny_lower_value(builder, child(loop, 0));
+    Sequence sequence = {ny_new_register(builder), MIR_NO_REGISTER};
+    if (key_name(loop))
+        sequence.keys = ny_new_register(builder);
     MirBlock *end = ny_new_block(builder, "end");
     // Inference learns nothing from a shared test, and would take a map to reach `values()`.
     if (builder->nyash->collections.count > NYASH_INLINE_TEST_LIMIT)
-        take_keys(builder, at, value, array, end);
+        take_map(builder, at, value, sequence, end);
     value = lower_values(builder, at, value);
-    take_keys(builder, at, value, array, end);
-    ny_emit_typeop(builder, at, array, MIR_TYPEOP_AS, value, (MirType){.kind = MIR_TYPE_ARRAY});
+    take_map(builder, at, value, sequence, end);
+    ny_emit_typeop(builder, at, sequence.items, MIR_TYPEOP_AS, value,
+                   (MirType){.kind = MIR_TYPE_ARRAY});
+    ny_emit_copy(builder, at, sequence.keys, mir_null());
     ny_enter_block(builder, end, at);
-    return mir_register(array);
+    return sequence;
+}
+
+static MirOperand emit_element(FunctionBuilder *builder, Location at, MirRegister into,
+                               MirOperand array, MirOperand index) {
+    return ny_emit(builder, at, into,
+                   (MirInstruction){MIR_ARRAYGET, .operands = OPERANDS(array, index)});
+}
+
+static MirOperand emit_key(FunctionBuilder *builder, Location at, MirOperand keys,
+                           MirOperand index) {
+    Fork fork = ny_new_fork(builder, at, ANYWHERE);
+    ny_emit_require_type(builder, at, keys, (MirType){.kind = MIR_TYPE_NULL}, fork.other);
+    ny_emit_copy(builder, at, fork.into, index);
+    ny_begin_other_side(builder, &fork);
+    emit_element(builder, at, fork.into, keys, index);
+    return ny_end_fork(builder, &fork);
 }
 
 static void lower_array_loop(FunctionBuilder *builder, const Node *node) {
     Location at = node->location;
-    MirOperand array = lower_sequence(builder, child(node, 0));
+    Sequence sequence = lower_sequence(builder, node);
+    MirOperand array = mir_register(sequence.items);
     MirOperand index = ny_emit_copy(builder, at, ny_new_register(builder), mir_int(0));
     LoopForm loop = open_loop(builder, at);
     test_counter(
         builder, &loop, at, index.reg,
         ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "length", OPERANDS(array)));
     MirOperand element =
-        ny_emit(builder, at, ny_variable_register(builder, node->name),
-                (MirInstruction){MIR_ARRAYGET, .operands = OPERANDS(array, index)});
-    lower_loop_body(builder, &loop, node, element.reg);
+        emit_element(builder, at, ny_variable_register(builder, node->name), array, index);
+    MirOperand key =
+        key_name(node) ? emit_key(builder, at, mir_register(sequence.keys), index) : mir_null();
+    lower_loop_body(builder, &loop, node, element.reg, key);
     step_counter(builder, &loop, at, index.reg);
 }
 

@@ -238,7 +238,7 @@ static void begin_end(Tree *tree, Step *end) {
 }
 
 // No later arm leads back to this one, so all the paths into it are known by now.
-static void lower_arm(Tree *tree, const ArmSteps *arm, const Node *node, MirRegister into) {
+static void begin_arm(Tree *tree, const ArmSteps *arm) {
     FunctionBuilder *builder = tree->builder;
     for (size_t i = arm->steps.count - 1; i > 0; i--) {
         const Step *step = arm->steps.items[i];
@@ -248,6 +248,11 @@ static void lower_arm(Tree *tree, const ArmSteps *arm, const Node *node, MirRegi
         emit_paths(tree, step);
     }
     begin_end(tree, arm->steps.items[0]);
+}
+
+static void lower_arm(Tree *tree, const ArmSteps *arm, const Node *node, MirRegister into) {
+    FunctionBuilder *builder = tree->builder;
+    begin_arm(tree, arm);
     Scope scope = ny_open_scope(builder);
     VECTOR_EACH (bound, &arm->variables)
         ny_declare_local(builder, bound->variable, bound->reg);
@@ -264,15 +269,21 @@ static MirOperand lower_subject(FunctionBuilder *builder, const Node *node) {
     return ny_lower_value(builder, child(node, 0));
 }
 
+// Emits the paths from the first arm's start.
+static Tree begin_tree(FunctionBuilder *builder, Location at, const MatchSteps *steps) {
+    Tree tree = {builder, builder->session->arena,
+                 .budget = BUDGET_PER_STEP * (ptrdiff_t)steps->step_count};
+    emit_paths(&tree, go_to(&tree, at, steps->arms[0].start));
+    return tree;
+}
+
 MirOperand ny_lower_match(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Location at = node->location;
     into = ny_merge_register(builder, into);
     MirOperand subject = lower_subject(builder, node);
     MirBlock *end = ny_new_block(builder, "end");
     MatchSteps steps = ny_match_steps(builder, node, subject);
-    Tree tree = {builder, builder->session->arena,
-                 .budget = BUDGET_PER_STEP * (ptrdiff_t)steps.step_count};
-    emit_paths(&tree, go_to(&tree, at, steps.arms[0].start));
+    Tree tree = begin_tree(builder, at, &steps);
     for (size_t i = 1; i < node->children.count; i++) {
         lower_arm(&tree, &steps.arms[i - 1], child(node, i), into);
         ny_emit_jump(builder, child(node, i)->location, end);
@@ -282,4 +293,36 @@ MirOperand ny_lower_match(FunctionBuilder *builder, const Node *node, MirRegiste
     ny_emit_return(builder, at, mir_null());
     ny_begin_block(builder, end);
     return value_in(into);
+}
+
+// Ends the block. An array's length is told, as that is what usually does not fit.
+static void emit_mismatch(FunctionBuilder *builder, Location at, MirOperand subject) {
+    Fork found = ny_new_fork(builder, at, ANYWHERE);
+    ny_emit_require_type(builder, at, subject, (MirType){.kind = MIR_TYPE_ARRAY}, found.other);
+    MirOperand length =
+        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "length", OPERANDS(subject));
+    ny_emit_operation(builder, at, found.into, OPERATOR_ADD,
+                      mir_string(text_of("ArrayBox of length ")), length);
+    ny_begin_other_side(builder, &found);
+    ny_emit_builtin(builder, at, found.into, "type_name", OPERANDS(subject));
+    MirOperand what = ny_end_fork(builder, &found);
+    MirOperand message =
+        ny_emit_operation(builder, at, ANYWHERE, OPERATOR_ADD,
+                          mir_string(text_of("the pattern does not match this ")), what);
+    ny_emit_raise(builder, at, OPERANDS(mir_string(text_of("ValueError")), message));
+}
+
+void ny_lower_unpack(FunctionBuilder *builder, const Node *node) {
+    Location at = node->location;
+    MirOperand subject = ny_lower_value(builder, child(node, 0));
+    MirBlock *end = ny_new_block(builder, "end");
+    MatchSteps steps = ny_match_steps(builder, node, subject);
+    Tree tree = begin_tree(builder, at, &steps);
+    begin_arm(&tree, &steps.arms[0]);
+    ny_emit_jump(builder, at, end);
+    begin_end(&tree, steps.no_arm);
+    emit_mismatch(builder, at, subject);
+    ny_begin_block(builder, end);
+    VECTOR_EACH (bound, &steps.arms[0].variables)
+        ny_declare_local(builder, bound->variable, bound->reg);
 }

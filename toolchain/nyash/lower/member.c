@@ -13,6 +13,9 @@ MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, con
     const Box *box = ny_named_box(builder->nyash, receiver, member);
     if (!box)
         return ny_lower_value(builder, receiver);
+    Box *owner = box->kind == BOX_ORDINARY ? ny_find_static_owner(box, member) : NULL;
+    if (owner)
+        return ny_lower_statics(builder, owner);
     if (box->kind != BOX_STATIC)
         fail_at(builder->session, receiver->location, "'%s' is not a static box; %s", box->name,
                 box->kind == BOX_ENUM ? "name one of its variants" : "make an instance with 'new'");
@@ -125,43 +128,57 @@ static bool is_weak_reference(const Node *node) {
     return node->kind == NODE_BUILTIN && string_equal(node->name, "weak");
 }
 
-static MirOperand assign_field(FunctionBuilder *builder, const Node *node) {
-    const Node *target = child(node, 0);
-    const Node *source = child(node, 1);
+// A field or an element that is assigned, with its receiver and any index as the operands.
+
+static MirOperand read_target(FunctionBuilder *builder, const Node *target, MirOperands operands) {
+    if (target->kind == NODE_FIELD)
+        return ny_read_field(builder, target, operands.items[0], ANYWHERE);
+    return ny_emit_call(builder, target->location, ANYWHERE, MIR_BOXCALL_METHOD, "get", operands);
+}
+
+static MirOperands lower_target(FunctionBuilder *builder, const Node *target) {
     MirOperands operands = {0};
+    if (target->kind == NODE_INDEX) {
+        ny_lower_operands(builder, &operands, target->children);
+        return operands;
+    }
     VECTOR_PUSH(builder->session->arena, &operands,
                 ny_lower_receiver(builder, child(target, 0), target->name));
     const Box *box = ny_known_box(builder, child(target, 0), target->name);
     if (box)
         ny_require_field(builder->nyash, box, target);
     check_computed_store(builder, target, operands.items[0]);
-    MirOperand old = node->kind == NODE_UPDATE
-                         ? ny_read_field(builder, target, operands.items[0], ANYWHERE)
-                         : mir_null();
+    return operands;
+}
+
+static MirOperand store(FunctionBuilder *builder, const Node *node, MirOperands operands) {
+    const Node *target = child(node, 0);
+    Location at = target->location;
+    bool is_update = node->kind == NODE_UPDATE;
+    MirOperand old = is_update ? read_target(builder, target, operands) : mir_null();
     ny_lower_operands(builder, &operands, children_from(node, 1));
-    MirOperand *value = &operands.items[1];
-    if (node->kind == NODE_UPDATE)
-        *value = ny_emit_operation(builder, node->location, ANYWHERE, node->operation, old, *value);
-    if (!is_weak_reference(source))
+    MirOperand *value = &VECTOR_LAST(&operands);
+    if (is_update)
+        *value = ny_apply_operator(builder, node, ANYWHERE, old, *value);
+    if (target->kind == NODE_INDEX) {
+        ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_METHOD, "set", operands);
+        return *value;
+    }
+    if (!is_weak_reference(child(node, 1)))
         check_weak_store(builder, target, operands.items[0], *value);
-    ny_emit_member(builder, target->location, NOWHERE, MIR_BOXCALL_SET, target->name, operands);
+    ny_emit_member(builder, at, NOWHERE, MIR_BOXCALL_SET, target->name, operands);
     return *value;
 }
 
-static MirOperand assign_element(FunctionBuilder *builder, const Node *node) {
-    const Node *target = child(node, 0);
-    Location at = target->location;
-    MirOperands operands = {0};
-    ny_lower_operands(builder, &operands, target->children);
-    MirOperand old = node->kind == NODE_UPDATE
-                         ? ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "get", operands)
-                         : mir_null();
-    ny_lower_operands(builder, &operands, children_from(node, 1));
-    MirOperand *value = &operands.items[2];
-    if (node->kind == NODE_UPDATE)
-        *value = ny_emit_operation(builder, node->location, ANYWHERE, node->operation, old, *value);
-    ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_METHOD, "set", operands);
-    return *value;
+static MirOperand store_if_null(FunctionBuilder *builder, const Node *node, MirOperands operands) {
+    Location at = node->location;
+    MirOperand old = read_target(builder, child(node, 0), operands);
+    Fork fork = ny_new_fork(builder, at, ANYWHERE);
+    ny_emit_require_type(builder, at, old, (MirType){.kind = MIR_TYPE_NULL}, fork.other);
+    ny_emit_copy(builder, at, fork.into, store(builder, node, operands));
+    ny_begin_other_side(builder, &fork);
+    ny_emit_copy(builder, at, fork.into, old);
+    return ny_end_fork(builder, &fork);
 }
 
 static bool extends_itself(const Local *local, const Node *value) {
@@ -171,9 +188,11 @@ static bool extends_itself(const Local *local, const Node *value) {
 // The old value lives until the new one is ready.
 static MirOperand assign_variable(FunctionBuilder *builder, const Node *target, const Node *value) {
     const Local *local = ny_find_local(builder, target->variable);
-    if (local->is_captured)
-        fail_at(builder->session, target->location,
-                "'%s' is captured by value, and cannot be assigned here", target->name);
+    if (local->variable->is_shared) {
+        MirOperand replacement = ny_lower_value(builder, value);
+        ny_write_local(builder, target->location, local, replacement);
+        return replacement;
+    }
     if (!local->is_kept || extends_itself(local, value))
         return ny_lower_into(builder, value, local->reg);
     MirOperand replacement = ny_lower_value(builder, value);
@@ -182,22 +201,22 @@ static MirOperand assign_variable(FunctionBuilder *builder, const Node *target, 
 }
 
 static MirOperand assign_name(FunctionBuilder *builder, const Node *target, const Node *source) {
-    Location at = target->location;
     if (target->variable)
         return assign_variable(builder, target, source);
-    const Box *globals = ny_look_up(builder->nyash, &builder->nyash->globals, target->name, at);
-    if (!globals)
+    MirOperand value;
+    if (!ny_write_global(builder, target, source, &value))
         ny_fail_unknown_name(builder->nyash, builder->box, target, "; declare it with 'local'");
-    MirOperand value = ny_lower_value(builder, source);
-    ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_SET, target->name,
-                 OPERANDS(mir_static(globals->mir->name), value));
     return value;
 }
 
 MirOperand ny_lower_assignment(FunctionBuilder *builder, const Node *node, MirRegister into) {
     const Node *target = child(node, 0);
-    MirOperand value = target->kind == NODE_NAME    ? assign_name(builder, target, child(node, 1))
-                       : target->kind == NODE_FIELD ? assign_field(builder, node)
-                                                    : assign_element(builder, node);
+    MirOperand value;
+    if (target->kind == NODE_NAME)
+        value = assign_name(builder, target, child(node, 1));
+    else if (node->kind == NODE_FILL)
+        value = store_if_null(builder, node, lower_target(builder, target));
+    else
+        value = store(builder, node, lower_target(builder, target));
     return ny_emit_copy(builder, node->location, into, value);
 }

@@ -14,7 +14,7 @@ Scope ny_open_scope(FunctionBuilder *builder) {
 static bool may_be_box(const Node *value) {
     return value->kind != NODE_LITERAL && value->kind != NODE_UNARY && value->kind != NODE_BINARY &&
            value->kind != NODE_COMPARE && value->kind != NODE_AND && value->kind != NODE_OR &&
-           value->kind != NODE_RANGE;
+           value->kind != NODE_RANGE && value->kind != NODE_TEMPLATE;
 }
 
 static void note_binding(const Node *node, void *context) {
@@ -55,7 +55,33 @@ static Local *new_local(FunctionBuilder *builder, const Variable *variable, MirR
     return local;
 }
 
+// Each shared variable has a kind of box to itself, so that its type is inferred by itself.
+static const MirBox *cell_for(ProgramBuilder *program, const Variable *variable) {
+    MirBox *cell = table_get(&program->cells, TABLE_KEY(variable));
+    if (cell)
+        return cell;
+    MirProgram *mir = program->nyash->program;
+    Arena *arena = mir->session->arena;
+    Location at = variable->location;
+    cell = mir_add_box(mir, string_format(arena, "cell:%zu", ++program->helper_count), at);
+    VECTOR_PUSH(arena, &cell->own_fields, "value");
+    table_set(arena, &program->cells, TABLE_KEY(variable), cell);
+    FunctionBuilder birth =
+        ny_begin_function(program, mir_add_function(mir, cell->name, "birth", at), NULL);
+    MirOperand receiver = mir_register(ny_add_parameter(&birth, "me"));
+    MirOperand value = mir_register(ny_add_parameter(&birth, "value"));
+    ny_emit_call(&birth, at, NOWHERE, MIR_BOXCALL_SET, "value", OPERANDS(receiver, value));
+    ny_end_function(&birth, at);
+    return cell;
+}
+
 void ny_declare_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg) {
+    if (variable->is_shared) {
+        MirOperand first_value = mir_register(reg);
+        reg = ny_variable_register(builder, variable->name);
+        ny_emit_call(builder, variable->location, reg, MIR_CALL_NEW,
+                     cell_for(builder->program, variable)->name, OPERANDS(first_value));
+    }
     Local *local = new_local(builder, variable, reg);
     VECTOR_PUSH(builder->session->arena, &builder->locals, local);
     local->is_kept = set_has(&builder->box_holders, variable->name);
@@ -79,9 +105,24 @@ const Local *ny_find_local(FunctionBuilder *builder, const Variable *variable) {
     if (local || !builder->outer || !ny_find_local(builder->outer, variable))
         return local;
     local = new_local(builder, variable, ny_variable_register(builder, variable->name));
-    local->is_captured = true;
     VECTOR_PUSH(builder->session->arena, &builder->captures, local);
     return local;
+}
+
+MirOperand ny_read_local(FunctionBuilder *builder, Location at, const Local *local,
+                         MirRegister into) {
+    MirOperand held = mir_register(local->reg);
+    if (!local->variable->is_shared)
+        return held;
+    return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, "value", OPERANDS(held));
+}
+
+void ny_write_local(FunctionBuilder *builder, Location at, const Local *local, MirOperand value) {
+    if (local->variable->is_shared)
+        ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_SET, "value",
+                     OPERANDS(mir_register(local->reg), value));
+    else
+        ny_emit_copy(builder, at, local->reg, value);
 }
 
 // A handler is lowered several times, and declares its variables anew each time.

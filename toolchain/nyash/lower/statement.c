@@ -135,10 +135,12 @@ static void lower_local(FunctionBuilder *builder, const Node *node) {
 static void lower_nowait(FunctionBuilder *builder, const Node *node) {
     MirOperand value = ny_lower_value(builder, child(node, 0));
     const Local *declared = ny_find_local(builder, node->variable);
-    MirRegister reg = declared ? declared->reg : ny_variable_register(builder, node->name);
-    ny_emit_call(builder, node->location, reg, MIR_CALL_NEW, builder->nyash->future->mir->name,
-                 OPERANDS(value));
-    if (!declared)
+    MirRegister reg = declared ? ANYWHERE : ny_variable_register(builder, node->name);
+    MirOperand future = ny_emit_call(builder, node->location, reg, MIR_CALL_NEW,
+                                     builder->nyash->future->mir->name, OPERANDS(value));
+    if (declared)
+        ny_write_local(builder, node->location, declared, future);
+    else
         ny_declare_local(builder, node->variable, reg);
 }
 
@@ -167,6 +169,12 @@ MirOperand ny_lower_statement(FunctionBuilder *builder, const Node *node, MirReg
         break;
     case NODE_LOCAL:
         lower_local(builder, node);
+        break;
+    case NODE_UNPACK:
+        ny_lower_unpack(builder, node);
+        break;
+    case NODE_DEFINE:
+        ny_write_global(builder, node, child(node, 0), &(MirOperand){0});
         break;
     case NODE_NOWAIT:
         lower_nowait(builder, node);

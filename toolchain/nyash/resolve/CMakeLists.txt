@@ -15,6 +15,7 @@ mir14_add_stage(nyash_resolve
     project.c
     references.c
     resolve.c
+    support.c
     survey.c
     unused.c
     variables.c

@@ -25,6 +25,8 @@ void ny_gather_members(Nyash *nyash) {
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].receiver != BUILTIN_NONE)
             add_member(nyash, &nyash->methods, builtins[i].name);
+    for (size_t i = 0; i < library_method_count; i++)
+        add_member(nyash, &nyash->methods, library_methods[i].name);
     VECTOR_EACH (box, &nyash->all_boxes)
         VECTOR_EACH (field, &(*box)->fields)
             add_member(nyash, &nyash->fields, (*field)->name);
@@ -83,10 +85,9 @@ static const Pair library_modules[] = {
 };
 
 static const Pair other_languages_words[] = {
-    {"let", "local"},         {"var", "local"},    {"const", "local"},   {"class", "box"},
-    {"struct", "box"},        {"def", "function"}, {"func", "function"}, {"elif", "else if"},
-    {"switch", "match"},      {"nil", "null"},     {"True", "true"},     {"False", "false"},
-    {"super", "from Parent"},
+    {"let", "local"},    {"var", "local"},     {"class", "box"},    {"struct", "box"},
+    {"def", "function"}, {"func", "function"}, {"elif", "else if"}, {"switch", "match"},
+    {"nil", "null"},     {"True", "true"},     {"False", "false"},  {"super", "from Parent"},
 };
 
 static const char *meaning_of(const Pair *pairs, size_t count, const char *name) {
@@ -102,6 +103,8 @@ const char *ny_name_advice(Nyash *nyash, const Suggestion *suggestion) {
     const char *module = meaning_of(library_modules, COUNT_OF(library_modules), name);
     if (module)
         return string_format(arena, "; add 'using std.%s'", module);
+    if (string_equal(name, "const"))
+        return "; a constant is written 'const name = value'";
     const char *word = meaning_of(other_languages_words, COUNT_OF(other_languages_words), name);
     if (word && !suggestion->best)
         return string_format(arena, "; in Nyash that is '%s'", word);

@@ -28,6 +28,14 @@ static Box *find_only_static_main(Nyash *nyash) {
     return found;
 }
 
+// A constant that is among the statements gets its value there, and not before the program starts.
+static void defer_constants(const File *file) {
+    VECTOR_EACH (box, &file->boxes)
+        if ((*box)->kind == BOX_GLOBAL && (*box)->fields.items[0]->has_definition)
+            VECTOR_EACH (field, &(*box)->fields)
+                (*field)->initial = NULL;
+}
+
 // Each file's statements are in the scope of those before it.
 static Node *gather_script(Nyash *nyash) {
     Node *script = NULL;
@@ -35,6 +43,7 @@ static Node *gather_script(Nyash *nyash) {
         const File *file = nyash->files.items[i];
         if (file->statements.count == 0)
             continue;
+        defer_constants(file);
         Node *block =
             ny_node_new(nyash->session, NODE_BLOCK, file->statements.items[0]->location, NULL);
         VECTOR_EACH (statement, &file->statements)

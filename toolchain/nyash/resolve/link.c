@@ -73,14 +73,15 @@ static void declare_box(Linker *linker, Box *box) {
     VECTOR_PUSH(linker->session->arena, &linker->nyash->all_boxes, box);
     if (box->kind != BOX_GLOBAL) {
         ny_declare(nyash, &nyash->boxes, box->name, box->location, box);
+        if (box->file->is_standard)
+            table_set(linker->session->arena, &nyash->standard_boxes, text_of(box->name), box);
         if (box->file->is_standard && string_equal(box->name, "FutureBox"))
             nyash->future = box;
         if (box->file->is_standard && string_equal(box->name, "FileBox"))
             nyash->file_box = box;
         return;
     }
-    VECTOR_EACH (field, &box->fields)
-        ny_declare(nyash, &nyash->globals, (*field)->name, (*field)->location, box);
+    ny_declare(nyash, &nyash->globals, box->fields.items[0]->name, box->location, box);
 }
 
 static void declare_functions(Linker *linker, const File *file) {
@@ -141,7 +142,7 @@ static void extend_lineage(Linker *linker, Box *box, Box *ancestor) {
 bool ny_has_initialisers(const Box *box) {
     VECTOR_EACH (ancestor, &box->lineage)
         VECTOR_EACH (field, &(*ancestor)->fields)
-            if ((*field)->initial)
+            if ((*field)->initial && !(*field)->is_only_static)
                 return true;
     return false;
 }
@@ -151,7 +152,9 @@ bool ny_has_initialisers(const Box *box) {
 static void link_fields(Linker *linker, Box *box) {
     Nyash *nyash = linker->nyash;
     VECTOR_EACH (each, &box->fields) {
-        const Field *field = *each;
+        Field *field = *each;
+        const char *receiver = table_get(&nyash->receivers, text_of(field->name));
+        field->is_only_static = field->is_static && receiver && string_equal(receiver, box->name);
         if (field->kind == FIELD_WEAK)
             ny_index_box(nyash, &nyash->weak_fields, field->name, box);
         if (field->kind == FIELD_COMPUTED)
@@ -177,6 +180,8 @@ static void link_methods(Linker *linker, Box *box) {
         method->is_linked = true;
         if (string_equal(method->name, "values") && ny_accepts_arguments(method, 0))
             VECTOR_PUSH(linker->session->arena, &nyash->collections, box);
+        if (string_equal(method->name, "equals") && ny_accepts_arguments(method, 1))
+            VECTOR_PUSH(linker->session->arena, &nyash->comparers, box);
         if (string_equal(method->name, "birth"))
             VECTOR_PUSH(linker->session->arena, &box->births, method);
         else if (box->kind == BOX_STATIC && !box->file->is_standard && !method->first_overload)
@@ -207,9 +212,10 @@ static void index_function_prefixes(Nyash *nyash) {
                       (Text){*name, (size_t)(dot - *name)}, *name);
 }
 
+// Every value has `equals`, so a field of that name comes first, as a method does.
 static void list_builtin_methods(Linker *linker) {
     for (size_t i = 0; i < builtin_count; i++)
-        if (builtins[i].receiver != BUILTIN_NONE)
+        if (builtins[i].receiver != BUILTIN_NONE && !string_equal(builtins[i].name, "equals"))
             set_add(linker->nyash, &linker->builtin_methods, builtins[i].name);
 }
 
@@ -242,5 +248,8 @@ void ny_link_program(Nyash *nyash) {
             ny_index_box(nyash, &nyash->variants, (*box)->variant, *box);
     }
     index_callable_fields(&linker);
+    Boxes closures = boxes_with(&nyash->callable_fields, "equals");
+    VECTOR_EACH (box, &closures)
+        VECTOR_PUSH(nyash->session->arena, &nyash->comparers, *box);
     index_function_prefixes(nyash);
 }

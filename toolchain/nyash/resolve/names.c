@@ -63,7 +63,7 @@ void ny_declare_function(Nyash *nyash, Function *function) {
 static int nearness(const File *user, const File *owner) {
     if (user == owner)
         return 5;
-    if (user->is_standard && !owner->is_standard)
+    if (user->is_standard ? !owner->is_standard : owner->is_hidden)
         return 0;
     if (table_get(&user->imported, TABLE_KEY(owner)))
         return owner->is_standard ? 3 : 4;
@@ -269,6 +269,20 @@ Field *ny_find_field(const Box *box, const char *name) {
         stored = stored ? stored : field;
     }
     return stored;
+}
+
+Box *ny_find_static_owner(const Box *box, const char *field) {
+    VECTOR_EACH (ancestor, &box->lineage) {
+        const Field *found = table_get(&(*ancestor)->fields_by_name, text_of(field));
+        if (found && found->is_static)
+            return *ancestor;
+    }
+    return NULL;
+}
+
+const Field *ny_find_constant(Nyash *nyash, const char *name, Location at) {
+    const Box *box = ny_look_up(nyash, &nyash->globals, name, at);
+    return box && box->fields.items[0]->is_constant ? box->fields.items[0] : NULL;
 }
 
 void ny_suggest_methods(Suggestion *suggestion, const Box *box) {

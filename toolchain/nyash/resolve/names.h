@@ -40,6 +40,8 @@ struct Nyash {
     Table files_by_source;
     Table manifests; // By folder.
     Table mentions;  // The names that the program's own files use; `f()` or `.main()` for a call.
+    Table support;   // The set of the modules of std/ that the program's syntax rests on.
+    Table receivers; // From a member's name to the one name that it ever follows, or else "".
     Table aliases;   // Of every file, to Import.
     Table rival_aliases;   // To an earlier Import with that alias, of a different file.
     Table doubted_imports; // The set of those whose alias has been warned of.
@@ -55,6 +57,8 @@ struct Nyash {
     Table weak_fields;
     Table callable_fields; // No method, of the box or built in, has the name.
     Table static_methods;
+    Boxes comparers;   // They have their own `equals`.
+    Boxes payloads;    // The variants that hold values, if anything calls `equals`.
     Boxes collections; // They have `values()`, so `for` can go through them.
 
     Table function_prefixes; // The set of what comes before a dot in a function's name.
@@ -66,6 +70,8 @@ struct Nyash {
 
     Members methods;
     Members fields;
+
+    Table standard_boxes; // By name.
 
     Variable receiver; // `me`, in every method.
     Entry entry;
@@ -97,6 +103,25 @@ void ny_read_imports(Nyash *nyash, File *file);
 // Reads the parts of std/ that need no import, if the program uses them.
 void ny_read_implied_imports(Nyash *nyash);
 bool ny_is_standard_source(Nyash *nyash, const Source *source);
+
+// support.c
+
+// A method of built-in values that is written in std/, where the receiver is its first argument.
+typedef struct LibraryMethod {
+    const char *name;
+    size_t argument_count;
+    MirTypeKind receiver; // MIR_TYPE_ANY for every value that has no such method of its own.
+    const char *module;
+    const char *box;
+} LibraryMethod;
+
+extern const LibraryMethod library_methods[];
+extern const size_t library_method_count;
+
+// The one that a NODE_METHOD may mean, or NULL.
+const LibraryMethod *ny_find_library_method(const Node *call);
+// Reads the modules in `support`. Those that nothing imports add no name to the program's.
+void ny_read_support(Nyash *nyash);
 
 // project.c. The manifest is the one for the file that `at` is in. A search that fails gives NULL.
 
@@ -150,6 +175,10 @@ const Function *ny_choose_overload(const Function *function, size_t argument_cou
 const Function *ny_choose_method(const Box *box, const char *name, size_t argument_count);
 Function *ny_find_birth(const Box *box, size_t argument_count);
 Field *ny_find_field(const Box *box, const char *name);
+// The box, or the ancestor, that declares the field `static`.
+Box *ny_find_static_owner(const Box *box, const char *field);
+// The field that holds a top-level constant.
+const Field *ny_find_constant(Nyash *nyash, const char *name, Location at);
 void ny_suggest_methods(Suggestion *suggestion, const Box *box);
 void ny_suggest_fields(Suggestion *suggestion, const Box *box);
 

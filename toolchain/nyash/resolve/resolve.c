@@ -47,6 +47,7 @@ void nyash_resolve(Nyash *nyash) {
     if (nyash->files.count == 0)
         return;
     ny_read_implied_imports(nyash);
+    ny_read_support(nyash);
     ny_survey_mir(nyash);
     ny_link_program(nyash);
     ny_gather_members(nyash);

@@ -12,6 +12,33 @@ static void mention(Survey *survey, const char *name) {
         set_add(survey->nyash, &survey->nyash->mentions, name);
 }
 
+// `receiver` is NULL in a pattern.
+static void note_member(Survey *survey, const Node *member, const Node *receiver) {
+    Nyash *nyash = survey->nyash;
+    const char *name = receiver && receiver->kind == NODE_NAME ? receiver->name : "";
+    const char *earlier = table_get(&nyash->receivers, text_of(member->name));
+    if (!earlier || !string_equal(earlier, name))
+        table_set(nyash->session->arena, &nyash->receivers, text_of(member->name),
+                  earlier ? "" : name);
+    if (!survey->box || !receiver || receiver->kind != NODE_ME)
+        return;
+    const Field *field = table_get(&survey->box->fields_by_name, text_of(member->name));
+    if (field && field->is_static)
+        warn_at(nyash->session, WARNING_IGNORED_MEMBER, member->location,
+                "'me.%s' is this instance's own, though it is declared 'static'; the shared one is "
+                "'%s.%s'",
+                field->name, survey->box->name, field->name);
+}
+
+static void note_method(Survey *survey, const Node *call) {
+    const LibraryMethod *method = ny_find_library_method(call);
+    if (method)
+        set_add(survey->nyash, &survey->nyash->support, method->module);
+    if (string_equal(call->name, "main"))
+        mention(survey, ".main()");
+    note_member(survey, call, child(call, 0));
+}
+
 static void visit(const Node *node, void *context) {
     Survey *survey = context;
     switch (node->kind) {
@@ -31,14 +58,21 @@ static void visit(const Node *node, void *context) {
                     string_format(survey->nyash->session->arena, "%s()", child(node, 0)->name));
         break;
     case NODE_METHOD:
-        if (string_equal(node->name, "main"))
-            mention(survey, ".main()");
+        note_method(survey, node);
+        break;
+    case NODE_FIELD:
+    case NODE_MEMBER:
+        note_member(survey, node, node->kind == NODE_FIELD ? child(node, 0) : NULL);
+        break;
+    case NODE_FORMAT:
+        set_add(survey->nyash, &survey->nyash->support, "format");
         break;
     case NODE_ME:
     case NODE_FROM:
         survey->uses_me = true;
         break;
     case NODE_ASSIGN:
+    case NODE_FILL:
     case NODE_UPDATE: {
         const Node *target = child(node, 0);
         if (survey->box && target->kind == NODE_FIELD && child(target, 0)->kind == NODE_ME)
@@ -54,7 +88,7 @@ static void survey_function(Survey *survey, Function *function) {
     survey->uses_me = false;
     if (function->body)
         ny_node_walk(function->body, visit, survey);
-    function->uses_me = survey->uses_me;
+    function->uses_me = survey->uses_me || (function->full && function->full->uses_me);
 }
 
 static void survey_box(Survey survey, Box *box) {

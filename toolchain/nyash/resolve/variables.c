@@ -14,6 +14,7 @@ typedef struct Binder {
     Table visible;             // By name.
     const Variable *innermost; // The latest one in scope.
     size_t depth;
+    uint32_t lambda_depth;
     const Function *function; // As written. NULL for top-level statements and initialisers.
     VECTOR(const Variable *) null_locals; // Those that start as null.
 } Binder;
@@ -60,7 +61,10 @@ static Variable *declare(Binder *binder, const char *name, Location at) {
     if (find_in_this_scope(binder, name) && !string_equal(name, "_"))
         fail_at(binder->session, at, "'%s' is already declared in this block", name);
     Variable *variable = ARENA_NEW(arena, Variable);
-    *variable = (Variable){.name = name, .location = at, .outer = binder->innermost};
+    *variable = (Variable){.name = name,
+                           .location = at,
+                           .lambda_depth = binder->lambda_depth,
+                           .outer = binder->innermost};
     Visible *visible = ARENA_NEW(arena, Visible);
     *visible = (Visible){variable, binder->depth, table_get(&binder->visible, text_of(name))};
     table_set(arena, &binder->visible, text_of(name), visible);
@@ -87,6 +91,7 @@ typedef struct ArmNames {
     Binder *binder;
     Nodes bound; // So far, on the way through the current alternatives.
     Table is_bound;
+    Table variables; // By name.
 } ArmNames;
 
 static void bind_pattern(ArmNames *arm, Node *pattern);
@@ -98,9 +103,24 @@ static void bind_name(ArmNames *arm, Node *name) {
         fail_at(session, name->location, "'%s' is bound twice in this pattern", name->name);
     set_add(arm->binder->nyash, &arm->is_bound, name->name);
     VECTOR_PUSH(session->arena, &arm->bound, name);
-    name->variable = find_in_this_scope(arm->binder, name->name);
+    name->variable = table_get(&arm->variables, text_of(name->name));
     if (!name->variable)
         declare_node(arm->binder, name);
+    table_set(session->arena, &arm->variables, text_of(name->name), name->variable);
+}
+
+// A constant's name stands for its literal, unless it is also that of a variant or a type.
+static void replace_constant(Nyash *nyash, Node *pattern) {
+    const Field *constant = ny_find_constant(nyash, pattern->name, pattern->location);
+    if (!constant || ny_find_variants(nyash, pattern).count > 0 ||
+        ny_find_type(nyash, pattern->name, pattern->location).kind != MIR_TYPE_ANY)
+        return;
+    if (!constant->initial || constant->initial->kind != NODE_LITERAL)
+        fail_at(nyash->session, pattern->location,
+                "'%s' is computed, so it is no pattern; write 'x if x == %s'", pattern->name,
+                pattern->name);
+    pattern->kind = NODE_LITERAL;
+    pattern->literal = constant->initial->literal;
 }
 
 static void bind_alternatives(ArmNames *arm, const Node *pattern) {
@@ -130,6 +150,8 @@ static void bind_pattern(ArmNames *arm, Node *pattern) {
     } else if (ny_is_binding(arm->binder->nyash, pattern)) {
         bind_name(arm, pattern);
     } else {
+        if (pattern->kind == NODE_NAME)
+            replace_constant(arm->binder->nyash, pattern);
         ny_check_pattern(arm->binder->nyash, pattern);
         VECTOR_EACH (part, &pattern->children)
             bind_pattern(arm, *part);
@@ -146,37 +168,55 @@ static void bind_use(const Binder *binder, Node *name) {
 
 static void bind_local(Binder *binder, Node *node) {
     declare_node(binder, node);
-    const Node *value = child(node, 0);
-    if (value->kind == NODE_LITERAL && value->literal.kind == MIR_OPERAND_NULL)
+    node->variable->is_constant = node->is_constant;
+    if (ny_is_null(child(node, 0)))
         VECTOR_PUSH(binder->session->arena, &binder->null_locals, node->variable);
+}
+
+static void note_assignment(const Binder *binder, const Node *target) {
+    Variable *variable = target->variable;
+    if (variable ? variable->is_constant
+                 : ny_find_constant(binder->nyash, target->name, target->location) != NULL)
+        fail_at(binder->session, target->location, "'%s' is a constant, and cannot be assigned",
+                target->name);
+    if (!variable)
+        return;
+    variable->is_assigned = true;
+    variable->is_shared |= variable->lambda_depth < binder->lambda_depth;
 }
 
 // `nowait f = e` assigns an `f` of the same block, and otherwise declares one.
 static void bind_nowait(Binder *binder, Node *node) {
     node->variable = find_in_this_scope(binder, node->name);
     if (node->variable)
-        node->variable->is_assigned = true;
+        note_assignment(binder, node);
     else
         declare_node(binder, node);
 }
 
-// The last child, or for an arm the last two, see what the node declares.
+// The last child, or for an arm the last two, see what the node declares. A default sees the
+// parameters before it.
 static void bind_scoped(Binder *binder, Node *node) {
     size_t first_inside = node->children.count - 1;
-    if (node->kind == NODE_FOR)
+    bool is_loop = node->kind == NODE_FOR;
+    if (is_loop)
         bind_node(binder, child(node, 0));
     const Variable *outer = open_scope(binder);
-    if (node->kind == NODE_FOR) {
-        declare_node(binder, node);
-    } else if (node->kind == NODE_ARM) {
+    binder->lambda_depth += node->kind == NODE_LAMBDA;
+    if (node->kind == NODE_ARM) {
         bind_pattern(&(ArmNames){.binder = binder}, child(node, 0));
         first_inside = 1;
     } else {
-        for (size_t i = 0; i < first_inside; i++)
+        for (size_t i = is_loop; i < first_inside; i++) {
+            bind_all(binder, child(node, i)->children);
             if (child(node, i)->kind == NODE_NAME)
                 declare_node(binder, child(node, i));
+        }
     }
+    if (is_loop)
+        declare_node(binder, node);
     bind_all(binder, children_from(node, first_inside));
+    binder->lambda_depth -= node->kind == NODE_LAMBDA;
     close_scope(binder, outer);
 }
 
@@ -188,6 +228,9 @@ static void bind_node(Binder *binder, Node *node) {
         const Variable *outer = open_scope(binder);
         bind_all(binder, node->children);
         close_scope(binder, outer);
+    } else if (node->kind == NODE_UNPACK) {
+        bind_node(binder, child(node, 0));
+        bind_pattern(&(ArmNames){.binder = binder}, child(child(node, 1), 0));
     } else {
         bind_all(binder, node->children);
     }
@@ -197,8 +240,8 @@ static void bind_node(Binder *binder, Node *node) {
         bind_local(binder, node);
     else if (node->kind == NODE_NOWAIT)
         bind_nowait(binder, node);
-    else if (node->kind == NODE_ASSIGN && child(node, 0)->variable)
-        child(node, 0)->variable->is_assigned = true;
+    else if (node->kind == NODE_ASSIGN && child(node, 0)->kind == NODE_NAME)
+        note_assignment(binder, child(node, 0));
     else if (node->kind == NODE_MATCH)
         ny_check_exhaustive(binder->nyash, node);
 }
@@ -207,9 +250,14 @@ void ny_bind_function(Nyash *nyash, Function *function) {
     Binder binder = {nyash, nyash->session, .innermost = function->box ? &nyash->receiver : NULL};
     binder.function = function->file ? function : NULL;
     const Variable *outer = open_scope(&binder);
-    VECTOR_EACH (parameter, &function->parameters)
+    const Function *full = function->full;
+    VECTOR_EACH (parameter, full ? &full->parameters : &function->parameters) {
+        if (full && parameter->initial)
+            bind_node(&binder, parameter->initial);
         parameter->variable = declare(&binder, parameter->name, parameter->location);
-    bind_node(&binder, function->body);
+    }
+    if (!full)
+        bind_node(&binder, function->body);
     close_scope(&binder, outer);
     // To hide an alias from elsewhere in the file is a slip only if the variable stays null.
     VECTOR_EACH (local, &binder.null_locals) {

@@ -5,8 +5,10 @@ mir14_add_stage(nyash_syntax
     parse_declaration.c
     parse_expression.c
     parse_extern.c
+    parse_global.c
     parse_match.c
     parse_statement.c
+    parse_template.c
     parser.c
     program_tree.c
     tree.c

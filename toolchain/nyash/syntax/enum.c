@@ -81,6 +81,33 @@ static void add_outcome_methods(Session *session, Box *variant) {
                     ny_node_own_field(session, at, variant->fields.items[0]->name));
 }
 
+// index == 0 ? first : index == 1 ? second : third
+static void add_part_method(Session *session, Box *variant, const char *name, bool gives_name) {
+    Location at = variant->location;
+    Node *choice = ny_node_new(session, NODE_IF, at, NULL);
+    for (size_t i = 0; i < variant->fields.count; i++) {
+        const char *field = variant->fields.items[i]->name;
+        if (i + 1 < variant->fields.count)
+            ny_node_add(session, choice,
+                        ny_node_operation(session, OPERATOR_EQ, at,
+                                          ny_node_named(session, NODE_NAME, at, "index", NULL),
+                                          ny_node_literal(session, at, mir_int((int64_t)i))));
+        ny_node_add(session, choice,
+                    gives_name ? string(session, at, field)
+                               : ny_node_own_field(session, at, field));
+    }
+    Function *method = ny_box_add_method(session, variant, name, at,
+                                         ny_node_new(session, NODE_RETURN, at, choice, NULL));
+    VECTOR_PUSH(session->arena, &method->parameters, (Parameter){.name = "index", .location = at});
+}
+
+void ny_variant_expose_payload(Session *session, Box *variant) {
+    MirOperand count = mir_int((int64_t)variant->fields.count);
+    add_default(session, variant, "_partCount", ny_node_literal(session, variant->location, count));
+    add_part_method(session, variant, "_part", false);
+    add_part_method(session, variant, "_partName", true);
+}
+
 void ny_enum_complete(Session *session, Box *enumeration) {
     bool is_outcome = false;
     VECTOR_EACH (variant, &enumeration->variants)

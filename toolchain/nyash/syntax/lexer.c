@@ -204,21 +204,29 @@ static bool read_escape(Lexer *lexer, Bytes *bytes) {
     return true;
 }
 
-static void read_string(Lexer *lexer, Token *token) {
-    char quote = cursor_advance(&lexer->cursor);
+// Stops before `closer`, or in a template before `${`. The opening quote is at `start`.
+static void read_text(Lexer *lexer, Token *token, char closer, Location start) {
+    Cursor *cursor = &lexer->cursor;
+    bool is_template = closer != '"' && closer != '\'';
     Bytes bytes = {0};
-    while (*lexer->cursor.next != quote) {
-        if (cursor_at_end(&lexer->cursor))
-            fail_at(lexer->cursor.session, token->location, "this string is never closed");
-        if (cursor_sees(&lexer->cursor, "\r\n"))
-            lexer->cursor.next++;
-        if (*lexer->cursor.next != '\\' || !read_escape(lexer, &bytes))
-            VECTOR_PUSH(lexer->cursor.session->arena, &bytes, cursor_advance(&lexer->cursor));
+    while (*cursor->next != closer && !(is_template && cursor_sees(cursor, "${"))) {
+        if (cursor_at_end(cursor))
+            fail_at(cursor->session, start, "this %s is never closed",
+                    is_template ? "template" : "string");
+        if (cursor_sees(cursor, "\r\n") ||
+            (is_template && (cursor_sees(cursor, "\\`") || cursor_sees(cursor, "\\$"))))
+            cursor->next++;
+        if (*cursor->next != '\\' || !read_escape(lexer, &bytes))
+            VECTOR_PUSH(cursor->session->arena, &bytes, cursor_advance(cursor));
     }
-    lexer->cursor.next++;
-    VECTOR_PUSH(lexer->cursor.session->arena, &bytes, '\0');
+    VECTOR_PUSH(cursor->session->arena, &bytes, '\0');
     token->kind = TOKEN_STRING;
     token->string = (Text){bytes.items, bytes.count - 1};
+}
+
+static void read_string(Lexer *lexer, Token *token) {
+    read_text(lexer, token, cursor_advance(&lexer->cursor), token->location);
+    lexer->cursor.next++;
 }
 
 // The parts of a dotted name are those of a path, so they may hold hyphens and start with digits.
@@ -255,14 +263,21 @@ static void match_bracket(Lexer *lexer, const Token *token) {
     }
 }
 
+// In `x: A<B<C>>=> e` the `=` belongs to the arrow.
+static bool sees_symbol(const Cursor *cursor, const char *symbol) {
+    return symbol[0] == *cursor->next && cursor_sees(cursor, symbol) &&
+           !(string_equal(symbol, ">>=") && cursor_sees(cursor, ">>=>"));
+}
+
 static void read_symbol(Lexer *lexer, Token *token) {
     static const char *const symbols[] = {
-        "|>", "??", "?.", "||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "..", "::", "=>", "->",
-        "+=", "-=", "*=", "/=", "%=", "%{", "(",  ")",  "{",  "}",  "[",  "]",  ".",  ",",  "=",
-        "+",  "-",  "*",  "/",  "%",  "<",  ">",  "!",  "~",  "&",  "|",  "^",  "?",  ":",  "@",
+        ">>>=", ">>>", ">>=", "<<=", "?\?=", "|>", "??", "?.", "||", "&&", "==", "!=", "<=", ">=",
+        "<<",   ">>",  "..",  "::",  "=>",   "->", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+        "%{",   "${",  "(",   ")",   "{",    "}",  "[",  "]",  ".",  ",",  "=",  "+",  "-",  "*",
+        "/",    "%",   "<",   ">",   "!",    "~",  "&",  "|",  "^",  "?",  ":",  "@",  "`",
     };
     for (size_t i = 0; i < COUNT_OF(symbols); i++)
-        if (symbols[i][0] == *lexer->cursor.next && cursor_sees(&lexer->cursor, symbols[i])) {
+        if (sees_symbol(&lexer->cursor, symbols[i])) {
             token->kind = TOKEN_SYMBOL;
             token->spelling = symbols[i];
             lexer->cursor.next += strlen(symbols[i]);
@@ -296,19 +311,68 @@ static void read_token(Lexer *lexer, Token *token) {
         read_symbol(lexer, token);
 }
 
-const Token *ny_tokenize(Session *session, const Source *source) {
-    Lexer lexer = {cursor_new(session, source), .starts_line = true};
-    for (bool at_end = false; !at_end; lexer.starts_line = false) {
-        skip_space(&lexer);
-        at_end = cursor_at_end(&lexer.cursor);
-        Token token = {.location = cursor_location(&lexer.cursor),
-                       .spelling = "",
-                       .starts_line = lexer.starts_line || at_end,
-                       .depth = (uint32_t)lexer.open_brackets.count};
-        if (!at_end)
-            read_token(&lexer, &token);
-        VECTOR_PUSH(session->arena, &lexer.tokens, token);
+static Token start_token(const Lexer *lexer) {
+    return (Token){.location = cursor_location(&lexer->cursor),
+                   .spelling = "",
+                   .starts_line = lexer->starts_line,
+                   .depth = (uint32_t)lexer->open_brackets.count};
+}
+
+static void add_pieces(Lexer *lexer, char closer, Location start);
+
+// Adds the next token, and if that begins a template, the rest of it.
+static Token add_token(Lexer *lexer) {
+    skip_space(lexer);
+    Token token = start_token(lexer);
+    if (cursor_at_end(&lexer->cursor))
+        token.starts_line = true;
+    else
+        read_token(lexer, &token);
+    VECTOR_PUSH(lexer->cursor.session->arena, &lexer->tokens, token);
+    lexer->starts_line = false;
+    if (string_equal(token.spelling, "`")) {
+        add_pieces(lexer, '`', token.location);
+        lexer->cursor.next++;
     }
+    return token;
+}
+
+// Adds the tokens from `${` to its `}`. A colon begins the format, unless it ends a `c ? a : b`.
+static void add_placeholder(Lexer *lexer, Location start) {
+    add_token(lexer);
+    size_t depth = lexer->open_brackets.count;
+    size_t open_choices = 0;
+    while (lexer->open_brackets.count >= depth) {
+        Token token = add_token(lexer);
+        if (token.kind == TOKEN_END)
+            fail_at(lexer->cursor.session, start, "this template is never closed");
+        if (token.depth != depth)
+            continue;
+        if (string_equal(token.spelling, "?") && *lexer->cursor.next != ':')
+            open_choices++;
+        else if (string_equal(token.spelling, ":") && open_choices > 0)
+            open_choices--;
+        else if (string_equal(token.spelling, ":"))
+            add_pieces(lexer, '}', start);
+    }
+}
+
+// Stops before `closer`.
+static void add_pieces(Lexer *lexer, char closer, Location start) {
+    for (;;) {
+        Token text = start_token(lexer);
+        read_text(lexer, &text, closer, start);
+        VECTOR_PUSH(lexer->cursor.session->arena, &lexer->tokens, text);
+        if (*lexer->cursor.next == closer)
+            return;
+        add_placeholder(lexer, start);
+    }
+}
+
+Token *ny_tokenize(Session *session, const Source *source) {
+    Lexer lexer = {cursor_new(session, source), .starts_line = true};
+    while (add_token(&lexer).kind != TOKEN_END)
+        continue;
     if (lexer.open_brackets.count > 0) {
         const Token *opener = &lexer.tokens.items[VECTOR_LAST(&lexer.open_brackets)];
         fail_at(session, opener->location, "this '%s' is never closed", opener->spelling);

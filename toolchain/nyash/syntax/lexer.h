@@ -31,5 +31,6 @@ typedef struct Token {
     };
 } Token;
 
-// The last token is a TOKEN_END.
-const Token *ny_tokenize(Session *session, const Source *source);
+// The last token is a TOKEN_END. A template is the symbol ` and then pieces, which are
+//   pieces: STRING ('${' tokens (':' pieces)? '}' STRING)*
+Token *ny_tokenize(Session *session, const Source *source);

@@ -44,6 +44,8 @@ static void parse_method(Parser *parser, Box *box, bool is_static) {
     parse_signature(parser, method);
     if (box->kind != BOX_INTERFACE || at(parser, "{"))
         parse_function_body(parser, method);
+    if (box->kind != BOX_INTERFACE)
+        ny_add_shortened(parser, &box->methods, method);
 }
 
 typedef enum Timing {
@@ -139,10 +141,12 @@ static void parse_block_first_member(Parser *parser, Box *box) {
 }
 
 // 'weak'? timing? word annotation? ('=' expression | ('=>' expression | block) handlers)?
-static void parse_field(Parser *parser, Box *box) {
+static Field *parse_field(Parser *parser, Box *box) {
     bool is_weak = ny_accept_token(parser, "weak");
+    const Token *first = parser->token;
     Timing timing = parse_timing(parser);
     Location location = parser->token->location;
+    bool follows_get = parser->token != first && timing == EVERY_READ;
     Field *field = parse_field_name(parser, box);
     if (at(parser, "=") || at(parser, "=>") || (at(parser, "{") && !at_block_first_member(parser)))
         check_redefinition(parser, field, location);
@@ -160,17 +164,35 @@ static void parse_field(Parser *parser, Box *box) {
     } else if (ny_accept_token(parser, "=")) {
         field->initial = ny_parse_expression(parser);
     }
+    // Nothing is computed in `get put`, so those are two fields.
+    if (follows_get && field->kind != FIELD_COMPUTED)
+        ny_box_add_field(parser->session, box, "get", first->location);
+    return field;
 }
 
-// Gives whether `static` was among them.
-static bool skip_modifiers(Parser *parser) {
-    static const char *const modifiers[] = {"public", "private", "override", "method", "function"};
+static bool is_modifier(const Token *token) {
+    static const char *const modifiers[] = {"public", "private",  "override",
+                                            "method", "function", "static"};
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+        if (token_is(token, modifiers[i]))
+            return token[1].kind == TOKEN_WORD && !token[1].starts_line;
+    return false;
+}
+
+// Gives whether `static` was among them. In a box, `method` and `function` are the names of fields
+// unless a method follows.
+static bool skip_modifiers(Parser *parser, Box *box) {
+    const Token *member = parser->token;
+    while (is_modifier(member))
+        member++;
+    bool has_fields =
+        member != parser->token && box->kind != BOX_ENUM && !token_is(member + 1, "(");
     bool is_static = false;
-    for (const Token *start = NULL; start != parser->token;) {
-        start = parser->token;
-        is_static |= ny_accept_modifier(parser, "static");
-        for (size_t i = 0; i < COUNT_OF(modifiers); i++)
-            ny_accept_modifier(parser, modifiers[i]);
+    for (; parser->token != member; ny_advance(parser)) {
+        is_static |= at(parser, "static");
+        if (has_fields && (at(parser, "method") || at(parser, "function")))
+            ny_box_add_field(parser->session, box, parser->token->spelling,
+                             parser->token->location);
     }
     return is_static;
 }
@@ -186,7 +208,7 @@ static void parse_member(Parser *parser, Box *box) {
         ny_parse_import(parser);
         return;
     }
-    bool is_static = skip_modifiers(parser);
+    bool is_static = skip_modifiers(parser, box);
     bool opens_block = token_is(ny_peek(parser, 1), "{");
     if (opens_block && (at(parser, "init") || at(parser, "public") || at(parser, "private"))) {
         parser->token += 2;
@@ -201,12 +223,13 @@ static void parse_member(Parser *parser, Box *box) {
     } else if (at_block_first_member(parser)) {
         parse_block_first_member(parser, box);
     } else if (parser->token->kind == TOKEN_WORD) {
-        if (is_static && box->kind != BOX_STATIC)
-            warn_at(parser->session, WARNING_IGNORED_MEMBER, parser->token->location,
-                    "'static' does nothing to a field: each '%s' has its own; use a global or a "
-                    "static box",
-                    box->name);
-        parse_field(parser, box);
+        Field *field = parse_field(parser, box);
+        field->is_static |= is_static && box->kind == BOX_ORDINARY;
+        if (field->is_static && field->kind != FIELD_STORED) {
+            warn_at(parser->session, WARNING_IGNORED_MEMBER, field->location,
+                    "'static' does nothing to a weak or computed field");
+            field->is_static = false;
+        }
     } else {
         ny_fail_expecting(parser, "a field or a method");
     }
@@ -270,7 +293,7 @@ static void parse_enum(Parser *parser) {
     Box *enumeration = parse_box_name(parser, BOX_ENUM);
     ny_expect(parser, "{");
     while (ny_list_continues(parser, "}")) {
-        bool is_static = skip_modifiers(parser);
+        bool is_static = skip_modifiers(parser, enumeration);
         if (at_enum_method(parser))
             parse_method(parser, enumeration, is_static);
         else
@@ -287,18 +310,7 @@ static void parse_function(Parser *parser, bool is_exported) {
     parse_signature(parser, function);
     parse_function_body(parser, function);
     VECTOR_PUSH(parser->session->arena, &parser->file->functions, function);
-}
-
-// name annotation? ('=' expression)?
-static void parse_global(Parser *parser) {
-    Location location = parser->token->location;
-    const char *name = ny_expect_name(parser);
-    Box *box = ny_box_new(parser->session, parser->file, BOX_GLOBAL,
-                          string_format(parser->session->arena, "global:%s", name), location);
-    Field *field = ny_box_add_field(parser->session, box, name, location);
-    ny_parse_annotation(parser);
-    if (ny_accept_token(parser, "="))
-        field->initial = ny_parse_expression(parser);
+    ny_add_shortened(parser, &parser->file->functions, function);
 }
 
 // ('using' | 'import') STRING ('as' word)?
@@ -344,7 +356,9 @@ static void parse_declaration(Parser *parser) {
     else if (accept_pair(parser, "export", "function"))
         parse_function(parser, true);
     else if (ny_accept_modifier(parser, "global") || accept_pair(parser, "static", "const"))
-        parse_global(parser);
+        ny_parse_global(parser);
+    else if (ny_at_constant(parser))
+        ny_parse_top_level_constant(parser);
     else if (token_is(ny_peek(parser, 2), "(") && ny_accept_modifier(parser, "extern"))
         ny_parse_extern(parser);
     else if (!skip_attribute(parser))
@@ -352,7 +366,8 @@ static void parse_declaration(Parser *parser) {
 }
 
 void ny_parse(Session *session, File *file) {
-    Parser parser = {session, file, .token = ny_tokenize(session, file->source)};
+    Token *tokens = ny_tokenize(session, file->source);
+    Parser parser = {session, file, .tokens = tokens, .token = tokens};
     while (parser.token->kind != TOKEN_END)
         parse_declaration(&parser);
 }

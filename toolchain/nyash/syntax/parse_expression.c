@@ -28,6 +28,7 @@ static const BinaryOperator binary_operators[] = {
     {"-", 10, NODE_BINARY, OPERATOR_SUB},
     {"<<", 11, NODE_BINARY, OPERATOR_SHL},
     {">>", 11, NODE_BINARY, OPERATOR_SHR},
+    {">>>", 11, NODE_BINARY, OPERATOR_SHR},
     {"*", 12, NODE_BINARY, OPERATOR_MUL},
     {"/", 12, NODE_BINARY, OPERATOR_DIV},
     {"%", 12, NODE_BINARY, OPERATOR_MOD},
@@ -82,24 +83,29 @@ static Node *parse_array(Parser *parser) {
 }
 
 static void check_key(Session *session, Table *keys, const Node *key) {
-    const Node *earlier = table_get(keys, key->literal.string);
+    const MirOperand *literal = &key->literal;
+    if (key->kind != NODE_LITERAL ||
+        (literal->kind != MIR_OPERAND_STRING && literal->kind != MIR_OPERAND_INT))
+        return;
+    bool is_string = literal->kind == MIR_OPERAND_STRING;
+    Table *alike = &keys[is_string];
+    Text bytes = is_string ? literal->string : TABLE_KEY(literal->integer);
+    const Node *earlier = table_get(alike, bytes);
     if (earlier) {
         Warning *warning = warn_at(session, WARNING_REPEATED_KEY, key->location,
                                    "this key is given again, so its earlier value is lost");
         warning_note(session, warning, earlier->location, "the earlier one is here");
     }
-    table_set(session->arena, keys, key->literal.string, key);
+    table_set(session->arena, alike, bytes, key);
 }
 
-// '%{' (STRING '=>' expression)* '}'
+// '%{' (expression '=>' expression)* '}'
 static Node *parse_map(Parser *parser) {
     Node *map = start_node(parser, NODE_MAP);
-    Table keys = {0};
+    Table keys[2] = {0}; // The ints, and the strings.
     while (ny_list_continues(parser, "}")) {
-        if (parser->token->kind != TOKEN_STRING)
-            ny_fail_expecting(parser, "a string as the key");
-        ny_node_add(parser->session, map, ny_parse_literal(parser));
-        check_key(parser->session, &keys, VECTOR_LAST(&map->children));
+        ny_node_add(parser->session, map, ny_parse_expression(parser));
+        check_key(parser->session, keys, VECTOR_LAST(&map->children));
         ny_expect(parser, "=>");
         ny_node_add(parser->session, map, ny_parse_expression(parser));
     }
@@ -129,9 +135,9 @@ static Node *parse_lambda(Parser *parser) {
     Node *lambda = start_node(parser, NODE_LAMBDA);
     Parameters parameters = ny_parse_parameters(parser);
     VECTOR_EACH (parameter, &parameters)
-        ny_node_add(
-            parser->session, lambda,
-            ny_node_named(parser->session, NODE_NAME, parameter->location, parameter->name, NULL));
+        ny_node_add(parser->session, lambda,
+                    ny_node_named(parser->session, NODE_NAME, parameter->location, parameter->name,
+                                  parameter->initial));
     ny_parse_annotation(parser);
     Node *body = ny_parse_block(parser);
     if (body->children.count == 1)
@@ -139,6 +145,15 @@ static Node *parse_lambda(Parser *parser) {
     ny_node_add(parser->session, lambda, body);
     lambda->assigns = false;
     return lambda;
+}
+
+// 'throw' expression
+static Node *parse_throw(Parser *parser) {
+    Location location = ny_advance(parser)->location;
+    if (parser->token->starts_line || at(parser, "}"))
+        fail_at(parser->session, location, "'throw' needs a value that starts on its line");
+    return ny_node_named(parser->session, NODE_BUILTIN, location, "raise",
+                         ny_parse_expression(parser));
 }
 
 static Node *parse_name(Parser *parser) {
@@ -188,15 +203,13 @@ static Node *parse_primary(Parser *parser) {
         const char *start;
         Node *(*parse)(Parser *);
     } rules[] = {
-        {"(", parse_group}, {"[", parse_array},   {"%{", parse_map},   {"{", parse_block_value},
-        {"new", parse_new}, {"fn", parse_lambda}, {"if", ny_parse_if},
+        {"(", parse_group},       {"[", parse_array},       {"%{", parse_map},
+        {"{", parse_block_value}, {"new", parse_new},       {"fn", parse_lambda},
+        {"if", ny_parse_if},      {"`", ny_parse_template}, {"throw", parse_throw},
     };
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (at(parser, rules[i].start))
             return rules[i].parse(parser);
-    if (at(parser, "throw"))
-        fail_at(parser->session, parser->token->location,
-                "there is no 'throw'; raise an error with panic(value)");
     if (at_orphaned_colon(parser))
         fail_at(
             parser->session, parser->last_postfix_question->location,
@@ -237,8 +250,8 @@ static Node *parse_member(Parser *parser, Node *receiver) {
 // Whether parse_prefix() would take the token.
 static bool starts_value(const Token *token) {
     static const char *const starts[] = {
-        "(",   "[",  "%{", "{",     "-",  "!",    "~",    "not",  "await", "weak",  "match",
-        "new", "fn", "if", "print", "me", "this", "null", "void", "true",  "false", "throw",
+        "(",  "[",  "%{",    "{",  "-",    "!",    "~",    "not",  "await", "weak",  "match", "new",
+        "fn", "if", "print", "me", "this", "null", "void", "true", "false", "throw", "`",
     };
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (token_is(token, starts[i]))
@@ -321,6 +334,7 @@ static Node *parse_binary(Parser *parser, int level) {
             break;
         left = ny_node_new(parser->session, found->kind, ny_advance(parser)->location, left, NULL);
         left->operation = found->operation;
+        left->is_unsigned = string_equal(found->spelling, ">>>");
         ny_node_add(parser->session, left, parse_binary(parser, found->level));
     }
     return left;
@@ -369,9 +383,12 @@ Node *ny_parse_expression(Parser *parser) {
 
 static const BinaryOperator *find_update_operator(const Parser *parser) {
     static const BinaryOperator updates[] = {
-        {"+=", 0, NODE_UPDATE, OPERATOR_ADD}, {"-=", 0, NODE_UPDATE, OPERATOR_SUB},
-        {"*=", 0, NODE_UPDATE, OPERATOR_MUL}, {"/=", 0, NODE_UPDATE, OPERATOR_DIV},
-        {"%=", 0, NODE_UPDATE, OPERATOR_MOD},
+        {"+=", 0, NODE_UPDATE, OPERATOR_ADD},   {"-=", 0, NODE_UPDATE, OPERATOR_SUB},
+        {"*=", 0, NODE_UPDATE, OPERATOR_MUL},   {"/=", 0, NODE_UPDATE, OPERATOR_DIV},
+        {"%=", 0, NODE_UPDATE, OPERATOR_MOD},   {"&=", 0, NODE_UPDATE, OPERATOR_AND},
+        {"|=", 0, NODE_UPDATE, OPERATOR_OR},    {"^=", 0, NODE_UPDATE, OPERATOR_XOR},
+        {"<<=", 0, NODE_UPDATE, OPERATOR_SHL},  {">>=", 0, NODE_UPDATE, OPERATOR_SHR},
+        {">>>=", 0, NODE_UPDATE, OPERATOR_SHR}, {"?\?=", 0, NODE_FILL, 0},
     };
     for (size_t i = 0; i < COUNT_OF(updates); i++)
         if (at(parser, updates[i].spelling))
@@ -388,12 +405,16 @@ Node *ny_parse_assignment(Parser *parser, Node *target) {
     if (target->kind != NODE_NAME && target->kind != NODE_FIELD && target->kind != NODE_INDEX)
         fail_at(session, location, "only a variable, a field or an element can be assigned");
     Node *value = ny_parse_expression(parser);
-    if (update && target->kind != NODE_NAME) {
-        Node *node = ny_node_new(session, NODE_UPDATE, location, target, value, NULL);
-        node->operation = update->operation;
+    if (!update)
+        return ny_node_new(session, NODE_ASSIGN, location, target, value, NULL);
+    if (target->kind == NODE_NAME && update->kind == NODE_FILL)
+        return ny_node_new(session, NODE_COALESCE, location, target,
+                           ny_node_new(session, NODE_ASSIGN, location, target, value, NULL), NULL);
+    Node *node = ny_node_new(session, update->kind, location, target, value, NULL);
+    node->operation = update->operation;
+    node->is_unsigned = string_equal(update->spelling, ">>>=");
+    if (target->kind != NODE_NAME)
         return node;
-    }
-    if (update)
-        value = ny_node_operation(session, update->operation, location, target, value);
-    return ny_node_new(session, NODE_ASSIGN, location, target, value, NULL);
+    node->kind = NODE_BINARY;
+    return ny_node_new(session, NODE_ASSIGN, location, target, node, NULL);
 }

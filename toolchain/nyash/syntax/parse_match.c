@@ -1,8 +1,6 @@
 #include "mir/build.h"
 #include "nyash/syntax/parser.h"
 
-static Node *parse_pattern(Parser *parser);
-
 static Node *parse_binding(Parser *parser) {
     Location location = parser->token->location;
     if (ny_accept_token(parser, "_") || !ny_is_name(parser->token))
@@ -23,25 +21,26 @@ static Node *parse_array_pattern(Parser *parser) {
             ny_expect(parser, "]");
             break;
         }
-        ny_node_add(session, array, parse_pattern(parser));
+        ny_node_add(session, array, ny_parse_pattern(parser));
     }
     return array;
 }
 
-// ('{' | '%{') ((STRING | word) (':' | '=>') pattern | '..')* '}'
+// ('{' | '%{') ((STRING | NUMBER | word) (':' | '=>') pattern | '..')* '}'
 static Node *parse_map_pattern(Parser *parser) {
     Session *session = parser->session;
     Node *map = ny_node_new(session, PATTERN_MAP, ny_advance(parser)->location, NULL);
     while (ny_list_continues(parser, "}")) {
         if (ny_accept_token(parser, ".."))
             continue;
-        const Token *key = parser->token;
-        Text text = key->kind == TOKEN_STRING ? ny_advance(parser)->string
-                                              : text_of(ny_expect_word(parser));
-        ny_node_add(session, map, ny_node_literal(session, key->location, mir_string(text)));
+        Location location = parser->token->location;
+        Node *key = parser->token->kind == TOKEN_WORD ? NULL : ny_parse_literal(parser);
+        if (!key)
+            key = ny_node_literal(session, location, mir_string(text_of(ny_expect_word(parser))));
+        ny_node_add(session, map, key);
         if (!ny_accept_token(parser, "=>"))
             ny_expect(parser, ":");
-        ny_node_add(session, map, parse_pattern(parser));
+        ny_node_add(session, map, ny_parse_pattern(parser));
     }
     return map;
 }
@@ -56,7 +55,7 @@ static void parse_record_pattern(Parser *parser, Node *record) {
         Location location = parser->token->location;
         const char *name = ny_expect_word(parser);
         Node *pattern = ny_accept_token(parser, ":")
-                            ? parse_pattern(parser)
+                            ? ny_parse_pattern(parser)
                             : ny_node_named(session, NODE_NAME, location, name, NULL);
         ny_node_add(session, record, ny_node_named(session, NODE_MEMBER, location, name, pattern));
     }
@@ -74,7 +73,7 @@ static Node *parse_named_pattern(Parser *parser) {
     } else if (ny_accept_token(parser, "(")) {
         pattern->kind = PATTERN_TUPLE;
         while (ny_list_continues(parser, ")"))
-            ny_node_add(parser->session, pattern, parse_pattern(parser));
+            ny_node_add(parser->session, pattern, ny_parse_pattern(parser));
     }
     return pattern;
 }
@@ -94,7 +93,7 @@ static Node *parse_alternative(Parser *parser) {
     return parse_named_pattern(parser);
 }
 
-static Node *parse_pattern(Parser *parser) {
+Node *ny_parse_pattern(Parser *parser) {
     Node *first = parse_alternative(parser);
     if (!at(parser, "|"))
         return first;
@@ -104,9 +103,15 @@ static Node *parse_pattern(Parser *parser) {
     return either;
 }
 
+Node *ny_unpack(Parser *parser, Node *pattern, Node *value) {
+    Session *session = parser->session;
+    Node *arm = ny_node_new(session, NODE_ARM, pattern->location, pattern, NULL);
+    return ny_node_new(session, NODE_UNPACK, pattern->location, value, arm, NULL);
+}
+
 // pattern ('if' expression)? '=>' statement
 static Node *parse_arm(Parser *parser) {
-    Node *pattern = parse_pattern(parser);
+    Node *pattern = ny_parse_pattern(parser);
     Node *guard = ny_accept_token(parser, "if")
                       ? ny_parse_expression(parser)
                       : ny_node_literal(parser->session, pattern->location, mir_bool(true));

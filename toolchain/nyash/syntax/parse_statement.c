@@ -100,12 +100,51 @@ static Node *parse_variable(Parser *parser, NodeKind kind, bool may_have_value) 
     return local;
 }
 
-// ('local' | 'outbox' | '@') name ('=' expression | (',' name)*) ('fini' block)?
+// A name may also be a whole declaration, which a statement that starts with a bracket follows.
+static bool at_local_pattern(const Parser *parser) {
+    const Token *first = parser->token;
+    if (!ny_is_name(first))
+        return at(parser, "[") || at(parser, "{") || at(parser, "%{");
+    const Token *next = first + 1;
+    if (token_is(next, "::") || token_is(next, ".") || token_is(next, "|"))
+        return true;
+    bool touches = next->location.column == first->location.column + strlen(first->spelling);
+    if (!token_is(next, "{") && !(token_is(next, "(") && touches && !next->starts_line))
+        return false;
+    const Token *after = next + next->span + 1;
+    return token_is(after, "=") || token_is(after, "|");
+}
+
+// pattern '=' expression
+static Node *parse_unpacking(Parser *parser) {
+    Node *pattern = ny_parse_pattern(parser);
+    ny_expect(parser, "=");
+    return ny_unpack(parser, pattern, ny_parse_expression(parser));
+}
+
+// ('local' | 'outbox' | '@') (name ('=' expression | (',' name)*) | unpacking) ('fini' block)?
 static Node *parse_local(Parser *parser) {
     Node *group = ny_node_new(parser->session, NODE_GROUP, ny_advance(parser)->location, NULL);
-    ny_node_add(parser->session, group, parse_variable(parser, NODE_LOCAL, true));
+    ny_node_add(parser->session, group,
+                at_local_pattern(parser) ? parse_unpacking(parser)
+                                         : parse_variable(parser, NODE_LOCAL, true));
     while (ny_accept_token(parser, ","))
         ny_node_add(parser->session, group, parse_variable(parser, NODE_LOCAL, false));
+    if (at(parser, "fini") || at(parser, "cleanup"))
+        ny_node_add(parser->session, group, parse_fini(parser));
+    return group;
+}
+
+// 'const' name annotation? '=' expression ('fini' block)?
+static Node *parse_constant(Parser *parser) {
+    Node *group = ny_node_new(parser->session, NODE_GROUP, ny_advance(parser)->location, NULL);
+    Node *local = ny_node_new(parser->session, NODE_LOCAL, parser->token->location, NULL);
+    local->is_constant = true;
+    local->name = ny_expect_name(parser);
+    ny_parse_annotation(parser);
+    ny_expect(parser, "=");
+    ny_node_add(parser->session, local, ny_parse_expression(parser));
+    ny_node_add(parser->session, group, local);
     if (at(parser, "fini") || at(parser, "cleanup"))
         ny_node_add(parser->session, group, parse_fini(parser));
     return group;
@@ -134,13 +173,36 @@ static Node *parse_loop(Parser *parser) {
     return loop;
 }
 
-// 'for' name 'in' expression block
+// Gives a name. In place of a pattern it is `hidden`, which a statement added to `body` unpacks.
+static Node *parse_loop_variable(Parser *parser, const char *hidden, Node *body) {
+    Session *session = parser->session;
+    Location location = parser->token->location;
+    const Token *next = ny_peek(parser, 1);
+    bool is_name = parser->token->kind == TOKEN_WORD && next->span == 0 && !token_is(next, "::") &&
+                   !token_is(next, ".") && !token_is(next, "|");
+    if (is_name)
+        return ny_node_named(session, NODE_NAME, location, ny_expect_name(parser), NULL);
+    Node *whole = ny_node_named(session, NODE_NAME, location, hidden, NULL);
+    ny_node_add(session, body, ny_unpack(parser, ny_parse_pattern(parser), whole));
+    return ny_node_named(session, NODE_NAME, location, hidden, NULL);
+}
+
+// 'for' (pattern ',')? pattern 'in' expression block
 static Node *parse_for(Parser *parser) {
-    Node *loop = ny_node_new(parser->session, NODE_FOR, ny_advance(parser)->location, NULL);
-    loop->name = ny_expect_name(parser);
+    Session *session = parser->session;
+    Node *loop = ny_node_new(session, NODE_FOR, ny_advance(parser)->location, NULL);
+    Node *body = ny_node_new(session, NODE_BLOCK, loop->location, NULL);
+    Node *item = parse_loop_variable(parser, "for:first", body);
+    Node *key = ny_accept_token(parser, ",") ? item : NULL;
+    if (key)
+        item = parse_loop_variable(parser, "for:second", body);
+    loop->name = item->name;
     ny_expect(parser, "in");
-    ny_node_add(parser->session, loop, ny_parse_expression(parser));
-    ny_node_add(parser->session, loop, ny_parse_block(parser));
+    ny_node_add(session, loop, ny_parse_expression(parser));
+    if (key)
+        ny_node_add(session, loop, key);
+    ny_node_add(session, body, ny_parse_block(parser));
+    ny_node_add(session, loop, body->children.count > 1 ? body : child(body, 0));
     return loop;
 }
 
@@ -184,6 +246,8 @@ static Node *parse_bare_statement(Parser *parser) {
             return rules[i].parse(parser);
     if (at(parser, "outbox") && ny_is_name(ny_peek(parser, 1)) && !ny_peek(parser, 1)->starts_line)
         return parse_local(parser);
+    if (ny_at_constant(parser))
+        return parse_constant(parser);
     return ny_parse_assignment(parser, ny_parse_expression(parser));
 }
 

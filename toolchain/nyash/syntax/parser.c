@@ -84,16 +84,30 @@ const char *ny_parse_dotted_name(Parser *parser) {
     }
 }
 
+// Takes up to `open` closing angle brackets from the front of a symbol such as `>>` or `>>=`.
+static size_t close_angles(Parser *parser, size_t open) {
+    Token *token = &parser->tokens[parser->token - parser->tokens];
+    size_t count = strspn(token->spelling, ">");
+    count = count < open ? count : open;
+    token->spelling += count;
+    token->location.column += (uint32_t)count;
+    if (*token->spelling == '\0')
+        ny_advance(parser);
+    return count;
+}
+
 void ny_skip_type_arguments(Parser *parser) {
     if (!ny_accept_token(parser, "<"))
         return;
-    for (int open = 1; open > 0; ny_advance(parser)) {
-        if (at(parser, "<"))
+    for (size_t open = 1; open > 0;) {
+        if (parser->token->spelling[0] == '>')
+            open -= close_angles(parser, open);
+        else if (ny_accept_token(parser, "<"))
             open++;
-        else if (at(parser, ">") || (open > 1 && at(parser, ">>")))
-            open -= at(parser, ">") ? 1 : 2;
-        else if (parser->token->kind != TOKEN_WORD && !at(parser, ",") && !at(parser, ".") &&
-                 !at(parser, "[") && !at(parser, "]") && !at(parser, ":"))
+        else if (parser->token->kind == TOKEN_WORD || at(parser, ",") || at(parser, ".") ||
+                 at(parser, "[") || at(parser, "]") || at(parser, ":"))
+            ny_advance(parser);
+        else
             ny_fail_expecting(parser, "'>'");
     }
 }
@@ -122,9 +136,33 @@ Parameters ny_parse_parameters(Parser *parser) {
         Parameter parameter = {.location = parser->token->location};
         parameter.name = ny_expect_name(parser);
         parameter.type = ny_parse_annotation(parser);
+        if (ny_accept_token(parser, "="))
+            parameter.initial = ny_parse_expression(parser);
+        else if (parameters.count > 0 && VECTOR_LAST(&parameters).initial)
+            fail_at(parser->session, parameter.location,
+                    "'%s' needs a default, as it follows a parameter that has one", parameter.name);
         VECTOR_PUSH(parser->session->arena, &parameters, parameter);
     }
     return parameters;
+}
+
+void ny_add_shortened(Parser *parser, Functions *functions, const Function *full) {
+    Session *session = parser->session;
+    const Parameter *parameters = full->parameters.items;
+    for (size_t given = 0; given < full->parameters.count; given++) {
+        if (!parameters[given].initial)
+            continue;
+        if (string_equal(full->name, "main"))
+            fail_at(session, parameters[given].location, "'main' takes no defaults");
+        Function *shortened = arena_copy(session->arena, full, 1, sizeof *full);
+        shortened->full = full;
+        shortened->is_exported = false;
+        shortened->parameters.count = given;
+        shortened->body = ny_node_new(session, NODE_GROUP, full->location, NULL);
+        for (size_t i = given; i < full->parameters.count; i++)
+            ny_node_add(session, shortened->body, parameters[i].initial);
+        VECTOR_PUSH(session->arena, functions, shortened);
+    }
 }
 
 Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *)) {

@@ -7,11 +7,13 @@
 typedef struct Parser {
     Session *session;
     File *file;
+    Token *tokens;
     const Token *token;
     const Function *function; // The one being read, or NULL.
     uint32_t nesting;
     uint32_t arm_depth; // The bracket depth of the innermost match's arms, or 0.
     const Token *last_postfix_question;
+    Table plain_constants; // The file's so far whose values are made of literals and of each other.
 } Parser;
 
 // parser.c
@@ -47,6 +49,8 @@ const char *ny_parse_type(Parser *parser);
 // The type after a colon, or NULL if there is no colon.
 const char *ny_parse_annotation(Parser *parser);
 Parameters ny_parse_parameters(Parser *parser);
+// Adds to `functions` a shortened one for each default that `full` has.
+void ny_add_shortened(Parser *parser, Functions *functions, const Function *full);
 
 // Calls `parse` one level of nesting deeper.
 Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *));
@@ -60,6 +64,18 @@ void ny_parse_import(Parser *parser);
 
 // What follows the word `extern`.
 void ny_parse_extern(Parser *parser);
+
+// parse_global.c
+
+// Follows `global`.
+void ny_parse_global(Parser *parser);
+// Whether a declaration `const name = value` comes next. Elsewhere `const` is a name.
+bool ny_at_constant(const Parser *parser);
+void ny_parse_top_level_constant(Parser *parser);
+
+// parse_template.c
+
+Node *ny_parse_template(Parser *parser);
 
 // parse_expression.c
 
@@ -83,5 +99,8 @@ void ny_return_last_expression(Parser *parser, Node *block);
 // parse_match.c
 
 Node *ny_parse_match(Parser *parser);
+Node *ny_parse_pattern(Parser *parser);
+// The statement that declares the pattern's names, and gives them the parts of `value`.
+Node *ny_unpack(Parser *parser, Node *pattern, Node *value);
 // Whether the token, which could continue an expression, begins the next arm instead.
 bool ny_at_next_arm(const Parser *parser);

@@ -16,6 +16,8 @@ typedef enum NodeKind {
     NODE_ME,
     NODE_ARRAY,       // elements
     NODE_MAP,         // keys and values in turn
+    NODE_TEMPLATE,    // the parts whose texts it joins
+    NODE_FORMAT,      // `format`; value, width, decimals, of which the last two may be null
     NODE_UNARY,       // `operation`; operand
     NODE_BINARY,      // `operation`; left, right
     NODE_COMPARE,     // `operation`; left, right
@@ -33,7 +35,7 @@ typedef enum NodeKind {
     NODE_FROM,        // a method whose receiver names a parent
     NODE_RECORD,      // `name` of a variant; its enum, then members
     NODE_MEMBER,      // `name`; the value, or in a pattern the pattern for it
-    NODE_LAMBDA,      // parameters as names, body
+    NODE_LAMBDA,      // parameters as names, each with any default as its child; body
     NODE_PROPAGATE,   // operand, for `?`
     NODE_AWAIT,       // operand
     NODE_BLOCK,       // statements; worth the last
@@ -47,11 +49,14 @@ typedef enum NodeKind {
     NODE_FINI,        // handler
     NODE_GROUP,       // statements that belong to the enclosing block
     NODE_LOCAL,       // `name`; value
+    NODE_UNPACK,      // value, an arm with only a pattern, whose names outlive it
+    NODE_DEFINE,      // `name` of a top-level constant; value
     NODE_NOWAIT,      // `name`; value
     NODE_ASSIGN,      // target, value
     NODE_UPDATE,      // `operation`; a field or index, right operand
+    NODE_FILL,        // a field or index, the value that it gets if it is null
     NODE_LOOP,        // condition, body
-    NODE_FOR,         // `name`; a range or sequence, body
+    NODE_FOR,         // `name`; a range or sequence, perhaps a name for the index or key, body
     NODE_BREAK,
     NODE_CONTINUE,
     NODE_RETURN, // value
@@ -76,18 +81,35 @@ typedef VECTOR(File *) Files;
 typedef struct Variable {
     const char *name;
     Location location;
-    bool is_assigned;             // Anywhere but in its declaration.
+    bool is_assigned; // Anywhere but in its declaration.
+    bool is_shared;   // A lambda assigns it from outside, so it lives in a cell.
+    bool is_constant;
+    uint32_t lambda_depth;        // How many lambdas its declaration is in.
     const struct Variable *outer; // The previous one of those in scope where it is declared.
 } Variable;
+
+// What follows the colon in `${value:format}`. A character is 0 if it is not given.
+typedef struct Format {
+    const char *text;
+    Text fill;
+    char alignment; // One of < ^ >
+    bool has_plus;
+    bool has_zeros;
+    char separator; // One of , _
+    char style;     // One of d x X o b f % s
+} Format;
 
 struct Node {
     NodeKind kind;
     Operator operation;
     uint32_t height;
-    bool assigns; // Whether running it may change a variable.
+    bool assigns;     // Whether running it may change a variable that is not shared.
+    bool is_unsigned; // Of a shift: `>>>`.
+    bool is_constant; // Of a local.
     Location location;
     const char *name;
     MirOperand literal;
+    const Format *format;
     Nodes children;
     Variable *variable;    // Resolved: the one that the node declares or names, if any.
     const Variable *scope; // Resolved: for any other name, the innermost variable in scope.
@@ -97,6 +119,7 @@ typedef struct Parameter {
     const char *name;
     const char *type; // As written, or NULL. Only an export's types mean anything.
     Location location;
+    Node *initial;      // Its default, or NULL.
     Variable *variable; // Resolved.
 } Parameter;
 
@@ -109,6 +132,9 @@ typedef struct Function {
     Parameters parameters;
     const char *result_type;
     Node *body;
+    // A function with defaults has a shortened one for each smaller number of arguments, which
+    // computes the missing ones and calls `full`. Its body only lists those defaults.
+    const struct Function *full;
     bool is_exported;
     bool is_static;   // A method of an ordinary box that was declared `static`.
     bool uses_me;     // Resolved.
@@ -134,6 +160,10 @@ typedef struct Field {
     FieldKind kind;
     Node *initial; // Or NULL.
     Location location;
+    bool is_static;      // In an ordinary box: `Box.name` is one value, apart from each instance's.
+    bool is_only_static; // Resolved: nothing asks an instance for it, so they go without.
+    bool is_constant;    // Of a global.
+    bool has_definition; // Of a constant: a NODE_DEFINE is among its file's statements.
 } Field;
 
 typedef enum BoxKind {
@@ -141,7 +171,7 @@ typedef enum BoxKind {
     BOX_STATIC,
     BOX_INTERFACE,
     BOX_ENUM,
-    BOX_GLOBAL, // Its one field is a `global` variable.
+    BOX_GLOBAL, // Its first field is a `global` variable, or a top-level constant.
 } BoxKind;
 
 struct Box {
@@ -163,6 +193,7 @@ struct Box {
     Boxes lineage;         // Resolved: itself, then its ancestors, depth first, each once.
     bool has_children;     // Resolved.
     MirBox *mir;           // Lowered, unless it comes from MIR. An interface has none.
+    MirBox *statics;       // Lowered: the static box that holds its `static` fields, if any.
 };
 
 typedef struct Import {
@@ -184,6 +215,7 @@ struct File {
     Nodes statements;
     bool is_nyash;
     bool is_standard;    // Resolved: part of std/.
+    bool is_hidden;      // Resolved: read only for what new syntax needs; its names are not seen.
     bool is_given;       // Resolved: named on the command line.
     bool is_imported;    // Resolved.
     bool is_aliased;     // Resolved: imported with `as`, so its names may repeat another file's.
@@ -221,6 +253,10 @@ static inline bool ny_has_guard(const Node *arm) {
            !guard->literal.boolean;
 }
 
+static inline bool ny_is_null(const Node *node) {
+    return node->kind == NODE_LITERAL && node->literal.kind == MIR_OPERAND_NULL;
+}
+
 // Calls `visit` for the node and everything beneath it.
 void ny_node_walk(const Node *node, void (*visit)(const Node *, void *), void *context);
 
@@ -230,6 +266,8 @@ Field *ny_box_add_field(Session *session, Box *box, const char *name, Location l
 Function *ny_box_add_method(Session *session, Box *box, const char *name, Location location,
                             Node *body);
 const char *ny_getter_name(Session *session, const char *field);
+// A computed constant's box has this field too, which is true once the constant has its value.
+#define NYASH_DEFINED_FIELD "is:defined"
 
 // An enum is a box with a child for each variant. A payload is the child's fields.
 Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const char *name,
@@ -238,3 +276,5 @@ Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const c
 void ny_variant_add_position(Session *session, Box *variant);
 // Gives the variants their births and other methods, once the enum has been read.
 void ny_enum_complete(Session *session, Box *enumeration);
+// Gives a variant the methods by which std/equality.hako goes through its payload.
+void ny_variant_expose_payload(Session *session, Box *variant);
