@@ -1,15 +1,11 @@
 // The ways out that no handler can catch, such as running out of memory. Each is a longjmp to the
 // innermost boundary, which is a place where C code entered the runtime.
+#include "runtime/memory/boundary.h"
+
 #include "runtime/memory/object.h"
 
-#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-struct Boundary {
-    jmp_buf target;
-    Boundary *outer;
-};
 
 bool mir14_guard(Runtime *runtime, void (*body)(Runtime *, void *), void *context) {
     Boundary boundary;

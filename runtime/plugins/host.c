@@ -1,6 +1,9 @@
 // The table of host functions, and those that deal in calls, errors, lifetimes and plugins' boxes.
 #include "runtime/plugins/host.h"
 
+#include "runtime/memory/boundary.h"
+#include "runtime/memory/heap.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,11 +21,55 @@ static void call_body(Runtime *runtime, Request *request) {
         mir14_raise_not_callable(runtime, request->subject, request->number);
 }
 
-static mir14_status call(mir14_context *context, mir14_value func, const mir14_value *arguments,
-                         size_t count, mir14_value *result) {
+// Whether a call needs nothing of mir14_serve() but a boundary.
+static bool is_plain_call(const Plugins *plugins, Value callee, size_t count) {
+    const Frame *frame = plugins->frame;
+    return frame != &plugins->root && !frame->has_ended && !frame->is_fini &&
+           value_is_closure(plugins->runtime, callee) &&
+           runtime_class(plugins->runtime, value_as_object(callee)->class_id)->arity == count;
+}
+
+// C may call a closure for each item of its data, so this way has its boundary in line.
+static OUT_OF_LINE mir14_status call_plainly(Plugins *plugins, Object *closure,
+                                             const Value *arguments, mir14_value *result) {
+    Runtime *runtime = plugins->runtime;
+    Frame *frame = plugins->frame;
+    Boundary boundary;
+    boundary.outer = runtime->boundary;
+    if (_setjmp(boundary.target)) {
+        runtime->boundary = boundary.outer;
+        plugins->frame = frame;
+        frame->has_ended = true;
+        *result = value_to_c(value_null());
+        return mir14_status_of_ending(runtime->ending);
+    }
+    runtime->boundary = &boundary;
+    Value value = runtime_class(runtime, closure->class_id)->entry(runtime, closure, arguments);
+    bool has_failed = runtime->error != NULL;
+    if (has_failed)
+        mir14_stash_error(plugins, false);
+    else if (value_is_counted(value))
+        mir14_hold(plugins, value);
+    runtime->boundary = boundary.outer;
+    *result = value_to_c(has_failed ? value_null() : value);
+    return has_failed ? MIR14_ERROR : MIR14_OK;
+}
+
+static OUT_OF_LINE mir14_status call_with_checks(mir14_context *context, mir14_value func,
+                                                 const mir14_value *arguments, size_t count,
+                                                 mir14_value *result) {
     return attempt(context, call_body,
                    (Request){.subject = value_from_c(func), .pointer = arguments, .number = count},
                    result);
+}
+
+static mir14_status call(mir14_context *context, mir14_value func, const mir14_value *arguments,
+                         size_t count, mir14_value *result) {
+    Plugins *plugins = plugins_of(context);
+    if (!is_plain_call(plugins, value_from_c(func), count))
+        return call_with_checks(context, func, arguments, count, result);
+    return call_plainly(plugins, value_as_object(value_from_c(func)), (const Value *)arguments,
+                        result ? result : &plugins->unwanted_result);
 }
 
 static void send_body(Runtime *runtime, Request *request) {

@@ -97,6 +97,7 @@ struct Plugins {
     Kept *kept;
     const PluginBox *finishing; // Its fini() was called, and so may raise.
     Object *fini_error;
+    mir14_value unwanted_result; // Written for a plugin that asks for none, and never read.
     CachedMethod methods[METHOD_CACHE_SIZE];
     uint8_t map_size_hints[MAP_SIZE_HINT_COUNT]; // By a hash of the first key.
 };
