@@ -18,7 +18,8 @@ void mir14_arrange_extras(const Value *extras, uint64_t count, uint64_t fixed_in
     memset(words, 0, (count + 2 * EXTRA_REGISTER_LIMIT) * sizeof *words);
     // The other conventions pass every extra argument as an integer.
     bool is_by_class = convention.passing == PASSING_BY_CLASS;
-    uint64_t free_integers = is_by_class ? remaining(convention.integer_registers, fixed_integers) : 0;
+    uint64_t free_integers =
+        is_by_class ? remaining(convention.integer_registers, fixed_integers) : 0;
     uint64_t free_floats = is_by_class ? remaining(convention.float_registers, fixed_floats) : 0;
     uint64_t *stack = words + free_integers;
     for (uint64_t index = 0; index < count; index++) {

@@ -46,7 +46,7 @@ int64_t mir14_c_errno(UNUSED Runtime *runtime) {
 
 // Gives NULL, and raises, for a null pointer or a field of one.
 static void *pointer_to(Runtime *runtime, int64_t address) {
-    if (address >= LOWEST_ADDRESS)
+    if ((uint64_t)address >= LOWEST_ADDRESS)
         return (void *)(intptr_t)address;
     mir14_raise(runtime, "ValueError", "there is no memory at the address %" PRId64, address);
     return NULL;

@@ -8,6 +8,11 @@
 #include "lower/nodes.h"
 #include "mir/externs.h"
 
+// A stack pointer may be this far below the frame that it stands for, as SPARC's is.
+enum {
+    LARGEST_STACK_BIAS = 2047
+};
+
 static LirPlace word_at(LirTerm base, int64_t offset) {
     return (LirPlace){base, offset, LIR_I64, LIR_ANY_REGION};
 }
@@ -24,7 +29,8 @@ CCallFrame begin_c_call(Body *body) {
     LirBuilder *builder = body->builder;
     LirPlace current = pointer_at(body->runtime, RUNTIME_C_CALL_OFFSET);
     CCallFrame frame = {new_slot(body, C_CALL_SIZE), lir_load(builder, current)};
-    lir_store(builder, word_at(frame.call, C_CALL_STACK_OFFSET), stack_address(body));
+    LirTerm stack = emit(body, LIR_ADD, stack_address(body), lir_int(LARGEST_STACK_BIAS));
+    lir_store(builder, word_at(frame.call, C_CALL_STACK_OFFSET), stack);
     lir_store(builder, word_at(frame.call, C_CALL_FAILURE_OFFSET), lir_int(0));
     lir_store(builder, current, frame.call);
     return frame;
@@ -126,6 +132,8 @@ static LirSymbol *write_thunk(const Body *caller, const MirFunction *callback, c
     for (size_t i = 0; i < parameters.count; i++)
         VECTOR_PUSH(body->arena, &arguments,
                     scalar_from_c(body, &callback->parameters.items[i].type, parameters.items[i]));
+    // In line, the checks by which the adapter tells inference its arguments' kinds fold away.
+    lowering->functions[shape->entry->index]->attributes |= LIR_INLINE;
     Lowered result = call_clone(body, shape->entry, &arguments, false);
     LirTerms results = convert_result(body, &callback->result, result);
     leave_thunk(&thunk);

@@ -25,7 +25,7 @@ Lowered access_raw_memory(Body *body, const Builtin *builtin, const Lowered *ope
     bool is_float = (writes ? builtin->parameters[2] : builtin->result) == BUILTIN_FLOAT;
     LirTerm is_aligned =
         emit(body, LIR_EQ, emit(body, LIR_AND, address, lir_int(size - 1)), lir_int(0));
-    LirTerm is_mapped = emit(body, LIR_LE, lir_int(LOWEST_ADDRESS), address);
+    LirTerm is_mapped = emit(body, LIR_BELOW, lir_int(LOWEST_ADDRESS - 1), address);
     LirBlock *other = lir_if(builder, emit(body, LIR_AND, is_aligned, is_mapped), LIR_LIKELY);
     LirPlace place = {lir_unary(builder, LIR_BITS, LIR_PTR, address), 0,
                       access_of(width.constant, is_float), LIR_ANY_REGION};
