@@ -52,12 +52,15 @@ install_missing() {
 install_llvm() {
     versions="19 20 21 22 18"
     for version in $versions; do
-        is_installed "llvm-$version-dev" && return
+        if is_installed "llvm-$version-dev"; then
+            install_missing "libclang-$version-dev"
+            return
+        fi
     done
     update_lists
     for version in $versions; do
         if is_available "llvm-$version-dev"; then
-            install_missing "llvm-$version-dev"
+            install_missing "llvm-$version-dev" "libclang-$version-dev"
             return
         fi
     done

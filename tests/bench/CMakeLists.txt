@@ -4,6 +4,9 @@ add_mir_plugin(tally_static STATIC INTERFACE overheads/tally.mir SOURCES overhea
 set_target_properties(tally_static PROPERTIES ARCHIVE_OUTPUT_DIRECTORY static)
 target_compile_options(tally PRIVATE -O2)
 target_compile_options(tally_static PRIVATE -O2)
+add_mir_plugin(sorter INTERFACE calling_c/sorter.mir SOURCES calling_c/sorter.c)
+mir14_own_code(sorter)
+target_compile_options(sorter PRIVATE -O2)
 
 find_program(MIR14_BENCH_CLANG NAMES clang-19 clang
   DOC "The clang that compile times are held against")

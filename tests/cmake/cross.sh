@@ -6,6 +6,15 @@ source "$(dirname "$0")/common.sh"
 cp -R "$MIR14_PREFIX/share/mir14/starter" project
 printf 'using "plugins/files.mir"\nfiles.write("a", "hello")\nreturn files.read("a").length()\n' \
     >project/shipped.hako
+printf 12345 >project/five
+cat >project/file_size.hako <<'END'
+using std.c
+function main(arguments) {
+  local status = new Struct(struct_stat)
+  stat(arguments[0], status)
+  return status["st_size"]
+}
+END
 cat >>project/CMakeLists.txt <<'END'
 add_mir_plugin(counter_static STATIC INTERFACE counter.mir SOURCES counter.c)
 add_mir_executable(one_file STATIC main.mir PLUGINS counter_static)
@@ -14,6 +23,13 @@ add_mir_test(NAME one_file TARGET one_file EXPECTED expected.txt)
 if(TARGET Mir14::files)
   add_mir_executable(shipped shipped.hako PLUGINS Mir14::files)
   add_mir_test(NAME shipped TARGET shipped EXIT 5)
+endif()
+
+if(TARGET Mir14::mirbind)
+  add_mir_bindings(stat_api HEADER sys/stat.h)
+  add_mir_executable(file_size file_size.hako)
+  target_link_libraries(file_size PRIVATE stat_api)
+  add_mir_test(NAME file_size TARGET file_size ARGS "${CMAKE_SOURCE_DIR}/five" EXIT 5)
 endif()
 
 set(probe "$ENV{MIR14_SOURCE}/tests/plugins")

@@ -26,12 +26,14 @@ file(GLOB twins CONFIGURE_DEPENDS
   ../bench/programs/*.c ../bench/ordinary/*.c ../bench/everyday/*.c)
 add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
   ${twins}
+  ../bench/calling_c/twins.c
   ../bench/overheads/calls.c
   ../bench/overheads/hello.c
   ${features}/parts/offset.c
   ${features}/scale.c
   ${settings}/parts/count.c
   ${settings}/third.c
+  ../bind/callers.c
   ../fuzz/compile.c
   ../fuzz/tlv.c
   ../tmd/random_host.c

@@ -20,3 +20,7 @@ mir14_add_tool(mirvm SOURCES mirvm.c USES mir14_run_flags mir14_vm)
 mir14_add_tool(mirparity SOURCES mirparity.c USES mir14_run_flags)
 
 mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl mir14_flags)
+
+if(TARGET mir14_bind)
+  mir14_add_tool(mirbind SOURCES depfile.c mirbind.c USES mir14_bind mir14_flags)
+endif()

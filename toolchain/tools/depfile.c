@@ -1,5 +1,6 @@
 #include "tools/depfile.h"
 
+#include <getopt.h>
 #include <string.h>
 
 static void print_path(Session *session, const char *path, FILE *stream) {
@@ -28,4 +29,13 @@ void depfile_print(Session *session, const char *target, FILE *stream) {
         print_path(session, (*source)->path, stream);
     }
     fputc('\n', stream);
+}
+
+const char *depfile_take_flag(Session *session, char **arguments) {
+    if (optarg[0] != 'F')
+        fail_usage(session, "unknown option '-M%s'", optarg);
+    const char *path = optarg[1] ? optarg + 1 : arguments[optind++];
+    if (!path || !*path)
+        fail_usage(session, "-MF needs a value");
+    return path;
 }

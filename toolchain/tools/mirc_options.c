@@ -1,5 +1,6 @@
 #include "tools/mirc_options.h"
 
+#include "tools/depfile.h"
 #include "tools/link_flags.h"
 #include "tools/operands.h"
 
@@ -135,16 +136,6 @@ static void add_operand(Reader *reader, const char *path) {
     reader->at_script = options->goal == GOAL_RUN && is_script(path);
 }
 
-// To getopt_long(), -MF is -M with a value that begins with F.
-static const char *take_depfile(const Reader *reader) {
-    if (optarg[0] != 'F')
-        fail_usage(reader->session, "unknown option '-M%s'", optarg);
-    const char *path = optarg[1] ? optarg + 1 : reader->arguments[optind++];
-    if (!path || !*path)
-        fail_usage(reader->session, "-MF needs a value");
-    return path;
-}
-
 static void take_flag(Reader *reader, int flag) {
     static const char *const levels[] = {"0", "1", "2", "3", NULL};
     static const char *const phi_names[] = {"off", "on", NULL};
@@ -188,7 +179,7 @@ static void take_flag(Reader *reader, int flag) {
         options->language = source_language(session, optarg);
         break;
     case 'M':
-        options->depfile = take_depfile(reader);
+        options->depfile = depfile_take_flag(session, reader->arguments);
         break;
     case FLAG_PHI:
         options->phis = flag_choice(session, "--phi", optarg, phi_names);
