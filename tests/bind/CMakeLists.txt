@@ -1,4 +1,5 @@
 add_script_test(bind/convention:host convention.sh "${MIR14_BUILD_PREFIX}/bin")
+add_script_test(bind/library library.sh "${MIR14_BUILD_PREFIX}/bin")
 if(TARGET mirbind)
   add_script_test(bind/declarations declarations.sh "${MIR14_BUILD_PREFIX}/bin")
   add_script_test(bind/layout:host layout.sh "${MIR14_BUILD_PREFIX}/bin")

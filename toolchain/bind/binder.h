@@ -70,7 +70,7 @@ Lines tokens_of(Binder *binder, CXCursor cursor);
 
 // types.c
 
-Spelling spell_type(Binder *binder, CXType type, Role role);
+Spelling spell_type(Binder *binder, CXType written, Role role);
 // "(i32, ptr): i32"
 Spelling spell_signature(Binder *binder, CXType function, bool is_callback);
 // Writes a constant for each typedef, structure and union that the type is or leads to.
