@@ -31,6 +31,36 @@ prints "$expected" ./large
 mirc -O2 --backend=tmd large.hako -o large
 prints "$expected" ./large
 
+# variables COUNT [LINE]: so many variables, each assigned again under one handler.
+variables() {
+    echo 'function check(k) { if k == 150 { panic("stopped") } return k % 2 == 0 ? k : "the odd " + k }'
+    echo "function main() { ${2:-}"
+    for ((i = 0; i < $1; i++)); do
+        echo "local v$i = [$i]"
+    done
+    echo 'try {'
+    for ((i = 0; i < $1; i++)); do
+        echo "v$i = check($i)"
+    done
+    echo '} catch (error) { print(error.message()) }'
+    for ((i = 0; i < $1; i++)); do
+        echo "print(v$i)"
+    done
+    echo '}'
+}
+
+# They move into boxes, unless they are few, or a weak reference could tell when they let go.
+variables 300 >variables.hako
+holds 'alloc variables' "$(mirc --emit=ssa variables.hako -o -)"
+for level in -O0 -O2; do
+    mirc $level variables.hako -o variables
+    prints "$(mirvm variables.hako)" ./variables
+done
+variables 160 >few.hako
+lacks 'alloc variables' "$(mirc --emit=ssa few.hako -o -)"
+variables 300 'local list = []  print(weak list)' >watched.hako
+lacks 'alloc variables' "$(mirc --emit=ssa watched.hako -o -)"
+
 functions() {
     for ((i = 0; i < $1; i++)); do
         echo "function f$i(list) { list.push(\"the entry of f$i: \" + list.length() * 0.5)"

@@ -104,7 +104,7 @@ static const Type *infer_alloc(Inference *inference, const SsaNode *node) {
         return map_keys_allocate(inference)->type;
     Shape *shape = flow_made_box(inference, node->mir->type.box);
     for (size_t i = 0; i < shape->slot_count; i++)
-        if (!(node->never_null & field_bit(i)))
+        if (!(node->never_null & field_bit(i)) && !shape->box->holds_variables)
             flow_write(inference, &shape->slots[i], of_kinds(inference, KIND_NULL));
     return shape->type;
 }

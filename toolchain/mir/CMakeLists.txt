@@ -4,6 +4,7 @@ mir14_add_stage(mir
     build.c
     builtin.c
     c_calls.c
+    cells.c
     exports.c
     externs.c
     flow.c

@@ -190,6 +190,7 @@ struct MirBox {
     const char *name;
     uint32_t index; // In the program's `boxes`.
     bool is_static;
+    bool holds_variables; // Made up by mir/cells.c. No field is read before it is assigned.
     bool is_private;
     MirPlugin *plugin; // Then its fields are the plugin's own, and no program sees them.
     MirNames parent_names;

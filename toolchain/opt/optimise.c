@@ -1,5 +1,6 @@
 #include "opt/optimise.h"
 
+#include "mir/cells.h"
 #include "mir/prepare.h"
 #include "mir/tables.h"
 #include "opt/tail_calls.h"
@@ -63,6 +64,8 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     mir_tabulate_literals(program);
     if (has_watchers(program))
         mark_last_uses(program);
+    else
+        mir_move_variables_to_cells(program);
     const TypedProgram *typed = infer_and_prune(program, options.inference);
     bool is_optimised = options.inference.specialises;
     Plan *plan = ARENA_NEW(typed->arena, Plan);

@@ -1,0 +1,148 @@
+#include "mir/cells.h"
+
+#include "mir/build.h"
+#include "mir/flow.h"
+
+// A variable is long-lived if it is assigned twice or more, and its mentions are spread thinly over
+// many instructions. Up to a few hundred of those stay in registers.
+enum {
+    SHORTEST_SPAN = 500,
+    LEAST_SPAN_PER_MENTION = 20,
+    MOST_IN_REGISTERS = 200,
+    CELLS_PER_BOX = 64,
+};
+
+typedef struct Usage {
+    size_t first; // Positions among the function's instructions.
+    size_t last;
+    size_t mention_count;
+    size_t write_count;
+    bool must_stay;    // It is a parameter, or the result of a tail call.
+    const char *field; // If it is moved, with the register that holds the box.
+    MirRegister box;
+} Usage;
+
+typedef struct Mover {
+    MirProgram *program;
+    MirFunction *function;
+    Usage *usages; // By register.
+    size_t register_count;
+} Mover;
+
+static void note_mention(Usage *usage, size_t position) {
+    usage->first = usage->mention_count++ == 0 ? position : usage->first;
+    usage->last = position;
+}
+
+static void study_usages(Mover *mover) {
+    size_t position = 0;
+    VECTOR_EACH (parameter, &mover->function->parameters)
+        mover->usages[parameter->reg].must_stay = true;
+    VECTOR_EACH (block, &mover->function->blocks) {
+        VECTOR_EACH (parameter, &(*block)->parameters)
+            mover->usages[*parameter].must_stay = true;
+        VECTOR_EACH (instruction, &(*block)->instructions) {
+            position++;
+            VECTOR_EACH (operand, &instruction->operands)
+                if (operand->kind == MIR_OPERAND_REGISTER)
+                    note_mention(&mover->usages[operand->reg], position);
+            if (instruction->result == MIR_NO_REGISTER)
+                continue;
+            note_mention(&mover->usages[instruction->result], position);
+            mover->usages[instruction->result].write_count++;
+            mover->usages[instruction->result].must_stay |= instruction->is_tail;
+        }
+    }
+}
+
+static bool is_long_lived(const Usage *usage) {
+    size_t span = usage->last - usage->first;
+    return usage->write_count > 1 && !usage->must_stay && span >= SHORTEST_SPAN &&
+           span >= LEAST_SPAN_PER_MENTION * usage->mention_count;
+}
+
+// The box is made resolved, and is allocated in the entry block.
+static void add_box(Mover *mover, MirBlock *entry, const MirRegister *variables, size_t count) {
+    Arena *arena = mover->program->session->arena;
+    MirBox *box = mir_add_box(mover->program, "variables", mover->function->location);
+    box->holds_variables = true;
+    VECTOR_PUSH(arena, &box->lineage, box);
+    MirInstruction *alloc = mir_append(mover->program, entry, MIR_CALL, box->location);
+    alloc->form = MIR_CALL_ALLOC;
+    alloc->name = box->name;
+    alloc->type = (MirType){MIR_TYPE_NAMED, .name = box->name, .box = box};
+    alloc->result = mir_add_register(mover->program, mover->function, box->name);
+    for (size_t i = 0; i < count; i++) {
+        Usage *usage = &mover->usages[variables[i]];
+        usage->field = mover->function->registers.items[variables[i]].name;
+        usage->box = alloc->result;
+        VECTOR_PUSH(arena, &box->fields, usage->field);
+    }
+    VECTOR_EACH (field, &box->fields)
+        table_set(arena, &box->fields_by_name, text_of(*field), (const void *)field);
+}
+
+static const Usage *moved(const Mover *mover, MirRegister reg) {
+    return reg < mover->register_count && mover->usages[reg].field ? &mover->usages[reg] : NULL;
+}
+
+static MirInstruction *append_access(Mover *mover, MirBlock *block, const MirInstruction *place,
+                                     MirForm form, const Usage *usage) {
+    MirInstruction *access = mir_append_like(mover->program, block, MIR_BOXCALL, place);
+    access->form = form;
+    access->name = usage->field;
+    mir_add_operand(mover->program, access, mir_register(usage->box));
+    return access;
+}
+
+// The register stays, for a debugger too, but is loaded before each read and stored after each
+// write.
+static void rewrite_block(Mover *mover, MirBlock *block) {
+    MirBlock rebuilt = {0};
+    VECTOR_EACH (instruction, &block->instructions) {
+        VECTOR_EACH (operand, &instruction->operands)
+            if (operand->kind == MIR_OPERAND_REGISTER && moved(mover, operand->reg))
+                append_access(mover, &rebuilt, instruction, MIR_BOXCALL_GET,
+                              moved(mover, operand->reg))
+                    ->result = operand->reg;
+        VECTOR_PUSH(mover->program->session->arena, &rebuilt.instructions, *instruction);
+        const Usage *written = moved(mover, instruction->result);
+        if (written)
+            mir_add_operand(mover->program,
+                            append_access(mover, &rebuilt, instruction, MIR_BOXCALL_SET, written),
+                            mir_register(instruction->result));
+    }
+    block->instructions = rebuilt.instructions;
+}
+
+static void move_variables(Mover *mover, const Indices *variables) {
+    MirBlock *first = mover->function->blocks.items[0];
+    MirBlock *entry = mir_add_entry(mover->program, mover->function);
+    for (size_t start = 0; start < variables->count; start += CELLS_PER_BOX) {
+        size_t left = variables->count - start;
+        add_box(mover, entry, variables->items + start,
+                left < CELLS_PER_BOX ? left : CELLS_PER_BOX);
+    }
+    mir_append_like(mover->program, entry, MIR_JUMP, first->instructions.items)->edges->target =
+        first;
+    VECTOR_EACH (block, &mover->function->blocks)
+        rewrite_block(mover, *block);
+}
+
+void mir_move_variables_to_cells(MirProgram *program) {
+    VECTOR_EACH (function, &program->functions) {
+        size_t count = (*function)->registers.count;
+        if (count <= MOST_IN_REGISTERS)
+            continue;
+        Arena scratch = {0};
+        Mover mover = {program, *function, ARENA_ARRAY(&scratch, Usage, count), count};
+        study_usages(&mover);
+        Indices variables = {0};
+        for (MirRegister reg = 0; reg < count; reg++)
+            if (is_long_lived(&mover.usages[reg]))
+                VECTOR_PUSH(&scratch, &variables, reg);
+        if (variables.count > MOST_IN_REGISTERS)
+            move_variables(&mover, &variables);
+        arena_free(&scratch);
+    }
+}

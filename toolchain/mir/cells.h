@@ -1,0 +1,9 @@
+// Keeps a function's SSA small when it has hundreds of long-lived variables. If n variables are
+// assigned in one `try`, or in the n arms of one `match`, their joins have n^2 arguments.
+#pragma once
+
+#include "mir/program.h"
+
+// In a prepared program, moves such variables from registers to the fields of made-up boxes. Their
+// last values then live longer, so nothing in the program may be able to tell when a box is freed.
+void mir_move_variables_to_cells(MirProgram *program);
