@@ -210,7 +210,7 @@ static const char *expand_rule(Generator *generator, const Rule *rule) {
         char letter = *use.next++;
         if (letter == '\n')
             indentation = strspn(use.next, " ");
-        if (letter != '$') {
+        if (letter != '$' || *use.next == '{') {
             VECTOR_PUSH(arena, &text, letter);
             continue;
         }

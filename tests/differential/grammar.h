@@ -10,7 +10,7 @@
 //   $symbol     one of its rules, at random     $#       a number of this use of the rule
 //   $symbol'a   the same text for each 'a       $+flag   sets the flag, until the next $-flag
 //   $*symbol    all of its rules, a line each   $?flag   sets it, two times in five
-//   $&symbol    all of its rules, in one line
+//   $&symbol    all of its rules, in one line  ${       itself, for a template
 //
 // Where it can, a symbol avoids the rules that would nest any symbol more than twice.
 #pragma once
