@@ -244,9 +244,9 @@ MirOperand ny_lower_format(FunctionBuilder *builder, const Node *node, MirRegist
 
 // globals.c
 
-// These two give false if the node names no global or constant.
-bool ny_read_global(FunctionBuilder *builder, const Node *name, MirRegister into,
-                    MirOperand *result);
+// `box` is that of a global or a top-level constant.
+MirOperand ny_read_global(FunctionBuilder *builder, Location at, const Box *box, MirRegister into);
+// Gives false if the node names no such thing.
 bool ny_write_global(FunctionBuilder *builder, const Node *name, const Node *source,
                      MirOperand *result);
 // The static box that holds the `static` fields of `owner`.

@@ -166,9 +166,9 @@ static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegi
     Location at = node->location;
     if (node->variable)
         return ny_read_local(builder, at, ny_find_local(builder, node->variable), into);
-    MirOperand global;
-    if (ny_read_global(builder, node, into, &global))
-        return global;
+    const Box *global = ny_look_up(nyash, &nyash->globals, node->name, at);
+    if (global)
+        return ny_read_global(builder, at, global, into);
     const Function *function = ny_find_function(nyash, node->name, at);
     if (function)
         return ny_function_value(builder, at, function, into);

@@ -4,38 +4,30 @@
 
 // A constant that is null may not have been computed yet. Where inference knows that it has been,
 // nothing is left of this test.
-static void check_defined(FunctionBuilder *builder, const Node *name, MirOperand holder,
-                          MirOperand value) {
-    Location at = name->location;
+static void check_defined(FunctionBuilder *builder, Location at, const char *name,
+                          MirOperand holder, MirOperand value) {
     MirBlock *defined = ny_new_block(builder, "defined");
     ny_emit_require_type(builder, at, value, (MirType){.kind = MIR_TYPE_NULL}, defined);
     MirOperand mark =
         ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_GET, NYASH_DEFINED_FIELD, OPERANDS(holder));
     ny_emit_require_type(builder, at, mark, (MirType){.kind = MIR_TYPE_NULL}, defined);
-    const char *message = string_format(
-        builder->session->arena, "the constant '%s' is used before it has its value", name->name);
+    const char *message = string_format(builder->session->arena,
+                                        "the constant '%s' is used before it has its value", name);
     ny_emit_raise(builder, at,
                   OPERANDS(mir_string(text_of("ValueError")), mir_string(text_of(message))));
     ny_begin_block(builder, defined);
 }
 
-bool ny_read_global(FunctionBuilder *builder, const Node *name, MirRegister into,
-                    MirOperand *result) {
-    Location at = name->location;
-    const Box *box = ny_look_up(builder->nyash, &builder->nyash->globals, name->name, at);
-    if (!box)
-        return false;
+MirOperand ny_read_global(FunctionBuilder *builder, Location at, const Box *box, MirRegister into) {
     const Field *field = box->fields.items[0];
-    if (field->is_constant && field->initial && field->initial->kind == NODE_LITERAL) {
-        *result = field->initial->literal;
-        return true;
-    }
+    if (field->is_constant && field->initial && field->initial->kind == NODE_LITERAL)
+        return field->initial->literal;
     MirOperand holder = mir_static(box->mir->name);
-    *result = ny_emit_call(builder, at, field->is_constant ? ANYWHERE : into, MIR_BOXCALL_GET,
-                           name->name, OPERANDS(holder));
+    MirOperand value = ny_emit_call(builder, at, field->is_constant ? ANYWHERE : into,
+                                    MIR_BOXCALL_GET, field->name, OPERANDS(holder));
     if (field->is_constant)
-        check_defined(builder, name, holder, *result);
-    return true;
+        check_defined(builder, at, field->name, holder, value);
+    return value;
 }
 
 bool ny_write_global(FunctionBuilder *builder, const Node *name, const Node *source,

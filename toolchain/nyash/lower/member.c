@@ -16,6 +16,10 @@ MirOperand ny_lower_receiver(FunctionBuilder *builder, const Node *receiver, con
     Box *owner = box->kind == BOX_ORDINARY ? ny_find_static_owner(box, member) : NULL;
     if (owner)
         return ny_lower_statics(builder, owner);
+    if (box->kind == BOX_ORDINARY && ny_find_field(box, member))
+        fail_at(builder->session, receiver->location,
+                "'%s' is not a static box; make an instance with 'new', or declare '%s' static",
+                box->name, member);
     if (box->kind != BOX_STATIC)
         fail_at(builder->session, receiver->location, "'%s' is not a static box; %s", box->name,
                 box->kind == BOX_ENUM ? "name one of its variants" : "make an instance with 'new'");
@@ -78,6 +82,12 @@ MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegiste
     if (function)
         return ny_function_value(builder, at, function, into);
     const Box *box = ny_known_box(builder, receiver, node->name);
+    bool is_member = box && (box->kind == BOX_ENUM || ny_find_field(box, node->name) ||
+                             ny_find_method(box, node->name));
+    const Box *global =
+        path && !is_member ? ny_find_aliased_global(builder->nyash, path, at) : NULL;
+    if (global)
+        return ny_read_global(builder, at, global, into);
     if (box && box->kind == BOX_ENUM && receiver->kind != NODE_ME) {
         const Box *variant = ny_require_variant(builder->nyash, box, node);
         ny_check_count(builder, at, variant->name, variant->fields.count, 0);
@@ -145,8 +155,10 @@ static MirOperands lower_target(FunctionBuilder *builder, const Node *target) {
     VECTOR_PUSH(builder->session->arena, &operands,
                 ny_lower_receiver(builder, child(target, 0), target->name));
     const Box *box = ny_known_box(builder, child(target, 0), target->name);
-    if (box)
-        ny_require_field(builder->nyash, box, target);
+    if (box && ny_require_field(builder->nyash, box, target)->is_constant &&
+        child(target, 0)->kind != NODE_ME)
+        fail_at(builder->session, target->location, "'%s.%s' is a constant, and cannot be assigned",
+                box->name, target->name);
     check_computed_store(builder, target, operands.items[0]);
     return operands;
 }

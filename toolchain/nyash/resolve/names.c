@@ -203,6 +203,12 @@ Box *ny_find_box(Nyash *nyash, const char *path, const char *member, Location at
     return box ? box : ny_look_up(nyash, &nyash->boxes, path, at);
 }
 
+const Box *ny_find_aliased_global(Nyash *nyash, const char *path, Location at) {
+    const char *rest = NULL;
+    const File *qualifier = find_qualifier(nyash, path, &rest, at);
+    return qualifier ? look_up_in(&nyash->globals, rest, qualifier) : NULL;
+}
+
 Function *ny_find_function(Nyash *nyash, const char *path, Location at) {
     const char *rest = NULL;
     const File *qualifier = find_qualifier(nyash, path, &rest, at);

@@ -164,6 +164,8 @@ void ny_suggest_from(Suggestion *suggestion, const Namespace *space);
 // boxes, the one that has `member` is meant.
 Box *ny_find_box(Nyash *nyash, const char *path, const char *member, Location at);
 Function *ny_find_function(Nyash *nyash, const char *path, Location at);
+// For `Alias.name`: the box of that file's global or constant.
+const Box *ny_find_aliased_global(Nyash *nyash, const char *path, Location at);
 const Import *ny_find_alias(Nyash *nyash, const char *name, Location at);
 // The function of that name in MIR, else in a file given to the tool, else in an imported one.
 Function *ny_find_foremost_function(const Nyash *nyash, const char *name);

@@ -23,7 +23,7 @@ static void note_member(Survey *survey, const Node *member, const Node *receiver
     if (!survey->box || !receiver || receiver->kind != NODE_ME)
         return;
     const Field *field = table_get(&survey->box->fields_by_name, text_of(member->name));
-    if (field && field->is_static)
+    if (field && field->is_static && !field->is_constant)
         warn_at(nyash->session, WARNING_IGNORED_MEMBER, member->location,
                 "'me.%s' is this instance's own, though it is declared 'static'; the shared one is "
                 "'%s.%s'",

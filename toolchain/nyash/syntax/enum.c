@@ -101,9 +101,21 @@ static void add_part_method(Session *session, Box *variant, const char *name, bo
     VECTOR_PUSH(session->arena, &method->parameters, (Parameter){.name = "index", .location = at});
 }
 
+// _isSameVariant(other) { return other.is("Enum::Variant") }
+static void add_variant_test(Session *session, Box *variant) {
+    Location at = variant->location;
+    Node *test = ny_node_named(session, NODE_METHOD, at, "is",
+                               ny_node_named(session, NODE_NAME, at, "other", NULL));
+    ny_node_add(session, test, string(session, at, variant->name));
+    Function *method = ny_box_add_method(session, variant, "_isSameVariant", at,
+                                         ny_node_new(session, NODE_RETURN, at, test, NULL));
+    VECTOR_PUSH(session->arena, &method->parameters, (Parameter){.name = "other", .location = at});
+}
+
 void ny_variant_expose_payload(Session *session, Box *variant) {
     MirOperand count = mir_int((int64_t)variant->fields.count);
     add_default(session, variant, "_partCount", ny_node_literal(session, variant->location, count));
+    add_variant_test(session, variant);
     add_part_method(session, variant, "_part", false);
     add_part_method(session, variant, "_partName", true);
 }

@@ -197,6 +197,21 @@ static bool skip_modifiers(Parser *parser, Box *box) {
     return is_static;
 }
 
+// `const name = value` is also a field that is called `const`, and an ordinary one after it.
+static void parse_field_member(Parser *parser, Box *box, bool is_static) {
+    bool is_constant = ny_at_constant(parser);
+    if (is_constant)
+        parse_field_name(parser, box);
+    Field *field = parse_field(parser, box);
+    if (box->kind != BOX_ORDINARY || (!is_static && !is_constant))
+        return;
+    field->is_static = field->kind == FIELD_STORED;
+    field->is_constant = is_constant;
+    if (is_static && !field->is_static)
+        warn_at(parser->session, WARNING_IGNORED_MEMBER, field->location,
+                "'static' does nothing to a weak or computed field");
+}
+
 static bool at_method(const Parser *parser) {
     return parser->token->kind == TOKEN_WORD && token_is(ny_peek(parser, 1), "(");
 }
@@ -223,13 +238,7 @@ static void parse_member(Parser *parser, Box *box) {
     } else if (at_block_first_member(parser)) {
         parse_block_first_member(parser, box);
     } else if (parser->token->kind == TOKEN_WORD) {
-        Field *field = parse_field(parser, box);
-        field->is_static |= is_static && box->kind == BOX_ORDINARY;
-        if (field->is_static && field->kind != FIELD_STORED) {
-            warn_at(parser->session, WARNING_IGNORED_MEMBER, field->location,
-                    "'static' does nothing to a weak or computed field");
-            field->is_static = false;
-        }
+        parse_field_member(parser, box, is_static);
     } else {
         ny_fail_expecting(parser, "a field or a method");
     }

@@ -162,7 +162,7 @@ typedef struct Field {
     Location location;
     bool is_static;      // In an ordinary box: `Box.name` is one value, apart from each instance's.
     bool is_only_static; // Resolved: nothing asks an instance for it, so they go without.
-    bool is_constant;    // Of a global.
+    bool is_constant;    // Of a global, or of a static field.
     bool has_definition; // Of a constant: a NODE_DEFINE is among its file's statements.
 } Field;
 
