@@ -98,21 +98,11 @@ static bool is_same_signature(const MirFunction *left, const MirFunction *right)
     return true;
 }
 
-static bool is_same_literal(MirOperand left, MirOperand right) {
-    if (left.kind != right.kind)
-        return false;
-    if (left.kind == MIR_OPERAND_STRING)
-        return text_equal(left.string, right.string);
-    if (left.kind == MIR_OPERAND_BOOL)
-        return left.boolean == right.boolean;
-    return left.kind == MIR_OPERAND_NULL || left.integer == right.integer; // Or a float's bits.
-}
-
 bool mir_repeats(const MirFunction *earlier, const MirFunction *later) {
     if (earlier->is_private != later->is_private)
         return false;
     if (earlier->is_constant && later->is_constant)
-        return is_same_literal(mir_constant_value(earlier), mir_constant_value(later));
+        return mir_same_literal(mir_constant_value(earlier), mir_constant_value(later));
     return earlier->kind == MIR_FUNCTION_EXTERN && later->kind == MIR_FUNCTION_EXTERN &&
            string_equal(mir_symbol_of(earlier), mir_symbol_of(later)) &&
            is_same_signature(earlier, later);

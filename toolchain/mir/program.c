@@ -134,3 +134,13 @@ MirFunction *mir_find_text_method(const MirBox *box) {
     MirFunction *method = mir_find_method(box, "toString", 0);
     return method ? method : mir_find_method(box, "str", 0);
 }
+
+bool mir_same_literal(MirOperand left, MirOperand right) {
+    if (left.kind != right.kind)
+        return false;
+    if (left.kind == MIR_OPERAND_STRING)
+        return text_equal(left.string, right.string);
+    if (left.kind == MIR_OPERAND_BOOL)
+        return left.boolean == right.boolean;
+    return left.kind == MIR_OPERAND_NULL || left.integer == right.integer; // Or a float's bits.
+}

@@ -239,6 +239,9 @@ Location mir_at_column(Location location, uint32_t column);
 const char *mir_opcode_name(MirOpcode opcode);
 const char *mir_operator_name(Operator operation);
 
+// For literals other than static boxes. Floats are compared by their bits.
+bool mir_same_literal(MirOperand left, MirOperand right);
+
 bool mir_is_terminator(const MirInstruction *instruction);
 size_t mir_edge_count(const MirInstruction *instruction);
 

@@ -51,16 +51,6 @@ typedef struct Writer {
 
 // Finding patterns
 
-static bool operands_equal(MirOperand left, MirOperand right) {
-    if (left.kind != right.kind)
-        return false;
-    if (left.kind == MIR_OPERAND_STRING)
-        return text_equal(left.string, right.string);
-    if (left.kind == MIR_OPERAND_BOOL)
-        return left.boolean == right.boolean;
-    return left.kind == MIR_OPERAND_NULL || left.integer == right.integer; // Or a float's bits.
-}
-
 static bool is_record(const MirLiteral *literal) {
     VECTOR_EACH (entry, &literal->entries)
         if (entry->key.kind != MIR_OPERAND_STRING)
@@ -75,7 +65,8 @@ static bool fits(const Form *form, FormKind kind, const MirLiteral *literal) {
         return true;
     bool is_same = form->model->entries.count == literal->entries.count;
     for (size_t i = 0; is_same && i < literal->entries.count; i++)
-        is_same = operands_equal(form->model->entries.items[i].key, literal->entries.items[i].key);
+        is_same =
+            mir_same_literal(form->model->entries.items[i].key, literal->entries.items[i].key);
     return is_same;
 }
 
@@ -162,7 +153,7 @@ static MirOperand emit_counter(Writer *writer, MirBlock *block) {
 static MirOperand emit_next(Writer *writer, const MirOperands *column) {
     bool varies = false;
     VECTOR_EACH (entry, column)
-        varies |= !operands_equal(*entry, column->items[0]);
+        varies |= !mir_same_literal(*entry, column->items[0]);
     if (!varies)
         return column->items[0];
     MirOperand cursor = emit_counter(writer, writer->start);

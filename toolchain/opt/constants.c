@@ -11,8 +11,7 @@ typedef struct Stores {
 } Stores;
 
 static bool are_same_literal(const SsaNode *left, const SsaNode *right) {
-    return left->literal && right->literal && left->literal->kind == right->literal->kind &&
-           left->literal->integer == right->literal->integer;
+    return left->literal && right->literal && mir_same_literal(*left->literal, *right->literal);
 }
 
 static void note_target(Stores *all, const Clone *clone, const SsaNode *node,
