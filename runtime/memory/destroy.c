@@ -196,12 +196,30 @@ static inline void release(Object *held, void *context) {
     }
 }
 
+// A program that raises for control flow frees one of these at each catch.
+static void destroy_error(Runtime *runtime, ErrorBox *error, unsigned depth) {
+    const Value *held[] = {&error->kind, &error->message, &error->value};
+    for (size_t i = 0; i < sizeof held / sizeof *held; i++) {
+        if (value_is_counted(*held[i])) {
+            release(value_as_object(*held[i]), &(Destruction){runtime, depth});
+        }
+    }
+    if (error->trace) {
+        mir14_block_free(runtime, error->trace);
+    }
+    cell_free(runtime, &error->header, sizeof *error);
+}
+
 static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned depth) {
     if (!begin_destruction(runtime, object)) {
         return;
     }
     if (depth >= RECURSION_LIMIT) {
         destroy_without_stack(runtime, object);
+        return;
+    }
+    if (object->class_id == CLASS_ERROR) {
+        destroy_error(runtime, (ErrorBox *)object, depth);
         return;
     }
     holdings_each(runtime, object, release, &(Destruction){runtime, depth});

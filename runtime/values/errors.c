@@ -38,12 +38,16 @@ void mir14_error_throw(Runtime *runtime, Object *error) {
 // Takes over the references to `kind`, `message` and `value`.
 static void throw_new(Runtime *runtime, StringWord kind, Value message, Value value) {
     ErrorBox *error = (ErrorBox *)object_new(runtime, CLASS_ERROR, sizeof *error);
-    *error = (ErrorBox){
-        .header = error->header,
-        .kind = value_string(kind),
-        .message = message,
-        .value = value,
-    };
+    // Member by member, as a compound literal would first clear the whole box with a slow loop.
+    error->kind = value_string(kind);
+    error->message = message;
+    error->value = value;
+    error->file = NULL;
+    error->line = 0;
+    error->trace = NULL;
+    error->frame_count = 0;
+    error->latest_function = NULL;
+    error->is_raised_again = false;
     mir14_error_throw(runtime, &error->header);
 }
 
@@ -86,6 +90,10 @@ void mir14_settle_error(Runtime *runtime, Value error) {
     }
 }
 
+// "Error", as a short string.
+static const StringWord plain_kind = 1 | 5 << 1 | 'E' << 8 | 'r' << 16 | 'r' << 24 |
+                                     (StringWord)'o' << 32 | (StringWord)'r' << 40;
+
 static void raise_with(Runtime *runtime, Value value, bool makes_message) {
     if (value_has_class(value, CLASS_ERROR)) {
         ((ErrorBox *)value_as_object(value))->is_raised_again = true;
@@ -93,7 +101,7 @@ static void raise_with(Runtime *runtime, Value value, bool makes_message) {
         return;
     }
     Value message = makes_message ? value_string(message_for(runtime, value)) : value_null();
-    throw_new(runtime, string_from_c(runtime, "Error"), message, value_retain(value));
+    throw_new(runtime, plain_kind, message, value_retain(value));
 }
 
 void mir14_raise_value(Runtime *runtime, Value value) {
