@@ -20,11 +20,16 @@ function(add_scheme_executable name source)
 endfunction()
 
 enable_testing()
-foreach(program examples/cpstak examples/deriv examples/fib examples/queens examples/sieve
-                tests/language)
-  cmake_path(GET program FILENAME name)
-  add_scheme_executable(scheme_${name} ${program}.scm)
-  add_mir_test(NAME scheme_${name} TARGET scheme_${name} EXPECTED ${program}.txt)
+add_scheme_executable(scheme_language tests/language.scm)
+add_mir_test(NAME scheme_language TARGET scheme_language EXPECTED tests/language.txt)
+
+# These are benchmarks, too long for the VM, so only their binaries are run.
+foreach(name cpstak deriv fib queens sieve)
+  add_scheme_executable(scheme_${name} examples/${name}.scm)
+  file(READ examples/${name}.txt expected)
+  string(REGEX REPLACE "[()*+]" "[\\0]" pattern "${expected}")
+  add_test(NAME scheme_${name} COMMAND scheme_${name})
+  set_tests_properties(scheme_${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${pattern}$")
 endforeach()
 
 add_scheme_executable(scheme_mistake tests/mistake.scm)

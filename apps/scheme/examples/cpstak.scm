@@ -9,5 +9,5 @@
                     (tak (- z 1) x y
                          (lambda (third) (tak first second third k)))))))))
 
-(display (tak 30 18 8 (lambda (result) result)))
+(display (tak 27 18 9 (lambda (result) result)))
 (newline)

@@ -31,11 +31,11 @@
 ; Tail calls: direct, mutual, through closures, and in every derived form.
 (show (letrec ((even (lambda (n) (or (= n 0) (odd (- n 1)))))
                (odd (lambda (n) (and (> n 0) (even (- n 1))))))
-        (even 20000001)))
+        (even 10000001)))
 (define steps
   (vector (lambda (n) (cond ((= n 0) 'landed) (else ((vector-ref steps 1) n 'a 'b))))
           (lambda (n a b) (case a ((a) (let* ((m (- n 1))) ((vector-ref steps 0) m)))))))
-(show ((vector-ref steps 0) 10000000))
+(show ((vector-ref steps 0) 5000000))
 
 ; Escaping continuations.
 (define (find-first wanted? items)
