@@ -9,7 +9,7 @@ ends 0 "usage: mirld" mirld --help
 ends 2 "no source" mirc
 ends 2 "no object" mirld -o program
 ends 2 "unknown option '--fast'" mirc --fast a.lir
-ends 2 "unknown option '-gx'" mirc -gx a.lir
+ends 2 "unknown option '-gq'" mirc -gq a.lir
 ends 2 "unknown option '-march=native'" mirc -march=native a.lir
 ends 2 "unknown option '-static'; did you mean '--static'?" mirld a.o -static
 ends 2 "did you mean '--check'?" mirc -check a.lir
