@@ -91,8 +91,8 @@ void mir14_settle_error(Runtime *runtime, Value error) {
 }
 
 // "Error", as a short string.
-static const StringWord plain_kind = 1 | 5 << 1 | 'E' << 8 | 'r' << 16 | 'r' << 24 |
-                                     (StringWord)'o' << 32 | (StringWord)'r' << 40;
+static const StringWord plain_kind =
+    1 | 5 << 1 | 'E' << 8 | 'r' << 16 | 'r' << 24 | (StringWord)'o' << 32 | (StringWord)'r' << 40;
 
 static void raise_with(Runtime *runtime, Value value, bool makes_message) {
     if (value_has_class(value, CLASS_ERROR)) {
