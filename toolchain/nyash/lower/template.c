@@ -14,27 +14,40 @@ static MirOperand string(const char *text) {
 }
 
 // `+` writes any value but null straight into the result, which a cast would first make a string
-// of.
-static MirOperand join_any(FunctionBuilder *builder, Location at, MirOperand left,
-                           MirOperand right) {
+// of. One side is a string, and `unknown` is the position of the other.
+static MirOperand join_any(FunctionBuilder *builder, Location at, MirOperand left, MirOperand right,
+                           size_t unknown) {
+    MirOperand sides[] = {left, right};
     Fork fork = ny_new_fork(builder, at, ANYWHERE);
-    ny_emit_require_type(builder, at, right, (MirType){.kind = MIR_TYPE_NULL}, fork.other);
-    ny_emit_operation(builder, at, fork.into, OPERATOR_ADD, left, string("null"));
+    ny_emit_require_type(builder, at, sides[unknown], (MirType){.kind = MIR_TYPE_NULL}, fork.other);
+    sides[unknown] = string("null");
+    ny_emit_operation(builder, at, fork.into, OPERATOR_ADD, sides[0], sides[1]);
     ny_begin_other_side(builder, &fork);
     ny_emit_operation(builder, at, fork.into, OPERATOR_ADD, left, right);
     return ny_end_fork(builder, &fork);
 }
 
+static bool is_string(const Node *part) {
+    return part->kind == NODE_LITERAL && part->literal.kind == MIR_OPERAND_STRING;
+}
+
+static bool gives_text(const Node *part) {
+    return is_string(part) || part->kind == NODE_FORMAT;
+}
+
 MirOperand ny_lower_template(FunctionBuilder *builder, const Node *node, MirRegister into) {
-    MirOperand joined = mir_null();
-    VECTOR_EACH (part, &node->children) {
-        Location at = (*part)->location;
-        MirOperand value = ny_lower_value(builder, *part);
-        bool is_text = value.kind == MIR_OPERAND_STRING || (*part)->kind == NODE_FORMAT;
-        if (part == node->children.items)
-            joined = is_text ? value : ny_emit_text(builder, at, ANYWHERE, value);
-        else
-            joined = (is_text ? join : join_any)(builder, at, joined, value);
+    const Node *first = child(node, 0);
+    MirOperand joined = ny_lower_value(builder, first);
+    size_t next = 1;
+    if (!gives_text(first) && node->children.count > 1 && is_string(child(node, 1)))
+        joined = join_any(builder, first->location, joined, child(node, next++)->literal, 0);
+    else if (!gives_text(first))
+        joined = ny_emit_text(builder, first->location, ANYWHERE, joined);
+    for (; next < node->children.count; next++) {
+        const Node *part = child(node, next);
+        MirOperand value = ny_lower_value(builder, part);
+        joined = gives_text(part) ? join(builder, part->location, joined, value)
+                                  : join_any(builder, part->location, joined, value, 1);
     }
     return ny_emit_copy(builder, node->location, into, joined);
 }
