@@ -8,7 +8,8 @@ enum {
     // for outlines. Calls beyond that share one clone.
     NODE_BUDGET = 4000,
     FEWEST_CLONES = 4,
-    MOST_CLONES = 128,
+    MOST_CLONES = 32,
+    MOST_CLONES_OF_BIRTH = 128, // Each shape of a split box needs one.
     DEEPEST_RECURSION = 32,
 };
 
@@ -85,7 +86,9 @@ static size_t clone_limit(const Inference *inference, const SsaFunction *functio
         return 0;
     if (limit < FEWEST_CLONES || function->mir->is_dispatcher)
         return FEWEST_CLONES;
-    return limit < MOST_CLONES ? limit : MOST_CLONES;
+    const char *method = function->mir->method_name;
+    size_t most = method && string_equal(method, "birth") ? MOST_CLONES_OF_BIRTH : MOST_CLONES;
+    return limit < most ? limit : most;
 }
 
 static Clone *choose_clone(Inference *inference, Family *family, const SsaFunction *function,
