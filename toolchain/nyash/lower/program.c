@@ -19,7 +19,7 @@ typedef struct Demand {
     Table born;
     Table wanted;
     Functions queue;
-    bool sends_any; // Reflection may ask for any method.
+    bool sends_any; // Reflection asks for a method by a computed name.
 } Demand;
 
 static bool is_imported(const File *file) {
@@ -96,9 +96,33 @@ static void note_send(Demand *demand, const char *name) {
             want(demand, *method);
 }
 
+static void note_any_send(Demand *demand) {
+    if (demand->sends_any)
+        return;
+    demand->sends_any = true;
+    VECTOR_EACH (box, &demand->nyash->all_boxes)
+        if (table_get(&demand->in_use, TABLE_KEY(*box)))
+            want_all(demand, (*box)->methods);
+}
+
+// A program's own function of such a name hides the built-in one.
+static bool reflects_on_methods(const Demand *demand, const MirInstruction *call) {
+    return (string_equal(call->name, "has_method") || string_equal(call->name, "call_method")) &&
+           (call->builtin || functions_in(&demand->functions, call->name).count == 0);
+}
+
+static void note_reflection(Demand *demand, const MirInstruction *call) {
+    if (call->operands.count > 1 && call->operands.items[1].kind == MIR_OPERAND_STRING)
+        note_send(demand, call->operands.items[1].string.bytes);
+    else
+        note_any_send(demand);
+}
+
 // Another language may call an inherited method by the child's name.
 static void note_call(Demand *demand, const MirInstruction *call) {
     want_all(demand, functions_in(&demand->functions, call->name));
+    if (reflects_on_methods(demand, call))
+        note_reflection(demand, call);
     const char *dot = strrchr(call->name, '.');
     if (dot && !ny_file_of(demand->nyash, call->location.source)->is_nyash)
         want_all(demand, functions_in(&demand->methods, dot + 1));
@@ -212,10 +236,7 @@ static void drop_unlowered(Nyash *nyash) {
 // Lambdas, added births and the entry point are new functions, which `next` reaches in its turn.
 static void lower_functions(ProgramBuilder *program) {
     Nyash *nyash = program->nyash;
-    Demand demand = {.program = program,
-                     .nyash = nyash,
-                     .sends_any = set_has(&nyash->mentions, "has_method") ||
-                                  set_has(&nyash->mentions, "call_method")};
+    Demand demand = {.program = program, .nyash = nyash};
     offer_declarations(&demand);
     lower_queue(&demand);
     lower_entry(&demand);
