@@ -105,9 +105,17 @@ typedef struct Callees {
     bool has_closure;
 } Callees;
 
+// A call of the closure may reach any overload.
+static void note_bound(Callees *callees, const MirFunction *function) {
+    if (function->first_overload)
+        function = function->first_overload;
+    for (; function; function = function->next_overload)
+        callees->is_bound[function->index] = true;
+}
+
 static void note_callee(Arena *arena, Callees *callees, const MirInstruction *call) {
     if (call->form == MIR_CALL_BIND)
-        callees->is_bound[call->function->index] = true;
+        note_bound(callees, call->function);
     if (!call->is_tail)
         return;
     if (call->form == MIR_CALL_FUNCTION)
