@@ -103,8 +103,48 @@ static MirOperand lower_values(FunctionBuilder *builder, Location at, MirOperand
 // What a `for` goes through.
 typedef struct Sequence {
     MirRegister items;
-    MirRegister keys; // In a loop with two variables: a map's keys, or else null.
+    MirRegister keys;   // In a loop with two variables: a map's keys, or else null.
+    MirRegister stream; // In a program that has streams: one, or else null.
 } Sequence;
+
+static bool has_streams(const FunctionBuilder *builder) {
+    return builder->nyash->streams.count > 0;
+}
+
+// Goes on if the value gives its items one at a time.
+static void require_stream(FunctionBuilder *builder, Location at, MirOperand value,
+                           MirBlock *otherwise) {
+    ny_emit_require_one_of(builder, at, value, builder->nyash->streams, otherwise);
+}
+
+// Goes on with the stream's next item in `into`, if it has one.
+static void ask_stream(FunctionBuilder *builder, Location at, MirOperand stream, MirRegister into,
+                       MirBlock *exhausted) {
+    ny_emit_require(
+        builder, at,
+        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "hasNext", OPERANDS(stream)),
+        exhausted);
+    ny_emit_call(builder, at, into, MIR_BOXCALL_METHOD, "next", OPERANDS(stream));
+}
+
+// A stream counts as an empty array, and is asked only when the array has run out. So a turn over a
+// real array has no test for it. Jumps to `end` with a stream, and goes on with any other value.
+static void take_stream(FunctionBuilder *builder, Location at, MirOperand value, Sequence sequence,
+                        MirBlock *end) {
+    MirBlock *other = ny_new_block(builder, "array");
+    MirBlock *no_array = ny_new_block(builder, "other");
+    ny_emit_branch(builder, at,
+                   ny_emit_typeop(builder, at, ANYWHERE, MIR_TYPEOP_IS, value,
+                                  (MirType){.kind = MIR_TYPE_ARRAY}),
+                   other, no_array);
+    ny_begin_block(builder, no_array);
+    require_stream(builder, at, value, other);
+    ny_emit_copy(builder, at, sequence.stream, value);
+    ny_emit_call(builder, at, sequence.items, MIR_CALL_NEW, "ArrayBox", (MirOperands){0});
+    ny_emit_copy(builder, at, sequence.keys, mir_null());
+    ny_emit_jump(builder, at, end);
+    ny_begin_block(builder, other);
+}
 
 // A map stands for its keys, or in a loop with two variables for its values. Jumps to `end` with a
 // map, and goes on with any other value.
@@ -124,15 +164,19 @@ static void take_map(FunctionBuilder *builder, Location at, MirOperand value, Se
 static Sequence lower_sequence(FunctionBuilder *builder, const Node *loop) {
     Location at = child(loop, 0)->location;
     MirOperand value = ny_lower_value(builder, child(loop, 0));
-    Sequence sequence = {ny_new_register(builder), MIR_NO_REGISTER};
+    Sequence sequence = {ny_new_register(builder), MIR_NO_REGISTER, MIR_NO_REGISTER};
     if (key_name(loop))
         sequence.keys = ny_new_register(builder);
+    if (has_streams(builder))
+        sequence.stream = ny_emit_copy(builder, at, ny_new_register(builder), mir_null()).reg;
     MirBlock *end = ny_new_block(builder, "end");
     // Inference learns nothing from a shared test, and would take a map to reach `values()`.
     if (builder->nyash->collections.count > NYASH_INLINE_TEST_LIMIT)
         take_map(builder, at, value, sequence, end);
     value = lower_values(builder, at, value);
     take_map(builder, at, value, sequence, end);
+    if (has_streams(builder))
+        take_stream(builder, at, value, sequence, end);
     ny_emit_typeop(builder, at, sequence.items, MIR_TYPEOP_AS, value,
                    (MirType){.kind = MIR_TYPE_ARRAY});
     ny_emit_copy(builder, at, sequence.keys, mir_null());
@@ -156,20 +200,41 @@ static MirOperand emit_key(FunctionBuilder *builder, Location at, MirOperand key
     return ny_end_fork(builder, &fork);
 }
 
+// Ends the header, and begins the body with the next item in `variable`.
+static void take_item(FunctionBuilder *builder, const LoopForm *loop, Location at,
+                      Sequence sequence, MirRegister index, MirRegister variable) {
+    MirOperand array = mir_register(sequence.items);
+    LoopForm over_array = *loop;
+    if (has_streams(builder)) {
+        over_array.body = ny_new_block(builder, "element");
+        over_array.exit = ny_new_block(builder, "stream");
+    }
+    test_counter(
+        builder, &over_array, at, index,
+        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "length", OPERANDS(array)));
+    emit_element(builder, at, variable, array, mir_register(index));
+    if (!has_streams(builder))
+        return;
+    ny_emit_jump(builder, at, loop->body);
+    ny_begin_block(builder, over_array.exit);
+    MirOperand stream = mir_register(sequence.stream);
+    ny_emit_require(builder, at,
+                    ny_emit_operation(builder, at, ANYWHERE, OPERATOR_NE, stream, mir_null()),
+                    loop->exit);
+    ask_stream(builder, at, stream, variable, loop->exit);
+    ny_enter_block(builder, loop->body, at);
+}
+
 static void lower_array_loop(FunctionBuilder *builder, const Node *node) {
     Location at = node->location;
     Sequence sequence = lower_sequence(builder, node);
-    MirOperand array = mir_register(sequence.items);
     MirOperand index = ny_emit_copy(builder, at, ny_new_register(builder), mir_int(0));
     LoopForm loop = open_loop(builder, at);
-    test_counter(
-        builder, &loop, at, index.reg,
-        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "length", OPERANDS(array)));
-    MirOperand element =
-        emit_element(builder, at, ny_variable_register(builder, node->name), array, index);
+    MirRegister variable = ny_variable_register(builder, node->name);
+    take_item(builder, &loop, at, sequence, index.reg, variable);
     MirOperand key =
         key_name(node) ? emit_key(builder, at, mir_register(sequence.keys), index) : mir_null();
-    lower_loop_body(builder, &loop, node, element.reg, key);
+    lower_loop_body(builder, &loop, node, variable, key);
     step_counter(builder, &loop, at, index.reg);
 }
 

@@ -205,6 +205,17 @@ static void index_callable_fields(Linker *linker) {
                 ny_index_box(linker->nyash, &linker->nyash->callable_fields, (*field)->name, *box);
 }
 
+static bool has_plain_method(const Box *box, const char *name) {
+    const Function *method = ny_choose_method(box, name, 0);
+    return method && ny_accepts_arguments(method, 0);
+}
+
+// The two methods may come from different ancestors.
+static bool is_stream(const Box *box) {
+    return box->kind != BOX_INTERFACE && has_plain_method(box, "hasNext") &&
+           has_plain_method(box, "next");
+}
+
 static void index_function_prefixes(Nyash *nyash) {
     VECTOR_EACH (name, &nyash->functions.names)
         for (const char *dot = strchr(*name, '.'); dot; dot = strchr(dot + 1, '.'))
@@ -247,6 +258,9 @@ void ny_link_program(Nyash *nyash) {
         if ((*box)->enumeration)
             ny_index_box(nyash, &nyash->variants, (*box)->variant, *box);
     }
+    VECTOR_EACH (box, &nyash->all_boxes)
+        if (is_stream(*box))
+            VECTOR_PUSH(nyash->session->arena, &nyash->streams, *box);
     index_callable_fields(&linker);
     Boxes closures = boxes_with(&nyash->callable_fields, "equals");
     VECTOR_EACH (box, &closures)

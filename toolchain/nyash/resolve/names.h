@@ -60,6 +60,7 @@ struct Nyash {
     Boxes comparers;   // They have their own `equals`.
     Boxes payloads;    // The variants that hold values, if anything calls `equals`.
     Boxes collections; // They have `values()`, so `for` can go through them.
+    Boxes streams;     // They have `hasNext()` and `next()`, by which `for` goes through them.
 
     Table function_prefixes; // The set of what comes before a dot in a function's name.
 
