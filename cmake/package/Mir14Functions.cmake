@@ -4,6 +4,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.22...3.25)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Mir14Bindings.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Mir14Commands.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Mir14Common.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Mir14Install.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Mir14Modules.cmake")

@@ -31,6 +31,7 @@ function(_mir14_compile command target)
     "$<$<BOOL:${backend}>:--backend=${backend}>"
     ${ARGN} ${arg_OPTIONS})
   set_property(TARGET ${target} PROPERTY MIR14_OBJECT "${folder}/program.o")
+  _mir14_export_command(${target} "${arg_OPTIONS}")
 
   # This makes C the linker language, unless a source or a library needs C++.
   _mir14_set_file_properties("${folder}/program.o" EXTERNAL_OBJECT ON LANGUAGE C)
