@@ -14,6 +14,7 @@ mir14_add_stage(nyash_lower
     match.c
     member.c
     pattern.c
+    probe.c
     program.c
     scope.c
     statement.c

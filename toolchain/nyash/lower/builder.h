@@ -237,6 +237,11 @@ MirOperand ny_lower_me(FunctionBuilder *builder, Location at);
 MirOperand ny_apply_operator(FunctionBuilder *builder, const Node *node, MirRegister into,
                              MirOperand left, MirOperand right);
 
+// probe.c
+
+// `subject` is a Node or a Variable. Does nothing unless an editor has asked for probes.
+void ny_probe(FunctionBuilder *builder, Location at, const void *subject, MirOperand value);
+
 // template.c
 
 MirOperand ny_lower_template(FunctionBuilder *builder, const Node *node, MirRegister into);

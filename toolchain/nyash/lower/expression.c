@@ -253,5 +253,7 @@ MirOperand ny_lower_into(FunctionBuilder *builder, const Node *node, MirRegister
         fail_at(builder->session, node->location, "a range can only follow 'for ... in'");
     bool has_rule = node->kind < COUNT_OF(rules) && rules[node->kind];
     MirOperand value = (has_rule ? rules[node->kind] : ny_lower_statement)(builder, node, into);
+    if (into != NOWHERE)
+        ny_probe(builder, node->location, node, value);
     return ny_emit_copy(builder, node->location, into, value);
 }

@@ -78,6 +78,8 @@ struct Nyash {
     Entry entry;
     Box *future;   // The standard library's, if the program has `nowait` or `await`.
     Box *file_box; // Likewise, if it has a FileBox.
+
+    Table *probes; // NULL unless an editor wants to know the types of values: see lower/probe.h.
 };
 
 static inline void set_add(Nyash *nyash, Table *set, const char *name) {
