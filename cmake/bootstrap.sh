@@ -13,7 +13,7 @@ toolchain_packages="build-essential cmake ninja-build pkg-config libffi-dev libc
     libtomlplusplus-dev coinor-libcbc-dev"
 plugin_packages="libpcre2-dev libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libsdl2-dev
     libutf8proc-dev tzdata"
-test_packages="git gdb xvfb xauth xdotool openssl locales qemu-user"
+test_packages="git gdb xvfb xauth xdotool openssl locales qemu-user neovim"
 cross_targets="riscv64 aarch64 sparc64"
 
 is_installed() {
