@@ -10,14 +10,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct Loader {
     Session *session;
     MirProgram *program;
-    MirNames include_paths;
-    const char *language; // From -x, or NULL.
-    Table files;          // Real path -> Source.
+    const LoadRequest *request;
+    Table files; // Real path -> Source.
     size_t depth;
     Nyash *nyash;
     JsonLooseCalls loose_calls;
@@ -48,7 +46,7 @@ static MirNames import_folders(const Loader *loader, const Source *importer) {
     Arena *arena = session->arena;
     MirNames folders = {0};
     add_folder(arena, &folders, folder_of(arena, importer->path));
-    VECTOR_EACH (folder, &loader->include_paths)
+    VECTOR_EACH (folder, &loader->request->include_paths)
         add_folder(arena, &folders, *folder);
     add_folder(arena, &folders, installed_folder(session, INSTALLED_SOURCES));
     const char *plugin_path = getenv("MIR14_PLUGIN_PATH");
@@ -69,8 +67,7 @@ static const char *search_import(const Loader *loader, MirImport import, const c
     *tried = "";
     VECTOR_EACH (folder, &folders) {
         const char *path = string_format(arena, "%s%s", *folder, import.path);
-        struct stat status;
-        if (stat(path, &status) == 0 && !S_ISDIR(status.st_mode))
+        if (session_has_file(loader->session, path))
             return path;
         *tried = string_format(arena, "%s%s'%s'", *tried, **tried ? ", " : "", path);
     }
@@ -160,8 +157,8 @@ static const Language *find_language(const char *extension) {
 static const Language *language_of(const Loader *loader, const char *path, Location wanted_at) {
     const char *dot = strrchr(path, '.');
     const Language *language = dot ? find_language(dot + 1) : NULL;
-    if (!language && loader->language && !wanted_at.source)
-        language = find_language(loader->language);
+    if (!language && loader->request->language && !wanted_at.source)
+        language = find_language(loader->request->language);
     if (language)
         return language;
     fail_at(loader->session, wanted_at,
@@ -189,24 +186,33 @@ static const Source *load_file(Loader *loader, const char *path, Location wanted
     return source;
 }
 
+static void load_all(void *data) {
+    Loader *loader = data;
+    VECTOR_EACH (path, &loader->request->sources)
+        nyash_note_given(loader->nyash, load_file(loader, *path, (Location){0}));
+    nyash_resolve(loader->nyash);
+    nyash_lower(loader->nyash);
+    json_settle_calls(loader->program, loader->loose_calls);
+    mir_resolve(loader->program);
+    mir_verify(loader->program);
+}
+
+Loaded load_despite_errors(Session *session, const LoadRequest *request) {
+    Loader loader = {.session = session, .program = mir_program_new(session), .request = request};
+    loader.nyash =
+        nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
+    bool is_whole = session_try(session, load_all, &loader);
+    return (Loaded){loader.nyash, is_whole ? loader.program : NULL};
+}
+
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {
     return load_program_in(session, NULL, sources, include_paths);
 }
 
 MirProgram *load_program_in(Session *session, const char *language, MirNames sources,
                             MirNames include_paths) {
-    Loader loader = {.session = session,
-                     .program = mir_program_new(session),
-                     .include_paths = include_paths,
-                     .language = language};
-    loader.nyash =
-        nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
-    VECTOR_EACH (path, &sources)
-        nyash_note_given(loader.nyash, load_file(&loader, *path, (Location){0}));
-    nyash_resolve(loader.nyash);
-    nyash_lower(loader.nyash);
-    json_settle_calls(loader.program, loader.loose_calls);
-    mir_resolve(loader.program);
-    mir_verify(loader.program);
-    return loader.program;
+    LoadRequest request = {sources, include_paths, .language = language};
+    MirProgram *program = load_despite_errors(session, &request).program;
+    session_stop_on_errors(session);
+    return program;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mir/program.h"
+#include "nyash/resolve/resolve.h"
 
 enum {
     LOAD_IMPORT_DEPTH_LIMIT = 1000
@@ -15,3 +16,17 @@ MirProgram *load_program(Session *session, MirNames sources, MirNames include_pa
 // then stands in for that, as "mir", "json" or "hako". It may be NULL.
 MirProgram *load_program_in(Session *session, const char *language, MirNames sources,
                             MirNames include_paths);
+
+typedef struct LoadRequest {
+    MirNames sources;
+    MirNames include_paths;
+    const char *language; // As above, or NULL.
+} LoadRequest;
+
+typedef struct Loaded {
+    Nyash *nyash;        // The syntax trees and their names, as far as they were made.
+    MirProgram *program; // Verified. NULL if an error left nothing to go on with.
+} Loaded;
+
+// Never fails: the errors stay in the session. If there are any, the program must not be run.
+Loaded load_despite_errors(Session *session, const LoadRequest *request);

@@ -1,10 +1,12 @@
 #include "mir/names.h"
 
+#include "support/diagnostic.h"
+
 void fail_duplicate(Session *session, const char *noun, const char *name, Location first,
                     Location second) {
-    session_report(session, second, "error", "%s '%s' is already defined at %s:%u", noun, name,
-                   first.source ? first.source->path : session->tool, first.line);
-    session_report(session, first, "note", "the first definition is here");
+    Diagnostic *error = error_at(session, second, "%s '%s' is already defined at %s:%u", noun, name,
+                                 first.source ? first.source->path : session->tool, first.line);
+    diagnostic_note(session, error, first, "the first definition is here");
     session_abandon(session, EXIT_BAD_INPUT);
 }
 

@@ -4,6 +4,7 @@ mir14_add_stage(support
     bitset.c
     capture.c
     cursor.c
+    diagnostic.c
     frontiers.c
     graph.c
     index_set.c

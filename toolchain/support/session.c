@@ -1,6 +1,7 @@
 #include "support/session.h"
 
 #include "runtime/io/descriptors.h"
+#include "support/diagnostic.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -8,32 +9,71 @@
 #include <sys/stat.h>
 
 enum {
-    LARGEST_SOURCE = 1 << 30,
-    LONGEST_EXCERPT = 160
+    LARGEST_SOURCE = 1 << 30
 };
 
-static int run_protected(Session *session, int (*work)(Session *, void *), void *data) {
-    switch (setjmp(session->escape)) {
-    case 0:
-        return work(session, data);
-    case EXIT_BAD_USAGE:
-        return EXIT_BAD_USAGE;
-    default:
-        return EXIT_BAD_INPUT;
+Session *session_open(const char *tool) {
+    Arena first = {0};
+    Session *session = ARENA_NEW(&first, Session);
+    Arena *arena = ARENA_NEW(&first, Arena);
+    *arena = first;
+    *session = (Session){.arena = arena, .tool = tool};
+    return session;
+}
+
+void session_close(Session *session) {
+    while (session->cleanups.count > 0) {
+        SessionCleanup cleanup = VECTOR_POP(&session->cleanups);
+        cleanup.run(cleanup.resource);
     }
+    Arena arena = *session->arena;
+    arena_free(&arena);
+}
+
+static int run_protected(Session *session, int (*work)(Session *, void *), void *data) {
+    jmp_buf escape;
+    session->escape = &escape;
+    int status = EXIT_BAD_INPUT;
+    switch (setjmp(escape)) {
+    case 0:
+        status = work(session, data);
+        session_stop_on_errors(session);
+        break;
+    case EXIT_BAD_USAGE:
+        status = EXIT_BAD_USAGE;
+        break;
+    default:
+        status = EXIT_BAD_INPUT;
+    }
+    session->escape = NULL;
+    return status;
 }
 
 int session_run(const char *tool, FILE *diagnostics, int (*work)(Session *, void *), void *data) {
     reserve_standard_descriptors();
-    Arena arena = {0};
-    Session session = {.arena = &arena, .tool = tool, .diagnostics = diagnostics};
-    int status = run_protected(&session, work, data);
-    while (session.cleanups.count > 0) {
-        SessionCleanup cleanup = VECTOR_POP(&session.cleanups);
-        cleanup.run(cleanup.resource);
-    }
-    arena_free(&arena);
+    Session *session = session_open(tool);
+    session->diagnostics = diagnostics;
+    int status = run_protected(session, work, data);
+    session_close(session);
     return status;
+}
+
+bool session_try(Session *session, void (*work)(void *data), void *data) {
+    jmp_buf *outer = session->recovery;
+    jmp_buf recovery;
+    if (setjmp(recovery) != 0) {
+        session->recovery = outer;
+        return false;
+    }
+    session->recovery = &recovery;
+    work(data);
+    session->recovery = outer;
+    return true;
+}
+
+void session_stop_on_errors(Session *session) {
+    if (session->errors.count > 0)
+        session_abandon(session, EXIT_BAD_INPUT);
 }
 
 void session_defer(Session *session, void (*run)(void *resource), void *resource) {
@@ -73,21 +113,40 @@ static bool starts_with(Text text, const char *prefix) {
     return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
 }
 
-const Source *session_read(Session *session, const char *path, Location wanted_at) {
-    Source *source = ARENA_NEW(session->arena, Source);
-    source->is_standard_input = string_equal(path, "-");
-    path = source->is_standard_input ? "<stdin>" : path;
-    source->path = string_copy(session->arena, path, strlen(path));
+static bool find_in_overlay(const Session *session, const char *path, Text *text) {
+    return session->overlay.find && session->overlay.find(session->overlay.context, path, text);
+}
+
+bool session_has_file(const Session *session, const char *path) {
+    struct stat status;
+    return (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) ||
+           find_in_overlay(session, path, &(Text){0});
+}
+
+static Text read_text(Session *session, const Source *source, Location wanted_at) {
+    const char *path = source->path;
+    Text text = {0};
+    if (find_in_overlay(session, path, &text))
+        return (Text){string_copy(session->arena, text.bytes, text.length), text.length};
     FILE *stream = source->is_standard_input ? stdin : fopen(path, "rbe");
     if (!stream)
         fail_at(session, wanted_at, "cannot read '%s': %s", path, strerror(errno));
-    int error = read_stream(session->arena, stream, &source->text);
+    int error = read_stream(session->arena, stream, &text);
     if (stream != stdin)
         fclose(stream);
     if (error == EFBIG)
         fail_at(session, wanted_at, "'%s' is over the limit of 1 GiB", path);
     if (error != 0)
         fail_at(session, wanted_at, "cannot read '%s': %s", path, strerror(error));
+    return text;
+}
+
+const Source *session_read(Session *session, const char *path, Location wanted_at) {
+    Source *source = ARENA_NEW(session->arena, Source);
+    source->is_standard_input = string_equal(path, "-");
+    path = source->is_standard_input ? "<stdin>" : path;
+    source->path = string_copy(session->arena, path, strlen(path));
+    source->text = read_text(session, source, wanted_at);
     if (starts_with(source->text, "\xff\xfe") || starts_with(source->text, "\xfe\xff"))
         fail_at(session, wanted_at, "'%s' is UTF-16; save it as UTF-8", path);
     if (starts_with(source->text, "\xef\xbb\xbf"))
@@ -106,42 +165,10 @@ Location source_locate(const Source *source, size_t offset) {
     return location;
 }
 
-static Text find_line(Location location) {
-    const char *start = location.source->text.bytes;
-    const char *end = start + location.source->text.length;
-    for (uint32_t line = 1; line < location.line && start < end; start++)
-        line += *start == '\n';
-    return (Text){start, strcspn(start, "\r\n")};
-}
-
-// A long line, such as minified JSON, is shown only around the column.
-static void print_excerpt(FILE *stream, Location location) {
-    Text line = find_line(location);
-    size_t caret = location.column - 1 < line.length ? location.column - 1 : line.length;
-    size_t first = caret > LONGEST_EXCERPT / 2 && line.length > LONGEST_EXCERPT
-                       ? caret - LONGEST_EXCERPT / 2
-                       : 0;
-    size_t shown = line.length - first < LONGEST_EXCERPT ? line.length - first : LONGEST_EXCERPT;
-    fprintf(stream, "%.*s\n", (int)shown, line.bytes + first);
-    for (size_t i = first; i < caret; i++) {
-        bool continues_character = (line.bytes[i] & 0xc0) == 0x80;
-        if (!continues_character)
-            fputc(line.bytes[i] == '\t' ? '\t' : ' ', stream);
-    }
-    fputs("^\n", stream);
-}
-
 static void report_list(Session *session, Location location, const char *severity,
                         const char *format, va_list arguments) {
-    FILE *stream = session->diagnostics;
-    fputs(location.source ? location.source->path : session->tool, stream);
-    if (location.line > 0)
-        fprintf(stream, ":%u:%u", location.line, location.column);
-    fprintf(stream, ": %s: ", severity);
-    vfprintf(stream, format, arguments);
-    fputc('\n', stream);
-    if (location.source && location.source->text.bytes && location.line > 0)
-        print_excerpt(stream, location);
+    print_message(session, location, severity,
+                  string_format_list(session->arena, format, arguments));
 }
 
 void session_report(Session *session, Location location, const char *severity, const char *format,
@@ -152,14 +179,20 @@ void session_report(Session *session, Location location, const char *severity, c
     va_end(arguments);
 }
 
+// The errors are printed before the jump, since their sources may be on the stack.
 void session_abandon(Session *session, int status) {
-    longjmp(session->escape, status);
+    if (session->recovery)
+        longjmp(*session->recovery, status);
+    if (!session->escape)
+        fail_internally("a failure outside session_try()");
+    errors_print(session);
+    longjmp(*session->escape, status);
 }
 
 void fail_at(Session *session, Location location, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_list(session, location, "error", format, arguments);
+    error_record(session, location, string_format_list(session->arena, format, arguments));
     va_end(arguments);
     session_abandon(session, EXIT_BAD_INPUT);
 }

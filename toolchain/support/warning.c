@@ -1,9 +1,5 @@
 #include "support/warning.h"
 
-#include "support/suggestion.h"
-
-#include <stdlib.h>
-
 static const struct {
     const char *name;
     bool is_default;
@@ -13,23 +9,24 @@ static const struct {
 #undef WARNING
 };
 
-Warning *warn_at(Session *session, WarningKind kind, Location location, const char *format, ...) {
-    Warning *warning = ARENA_NEW(session->arena, Warning);
+Diagnostic *warn_at(Session *session, WarningKind kind, Location location, const char *format,
+                    ...) {
     va_list arguments;
     va_start(arguments, format);
-    *warning =
-        (Warning){kind, location, .message = string_format_list(session->arena, format, arguments)};
+    Diagnostic *warning = diagnostic_new(session, SEVERITY_WARNING, location,
+                                         string_format_list(session->arena, format, arguments));
     va_end(arguments);
+    warning->warning_name = kinds[kind].name;
     VECTOR_PUSH(session->arena, &session->warnings, warning);
     return warning;
 }
 
-void warning_note(Session *session, Warning *warning, Location location, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    WarningNote note = {location, string_format_list(session->arena, format, arguments)};
-    va_end(arguments);
-    VECTOR_PUSH(session->arena, &warning->notes, note);
+// Gives WARNING_KINDS for an unknown name.
+static WarningKind find_kind(const char *name) {
+    WarningKind kind = 0;
+    while (kind < WARNING_KINDS && !string_equal(kinds[kind].name, name))
+        kind++;
+    return kind;
 }
 
 // Flags.
@@ -62,9 +59,7 @@ void warning_take_flag(Session *session, WarningOptions *options, const char *fl
     if (string_equal(flag, "all"))
         return;
     bool sets_error = skip_prefix(&name, "error=");
-    WarningKind kind = 0;
-    while (kind < WARNING_KINDS && !string_equal(kinds[kind].name, name))
-        kind++;
+    WarningKind kind = find_kind(name);
     if (kind == WARNING_KINDS) {
         report_unknown(session, flag, name, choice == WARNING_YES);
         return;
@@ -75,56 +70,35 @@ void warning_take_flag(Session *session, WarningOptions *options, const char *fl
         options->is_on[kind] = choice;
 }
 
-// Printing.
+// Reporting.
 
 static bool is_chosen(WarningChoice choice, bool otherwise) {
     return choice == WARNING_UNCHOSEN ? otherwise : choice == WARNING_YES;
 }
 
-static const char *path_of(const Warning *warning) {
-    return warning->location.source ? warning->location.source->path : "";
+bool warning_is_on(const WarningOptions *options, WarningKind kind) {
+    return !options->are_silenced && is_chosen(options->is_on[kind], kinds[kind].is_default);
 }
 
-static int compare_numbers(uint32_t left, uint32_t right) {
-    return (left > right) - (left < right);
-}
-
-static int compare_warnings(const void *first, const void *second) {
-    const Warning *left = *(Warning *const *)first;
-    const Warning *right = *(Warning *const *)second;
-    int order = strcmp(path_of(left), path_of(right));
-    if (order == 0)
-        order = compare_numbers(left->location.line, right->location.line);
-    if (order == 0)
-        order = compare_numbers(left->location.column, right->location.column);
-    return order != 0 ? order : strcmp(left->message, right->message);
-}
-
-static void print_warning(Session *session, const Warning *warning, bool is_error) {
-    session_report(session, warning->location, is_error ? "error" : "warning", "%s [-W%s%s]",
-                   warning->message, is_error ? "error=" : "", kinds[warning->kind].name);
-    VECTOR_EACH (note, &warning->notes)
-        session_report(session, note->location, "note", "%s", note->message);
-}
-
-void warnings_report(Session *session, const WarningOptions *options) {
-    Warning **warnings = session->warnings.items;
-    size_t count = session->warnings.count;
-    session->warnings.count = 0;
-    if (count == 0 || options->are_silenced)
-        return;
-    qsort((void *)warnings, count, sizeof(Warning *), compare_warnings);
-    bool has_failed = false;
-    for (size_t i = 0; i < count; i++) {
-        WarningKind kind = warnings[i]->kind;
-        bool is_repeat = i > 0 && compare_warnings((const void *)&warnings[i - 1],
-                                                   (const void *)&warnings[i]) == 0;
-        if (is_repeat || !is_chosen(options->is_on[kind], kinds[kind].is_default))
+Diagnostics diagnostics_take(Session *session, const WarningOptions *options) {
+    Diagnostics taken = session->errors;
+    VECTOR_EACH (warning, &session->warnings) {
+        WarningKind kind = find_kind((*warning)->warning_name);
+        if (!warning_is_on(options, kind))
             continue;
-        bool is_error = is_chosen(options->is_error[kind], options->are_errors);
-        print_warning(session, warnings[i], is_error);
-        has_failed |= is_error;
+        if (is_chosen(options->is_error[kind], options->are_errors))
+            (*warning)->severity = SEVERITY_ERROR;
+        VECTOR_PUSH(session->arena, &taken, *warning);
     }
-    if (has_failed)
-        session_abandon(session, EXIT_BAD_INPUT);
+    session->errors = (Diagnostics){0};
+    session->warnings = (Diagnostics){0};
+    diagnostics_sort(&taken);
+    return taken;
+}
+
+void diagnostics_report(Session *session, Diagnostics diagnostics) {
+    diagnostics_print(session, diagnostics);
+    VECTOR_EACH (diagnostic, &diagnostics)
+        if ((*diagnostic)->severity == SEVERITY_ERROR)
+            session_abandon(session, EXIT_BAD_INPUT);
 }

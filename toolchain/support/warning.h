@@ -2,7 +2,7 @@
 // becomes of them: a compiler prints them, and a tool that runs the program never asks.
 #pragma once
 
-#include "support/session.h"
+#include "support/diagnostic.h"
 
 typedef enum WarningKind {
 #define WARNING(constant, name, is_default) WARNING_##constant,
@@ -11,22 +11,8 @@ typedef enum WarningKind {
     WARNING_KINDS
 } WarningKind;
 
-typedef struct WarningNote {
-    Location location;
-    const char *message;
-} WarningNote;
-
-struct Warning {
-    WarningKind kind;
-    Location location;
-    const char *message;
-    VECTOR(WarningNote) notes;
-};
-
-// Code that is visited several times may repeat a warning. Only the first is printed.
-Warning *warn_at(Session *session, WarningKind kind, Location location, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
-void warning_note(Session *session, Warning *warning, Location location, const char *format, ...)
+// Code that is visited several times may repeat a warning. Only the first counts.
+Diagnostic *warn_at(Session *session, WarningKind kind, Location location, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 
 typedef enum WarningChoice {
@@ -47,6 +33,11 @@ typedef struct WarningOptions {
 // so that a build can name the warnings of a later version.
 void warning_take_flag(Session *session, WarningOptions *options, const char *flag);
 
-// Prints the recorded warnings that are on, by file and position, and forgets all of them. Leaves
-// the session as an error does if any counts as one.
-void warnings_report(Session *session, const WarningOptions *options);
+bool warning_is_on(const WarningOptions *options, WarningKind kind);
+
+// Takes the errors out of the session, with the warnings that are on, and sorts them. The options
+// may make a warning's severity that of an error.
+Diagnostics diagnostics_take(Session *session, const WarningOptions *options);
+
+// Prints what diagnostics_take() gave, and fails if any is an error.
+void diagnostics_report(Session *session, Diagnostics diagnostics);

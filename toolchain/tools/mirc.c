@@ -138,7 +138,7 @@ static void report_warnings(Session *session, Input input, const Options *option
     if (options->library && input.program && input.program->script.source)
         warn_at(session, WARNING_IGNORED_STATEMENTS, input.program->script,
                 "the top-level statements never run in a library");
-    warnings_report(session, &options->warnings);
+    diagnostics_report(session, diagnostics_take(session, &options->warnings));
 }
 
 static LirModule *lir_of(Session *session, Input input, const Options *options) {

@@ -112,10 +112,10 @@ const Import *ny_find_alias(Nyash *nyash, const char *name, Location at) {
     }
     if (import && rival && !table_get(&nyash->doubted_imports, TABLE_KEY(import))) {
         table_set(nyash->session->arena, &nyash->doubted_imports, TABLE_KEY(import), import);
-        Warning *warning = warn_at(nyash->session, WARNING_AMBIGUOUS_ALIAS, at,
-                                   "'%s' is taken to mean '%s'", name, import->target);
-        warning_note(nyash->session, warning, rival->location, "it is also the alias of '%s'",
-                     rival->target);
+        Diagnostic *warning = warn_at(nyash->session, WARNING_AMBIGUOUS_ALIAS, at,
+                                      "'%s' is taken to mean '%s'", name, import->target);
+        diagnostic_note(nyash->session, warning, rival->location, "it is also the alias of '%s'",
+                        rival->target);
     }
     if (import && !import->file)
         fail_at(nyash->session, at, "'%s' stands for '%s', which was not found", name,

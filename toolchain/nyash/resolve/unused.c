@@ -12,8 +12,9 @@ static Location entry_location(Entry entry) {
     return entry.script ? entry.script->location : (Location){0};
 }
 
-static void note_entry(Nyash *nyash, Warning *warning) {
-    warning_note(nyash->session, warning, entry_location(nyash->entry), "the program starts here");
+static void note_entry(Nyash *nyash, Diagnostic *warning) {
+    diagnostic_note(nyash->session, warning, entry_location(nyash->entry),
+                    "the program starts here");
 }
 
 // Scripts in other languages end by calling their `main`, and get what they ask for.
@@ -38,10 +39,10 @@ static void check_early_return(Nyash *nyash) {
     const Node *exit = NULL;
     VECTOR_EACH (file, &nyash->files) {
         if (exit && (*file)->statements.count > 0) {
-            Warning *warning = warn_at(
+            Diagnostic *warning = warn_at(
                 nyash->session, WARNING_IGNORED_STATEMENTS, (*file)->statements.items[0]->location,
                 "this file's top-level statements never run, as those of an earlier file return");
-            warning_note(nyash->session, warning, exit->location, "the program ends here");
+            diagnostic_note(nyash->session, warning, exit->location, "the program ends here");
         }
         VECTOR_EACH (statement, &(*file)->statements)
             if (!exit && (*statement)->kind == NODE_RETURN)
@@ -71,9 +72,9 @@ static void check_replaced(Nyash *nyash, const Box *box, const Function *method)
     if (method->is_linked || is_written_as_field)
         return;
     const Function *later = ny_choose_method(box, method->name, ny_parameter_count(method));
-    Warning *warning = warn_at(nyash->session, WARNING_REPLACED_METHOD, later->location,
-                               "this replaces an earlier '%s' of '%s'", method->name, box->name);
-    warning_note(nyash->session, warning, method->location, "the earlier one is here");
+    Diagnostic *warning = warn_at(nyash->session, WARNING_REPLACED_METHOD, later->location,
+                                  "this replaces an earlier '%s' of '%s'", method->name, box->name);
+    diagnostic_note(nyash->session, warning, method->location, "the earlier one is here");
 }
 
 static void check_interface(Nyash *nyash, const Box *box) {
@@ -111,9 +112,9 @@ static void check_box(Nyash *nyash, const Box *box) {
 
 static void warn_hidden(Nyash *nyash, Location at, const char *name, const char *what,
                         Location hidden) {
-    Warning *warning = warn_at(nyash->session, WARNING_HIDDEN_NAME, at,
-                               "'%s' hides the %s of that name", name, what);
-    warning_note(nyash->session, warning, hidden, "the %s is declared here", what);
+    Diagnostic *warning = warn_at(nyash->session, WARNING_HIDDEN_NAME, at,
+                                  "'%s' hides the %s of that name", name, what);
+    diagnostic_note(nyash->session, warning, hidden, "the %s is declared here", what);
 }
 
 static void check_hiding(Nyash *nyash, const Box *box) {

@@ -50,10 +50,10 @@ static const Import *hidden_alias(const Binder *binder, const Variable *variable
 
 static void warn_of_hidden_alias(const Binder *binder, const Variable *variable,
                                  const Import *import) {
-    Warning *warning = warn_at(
+    Diagnostic *warning = warn_at(
         binder->session, WARNING_HIDDEN_NAME, variable->location,
         "'%s' hides the alias of that name; 'using' does not assign a variable", variable->name);
-    warning_note(binder->session, warning, import->location, "the alias is declared here");
+    diagnostic_note(binder->session, warning, import->location, "the alias is declared here");
 }
 
 static Variable *declare(Binder *binder, const char *name, Location at) {

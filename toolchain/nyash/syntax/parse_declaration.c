@@ -112,10 +112,10 @@ static Timing parse_timing(Parser *parser) {
 static void check_redefinition(Parser *parser, const Field *field, Location at) {
     if (!field->initial && field->kind != FIELD_COMPUTED)
         return;
-    Warning *warning =
+    Diagnostic *warning =
         warn_at(parser->session, WARNING_REPLACED_FIELD, at,
                 "'%s' is defined again, and only one definition counts", field->name);
-    warning_note(parser->session, warning, field->location, "it is first declared here");
+    diagnostic_note(parser->session, warning, field->location, "it is first declared here");
 }
 
 static Field *parse_field_name(Parser *parser, Box *box) {

@@ -92,9 +92,9 @@ static void check_key(Session *session, Table *keys, const Node *key) {
     Text bytes = is_string ? literal->string : TABLE_KEY(literal->integer);
     const Node *earlier = table_get(alike, bytes);
     if (earlier) {
-        Warning *warning = warn_at(session, WARNING_REPEATED_KEY, key->location,
-                                   "this key is given again, so its earlier value is lost");
-        warning_note(session, warning, earlier->location, "the earlier one is here");
+        Diagnostic *warning = warn_at(session, WARNING_REPEATED_KEY, key->location,
+                                      "this key is given again, so its earlier value is lost");
+        diagnostic_note(session, warning, earlier->location, "the earlier one is here");
     }
     table_set(session->arena, alike, bytes, key);
 }
