@@ -40,6 +40,7 @@ add_library(mir14_runtime STATIC
   plugins/reflection.c
   plugins/search.c
   plugins/send.c
+  plugins/waiting.c
   system/embed.c
   system/ending.c
   system/files.c

@@ -8,6 +8,7 @@
 
 typedef struct Boundary Boundary;
 typedef struct Cell Cell;
+typedef struct GatheredInput GatheredInput;
 typedef struct Page Page;
 typedef struct LargeCell LargeCell;
 typedef struct PluginBox PluginBox;
@@ -46,6 +47,15 @@ typedef struct PluginHooks {
     void (*unload)(Runtime *runtime);
 } PluginHooks;
 
+// What the rest of the runtime asks of the scheduler of tasks; see runtime/system/scheduler.h.
+typedef struct SchedulerHooks {
+    // Until the descriptor can be read or the time is up; either may be negative, for none. Gives
+    // false with an error pending.
+    bool (*wait)(Runtime *runtime, int descriptor, int64_t milliseconds);
+    void (*finish)(Runtime *runtime);
+    void (*stop)(Runtime *runtime);
+} SchedulerHooks;
+
 // A call of an extern, in the frame of its caller.
 typedef struct CCall {
     uintptr_t stack;   // A callback may arrive below this address. It is 0 while one is running.
@@ -73,6 +83,9 @@ struct Runtime {
     bool has_failed_fini;            // A finaliser failed, so an exit status of 0 becomes 1.
     void *plugins;                   // Private to runtime/plugins.
     const PluginHooks *plugin_hooks; // NULL as long as `plugins` is.
+
+    const SchedulerHooks *scheduler_hooks; // NULL until a task is spawned.
+    GatheredInput *gathered_input; // Standard input that no task has been given yet, or NULL.
 
     Boundary *boundary;
     Ending ending;

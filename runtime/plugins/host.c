@@ -3,6 +3,7 @@
 
 #include "runtime/memory/boundary.h"
 #include "runtime/memory/heap.h"
+#include "runtime/plugins/waiting.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -321,4 +322,9 @@ const mir14_host mir14_host_functions = {
     .set_field = set_field,
     .get_data = get_data,
     .set_data = set_data,
+    .wait_any = mir14_host_wait_any,
+    .forget_descriptor = mir14_host_forget_descriptor,
+    .run_in_pool = mir14_host_run_in_pool,
+    .set_scheduler = mir14_host_set_scheduler,
+    .report_failure = mir14_host_report_failure,
 };

@@ -95,6 +95,8 @@ struct Plugins {
     size_t temporary_count;
     size_t temporary_capacity;
     Kept *kept;
+    const mir14_scheduler *scheduler; // NULL until a task is spawned.
+    Plugin *scheduling_plugin;
     const PluginBox *finishing; // Its fini() was called, and so may raise.
     Object *fini_error;
     mir14_value unwanted_result; // Written for a plugin that asks for none, and never read.

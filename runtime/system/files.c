@@ -1,6 +1,7 @@
 // The built-ins for standard input and whole files. An interrupted call is resumed, and any other
 // failure is an IOError with the system's reason.
 #include "runtime/io/streams.h"
+#include "runtime/system/scheduler.h"
 #include "runtime/values/values.h"
 
 #include <errno.h>
@@ -66,18 +67,20 @@ static bool extend_line(Reading *reading) {
     return true;
 }
 
+static StringWord without_line_end(Runtime *runtime, const char *line, size_t length) {
+    if (line[length - 1] == '\n')
+        length -= length > 1 && line[length - 2] == '\r' ? 2 : 1;
+    return mir14_string_new(runtime, line, length);
+}
+
 static void read_line(Runtime *runtime, void *data) {
     Reading *reading = data;
     do {
         if (!extend_line(reading))
             mir14_leave(runtime, ENDING_MEMORY);
     } while (must_read_on(runtime, reading));
-    size_t length = reading->line_length;
-    if (length == 0 || runtime->error)
-        return;
-    if (reading->line[length - 1] == '\n')
-        length -= length > 1 && reading->line[length - 2] == '\r' ? 2 : 1;
-    reading->text = mir14_string_new(runtime, reading->line, length);
+    if (reading->line_length > 0 && !runtime->error)
+        reading->text = without_line_end(runtime, reading->line, reading->line_length);
 }
 
 static void read_to_end(Runtime *runtime, void *data) {
@@ -114,13 +117,89 @@ static StringWord read_stream(Runtime *runtime, FILE *stream, const char *path,
     return reading.text;
 }
 
+// Standard input in a program with tasks. What has come so far belongs to the instance and not to
+// the reader, so nothing is lost if the reader is cancelled, or another task reads meanwhile.
+
+struct GatheredInput {
+    size_t length;
+    size_t capacity;
+    char bytes[];
+};
+
+static void gather_byte(Runtime *runtime, char byte) {
+    GatheredInput *input = runtime->gathered_input;
+    size_t length = input ? input->length : 0;
+    if (!input || length == input->capacity) {
+        size_t capacity = 2 * length + 128;
+        input = mir14_block_resize(runtime, input, sizeof *input + capacity);
+        *input = (GatheredInput){length, capacity};
+        runtime->gathered_input = input;
+    }
+    input->bytes[input->length++] = byte;
+}
+
+static bool would_input_block(void) {
+    return stdin->_IO_read_ptr >= stdin->_IO_read_end && !feof(stdin) &&
+           poll(&(struct pollfd){fileno(stdin), POLLIN, 0}, 1, 0) <= 0;
+}
+
+// Gives false with an error pending.
+static bool gather_input(Runtime *runtime, bool stops_at_line_end) {
+    for (;;) {
+        while (would_input_block())
+            if (!runtime_wait_for_input(runtime, fileno(stdin)))
+                return false;
+        int byte = getc(stdin);
+        if (byte == EOF && !must_read_on(runtime, &(Reading){.stream = stdin}))
+            return !runtime->error;
+        if (byte != EOF)
+            gather_byte(runtime, (char)byte);
+        if (byte == '\n' && stops_at_line_end)
+            return true;
+    }
+}
+
+// A cancelled read of everything may have left many lines.
+static size_t gathered_line_length(const GatheredInput *input) {
+    const char *end = input ? memchr(input->bytes, '\n', input->length) : NULL;
+    return end ? (size_t)(end - input->bytes) + 1 : 0;
+}
+
+static StringWord read_line_as_task(Runtime *runtime) {
+    if (!gathered_line_length(runtime->gathered_input) && !gather_input(runtime, true))
+        return 0;
+    GatheredInput *input = runtime->gathered_input;
+    if (!input || input->length == 0)
+        return 0;
+    size_t length = gathered_line_length(input);
+    length = length > 0 ? length : input->length;
+    StringWord line = without_line_end(runtime, input->bytes, length);
+    input->length -= length;
+    memmove(input->bytes, input->bytes + length, input->length);
+    return line;
+}
+
+static StringWord read_all_as_task(Runtime *runtime) {
+    if (!gather_input(runtime, false))
+        return 0;
+    GatheredInput *input = runtime->gathered_input;
+    if (!input)
+        return EMPTY_STRING;
+    StringWord text = mir14_string_new(runtime, input->bytes, input->length);
+    runtime->gathered_input = NULL;
+    mir14_block_free(runtime, input);
+    return text;
+}
+
 Value mir14_read_line(Runtime *runtime) {
-    StringWord line = read_stream(runtime, stdin, NULL, read_line);
+    StringWord line = runtime_has_tasks(runtime) ? read_line_as_task(runtime)
+                                                 : read_stream(runtime, stdin, NULL, read_line);
     return line ? value_string(line) : value_null();
 }
 
 StringWord mir14_read_all(Runtime *runtime) {
-    return read_stream(runtime, stdin, NULL, read_to_end);
+    return runtime_has_tasks(runtime) ? read_all_as_task(runtime)
+                                      : read_stream(runtime, stdin, NULL, read_to_end);
 }
 
 StringWord mir14_read_file(Runtime *runtime, StringWord name) {

@@ -126,6 +126,10 @@ uint64_t mir14_stop(Runtime *runtime) {
     bool ended_normally = runtime->program && !runtime->error;
     runtime->error = NULL;
     runtime->heap.is_collecting = false;
+    // Work in the pool may still be using a box.
+    if (runtime->scheduler_hooks) {
+        runtime->scheduler_hooks->stop(runtime);
+    }
     // A finaliser that runs out of memory does not keep the others from running.
     while (!mir14_guard(runtime, finalise_plugin_boxes, NULL)) {
     }

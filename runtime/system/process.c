@@ -1,4 +1,5 @@
 // What a program can ask of its process: arguments, environment and time.
+#include "runtime/system/scheduler.h"
 #include "runtime/values/draft.h"
 #include "runtime/values/values.h"
 
@@ -37,7 +38,11 @@ int64_t mir14_monotonic_ns(UNUSED Runtime *runtime) {
 }
 
 // Sleeps until a deadline, since the time left that nanosleep() reports grows with each signal.
-void mir14_sleep_ms(UNUSED Runtime *runtime, int64_t milliseconds) {
+void mir14_sleep_ms(Runtime *runtime, int64_t milliseconds) {
+    if (runtime_has_tasks(runtime)) {
+        runtime->scheduler_hooks->wait(runtime, -1, milliseconds > 0 ? milliseconds : 0);
+        return;
+    }
     if (milliseconds <= 0)
         return;
     int64_t nanoseconds = nanoseconds_on(CLOCK_MONOTONIC) + milliseconds % 1000 * 1000000;

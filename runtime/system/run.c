@@ -3,6 +3,7 @@
 #include "runtime/io/descriptors.h"
 #include "runtime/memory/heap.h"
 #include "runtime/system/ending.h"
+#include "runtime/system/scheduler.h"
 #include "runtime/system/stack.h"
 #include "runtime/system/termination.h"
 #include "runtime/values/values.h"
@@ -83,6 +84,7 @@ static void run_main(Runtime *runtime, void *context) {
         mir14_exit_uncaught(runtime);
     Value arguments = value_box(mir14_arguments(runtime));
     Value result = run->program->main(runtime, NULL, &arguments);
+    finish_tasks(runtime);
     if (runtime->error)
         mir14_exit_uncaught(runtime);
     if (result.tag == TAG_INT || result.tag == TAG_BOOL)

@@ -70,7 +70,27 @@ typedef struct mir14_kept {
     const mir14_host *host;
 } mir14_kept;
 
-// Each member is explained where mir14/value.h or mir14/plugin.h wraps it.
+// What a wait for a descriptor wants, and what it finds.
+enum {
+    MIR14_READABLE = 1,
+    MIR14_WRITABLE = 2,
+    MIR14_CLOSED = 4, // Only found: see mir14_forget_descriptor().
+    MIR14_OFTEN = 8,  // Only wanted: stay watched afterwards, so that the next wait costs less.
+};
+
+enum {
+    MIR14_FOREVER = -1 // In place of a number of milliseconds.
+};
+
+typedef struct mir14_watch {
+    int descriptor; // A negative one is ignored.
+    unsigned wanted;
+    unsigned found;
+} mir14_watch;
+
+typedef struct mir14_scheduler mir14_scheduler;
+
+// Each member is explained in the header that wraps it.
 struct mir14_host {
     mir14_kind (*kind_of)(mir14_context *, mir14_value);
     const char *(*type_of)(mir14_context *, mir14_value);
@@ -117,6 +137,13 @@ struct mir14_host {
     void (*set_field)(mir14_context *, size_t box, mir14_value holder, size_t field, mir14_value);
     void *(*get_data)(mir14_context *);
     void (*set_data)(mir14_context *, void *data, void (*destroy)(void *data));
+
+    mir14_status (*wait_any)(mir14_context *, mir14_watch *, size_t count, int64_t milliseconds);
+    void (*forget_descriptor)(mir14_context *, int descriptor);
+    mir14_status (*run_in_pool)(mir14_context *, void (*work)(void *data),
+                                void (*abandon)(void *data), void *data);
+    void (*set_scheduler)(mir14_context *, const mir14_scheduler *);
+    void (*report_failure)(mir14_context *, const char *text, size_t length);
 };
 
 // The rest describes a plugin. `mirc --emit=glue` writes it from the interface.

@@ -38,6 +38,7 @@
 #define MIR14_PLUGIN_H
 
 #include <mir14/value.h>
+#include <mir14/wait.h>
 
 // The receiver of the running method, or the box that the running birth is making.
 static inline mir14_value mir14_self(mir14_context *context) {
