@@ -44,6 +44,7 @@ add_library(mir14_runtime STATIC
   system/embed.c
   system/ending.c
   system/files.c
+  system/guard.c
   system/guest.c
   system/instance.c
   system/output.c

@@ -12,6 +12,7 @@ enum {
     STACK_GUARD_SIZE = 1 << 20,
     // Beneath the guard, where the handler of an overflow can run.
     SIGNAL_STACK_SIZE = 128 << 10,
+    OWN_STACK_RESERVE = 256 << 10, // Below stack_limit, for the runtime and C functions.
 };
 
 typedef struct Stack {
