@@ -7,6 +7,9 @@
 // The way from the runtime into the program. `self` is the closure or receiver, if any. The number
 // of arguments has been checked. A failure leaves an error pending.
 typedef Value (*Entry)(Runtime *runtime, Object *self, const Value *arguments);
+// Likewise for a closure, where the number of arguments chooses among its function's overloads.
+typedef Value (*ClosureEntry)(Runtime *runtime, Object *self, const Value *arguments,
+                              uint64_t count);
 
 // A field that may hold a string or a box. Its tag byte is at `tag_offset`; where that is 0, the
 // field has STORAGE_REFERENCE.
@@ -48,11 +51,16 @@ typedef struct Class {
     uint64_t may_be_in_cycle;
     const CountedField *counted_fields; // In order of declaration, which is that of release.
     uint64_t counted_field_count;
-    Entry entry; // Calls a closure, or a user box's toString or str. May be NULL.
     union {
-        uint64_t arity; // The arguments that a closure still takes.
+        Entry entry; // Calls a user box's toString or str. May be NULL.
+        ClosureEntry call;
+    };
+    union {
+        uint64_t arity; // The most arguments that a closure still takes.
         const RecordClass *record;
     };
+    // Of a closure with overloads: each number of arguments that it takes, rising to `arity`.
+    const uint64_t *arities;
 } Class;
 
 typedef struct Literal {

@@ -190,7 +190,7 @@ static void run_closure(Runtime *runtime, void *data) {
         bool is_float = type.parameters[i] == C_F32 || type.parameters[i] == C_F64;
         arguments[i] = from_c(runtime, type.parameters[i], next_argument(arrival, i, is_float));
     }
-    Value result = runtime_class(runtime, closure->class_id)->entry(runtime, closure, arguments);
+    Value result = closure_call(runtime, closure, arguments, type.count);
     if (!runtime->error)
         arrival->result = to_c(runtime, type.result, result);
     for (size_t i = 0; i < type.count; i++)
@@ -304,8 +304,7 @@ Value mir14_c_callback(Runtime *runtime, Value closure, StringWord type_text) {
         mir14_raise(runtime, "ValueError", "'%s' is not the type of a callback", text);
         return value_null();
     }
-    if (!value_is_closure(runtime, closure) ||
-        runtime_class(runtime, value_as_object(closure)->class_id)->arity != type.count) {
+    if (!value_is_callable(runtime, closure, type.count)) {
         mir14_raise_not_callable(runtime, closure, type.count);
         return value_null();
     }

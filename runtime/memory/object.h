@@ -131,6 +131,22 @@ static inline bool value_is_closure(const Runtime *runtime, Value value) {
            runtime_class(runtime, value_as_object(value)->class_id)->kind == CLASS_KIND_CLOSURE;
 }
 
+static inline bool value_is_callable(const Runtime *runtime, Value value, uint64_t count) {
+    if (!value_is_closure(runtime, value))
+        return false;
+    const Class *class = runtime_class(runtime, value_as_object(value)->class_id);
+    for (const uint64_t *arity = class->arities; arity && *arity < class->arity; arity++)
+        if (*arity == count)
+            return true;
+    return class->arity == count;
+}
+
+// The closure must be callable with so many arguments.
+static inline Value closure_call(Runtime *runtime, Object *closure, const Value *arguments,
+                                 uint64_t count) {
+    return runtime_class(runtime, closure->class_id)->call(runtime, closure, arguments, count);
+}
+
 // "int", "func", "ArrayBox", "Point" and so on, as type_name() and messages give it.
 const char *mir14_name_of_type(const Runtime *runtime, Value value);
 

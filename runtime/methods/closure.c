@@ -10,19 +10,19 @@ Value mir14_closure_apply(Runtime *runtime, Object *closure, Value list) {
         mir14_raise_argument(runtime, "apply", 1, "ArrayBox", list);
         return value_null();
     }
-    const Class *class = runtime_class(runtime, closure->class_id);
     const Array *array = value_as_array(list);
-    if (array->length != class->arity) {
-        mir14_raise_not_callable(runtime, value_box(closure), array->length);
+    uint64_t count = array->length;
+    if (!value_is_callable(runtime, value_box(closure), count)) {
+        mir14_raise_not_callable(runtime, value_box(closure), count);
         return value_null();
     }
     // The arguments live through the call, even if it changes the array.
-    Value *arguments = mir14_block_resize(runtime, NULL, class->arity * sizeof *arguments);
-    for (uint64_t index = 0; index < class->arity; index++) {
+    Value *arguments = mir14_block_resize(runtime, NULL, count * sizeof *arguments);
+    for (uint64_t index = 0; index < count; index++) {
         arguments[index] = value_retain(array_at(array, index));
     }
-    Value result = class->entry(runtime, closure, arguments);
-    for (uint64_t index = 0; index < class->arity; index++) {
+    Value result = closure_call(runtime, closure, arguments, count);
+    for (uint64_t index = 0; index < count; index++) {
         value_release(runtime, arguments[index]);
     }
     mir14_block_free(runtime, arguments);

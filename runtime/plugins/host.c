@@ -13,11 +13,9 @@
 static void call_body(Runtime *runtime, Request *request) {
     if (!require_no_fini(runtime, request, "call the program"))
         return;
-    Object *closure = value_as_object(request->subject);
-    if (value_is_closure(runtime, request->subject) &&
-        runtime_class(runtime, closure->class_id)->arity == request->number)
-        request->result =
-            runtime_class(runtime, closure->class_id)->entry(runtime, closure, request->pointer);
+    if (value_is_callable(runtime, request->subject, request->number))
+        request->result = closure_call(runtime, value_as_object(request->subject), request->pointer,
+                                       request->number);
     else
         mir14_raise_not_callable(runtime, request->subject, request->number);
 }
@@ -26,13 +24,13 @@ static void call_body(Runtime *runtime, Request *request) {
 static bool is_plain_call(const Plugins *plugins, Value callee, size_t count) {
     const Frame *frame = plugins->frame;
     return frame != &plugins->root && !frame->has_ended && !frame->is_fini &&
-           value_is_closure(plugins->runtime, callee) &&
-           runtime_class(plugins->runtime, value_as_object(callee)->class_id)->arity == count;
+           value_is_callable(plugins->runtime, callee, count);
 }
 
 // C may call a closure for each item of its data, so this way has its boundary in line.
 static OUT_OF_LINE mir14_status call_plainly(Plugins *plugins, Object *closure,
-                                             const Value *arguments, mir14_value *result) {
+                                             const Value *arguments, size_t count,
+                                             mir14_value *result) {
     Runtime *runtime = plugins->runtime;
     Frame *frame = plugins->frame;
     Boundary boundary;
@@ -45,7 +43,7 @@ static OUT_OF_LINE mir14_status call_plainly(Plugins *plugins, Object *closure,
         return mir14_status_of_ending(runtime->ending);
     }
     runtime->boundary = &boundary;
-    Value value = runtime_class(runtime, closure->class_id)->entry(runtime, closure, arguments);
+    Value value = closure_call(runtime, closure, arguments, count);
     bool has_failed = runtime->error != NULL;
     if (has_failed)
         mir14_stash_error(plugins, false);
@@ -70,7 +68,7 @@ static mir14_status call(mir14_context *context, mir14_value func, const mir14_v
     if (!is_plain_call(plugins, value_from_c(func), count))
         return call_with_checks(context, func, arguments, count, result);
     return call_plainly(plugins, value_as_object(value_from_c(func)), (const Value *)arguments,
-                        result ? result : &plugins->unwanted_result);
+                        count, result ? result : &plugins->unwanted_result);
 }
 
 static void send_body(Runtime *runtime, Request *request) {

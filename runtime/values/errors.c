@@ -123,8 +123,13 @@ void mir14_raise_type(Runtime *runtime, const char *expected, Value found) {
 
 void mir14_raise_argument(Runtime *runtime, const char *callee, uint64_t position,
                           const char *expected, Value found) {
-    mir14_raise(runtime, "TypeError", "argument %" PRIu64 " of %s: expected %s, found %s", position,
-                callee, expected, mir14_name_of_type(runtime, found));
+    const char *type = mir14_name_of_type(runtime, found);
+    // The program called the library, and knows nothing of the primitives beneath it.
+    if (strncmp(callee, "std_", strlen("std_")) == 0)
+        mir14_raise(runtime, "TypeError", "expected %s, found %s", expected, type);
+    else
+        mir14_raise(runtime, "TypeError", "argument %" PRIu64 " of %s: expected %s, found %s",
+                    position, callee, expected, type);
 }
 
 static const char *plural(uint64_t count) {
@@ -169,8 +174,16 @@ void mir14_raise_not_callable(Runtime *runtime, Value callee, uint64_t count) {
         return;
     }
     const Class *class = runtime_class(runtime, value_as_object(callee)->class_id);
-    mir14_raise(runtime, "TypeError", "%s takes %" PRIu64 " argument%s, but was given %" PRIu64,
-                class->name, class->arity, plural(class->arity), count);
+    if (!class->arities)
+        mir14_raise(runtime, "TypeError", "%s takes %" PRIu64 " argument%s, but was given %" PRIu64,
+                    class->name, class->arity, plural(class->arity), count);
+    else if (count < class->arities[0] || count > class->arity)
+        mir14_raise(runtime, "TypeError",
+                    "%s takes %" PRIu64 " to %" PRIu64 " arguments, but was given %" PRIu64,
+                    class->name, class->arities[0], class->arity, count);
+    else
+        mir14_raise(runtime, "TypeError", "no overload of %s takes %" PRIu64 " argument%s",
+                    class->name, count, plural(count));
 }
 
 void mir14_error_locate(Runtime *runtime, const char *file, uint64_t line) {

@@ -1,5 +1,7 @@
 #include "infer/flow.h"
 
+#include "mir/closures.h"
+
 // Places that make a split box share one shape once it has this many.
 enum {
     MOST_SHAPES_OF_BOX = 128
@@ -204,9 +206,13 @@ Variable *flow_foreign(Inference *inference) {
 }
 
 static Clone *add_callback(Inference *inference, Shape *shape, const MirFunction *function) {
-    shape->entry = clones_entry(inference, function);
-    VECTOR_PUSH(inference->arena, &inference->typed->callbacks, shape->entry);
-    return shape->entry;
+    Clone *entry = clones_entry(inference, function);
+    if (shape->kind == SHAPE_CLOSURE && function != shape->function)
+        VECTOR_PUSH(inference->arena, &shape->other_entries, entry);
+    else
+        shape->entry = entry;
+    VECTOR_PUSH(inference->arena, &inference->typed->callbacks, entry);
+    return entry;
 }
 
 static void begin_showing(Inference *inference, Shape *shape) {
@@ -222,6 +228,14 @@ static void begin_showing(Inference *inference, Shape *shape) {
     flow_include(inference, &entry->result, &inference->shown);
 }
 
+static void share_overload(Inference *inference, Shape *shape, const MirFunction *function) {
+    Clone *entry = add_callback(inference, shape, function);
+    for (size_t i = 0; i < function->parameters.count; i++)
+        flow_include(inference, i < shape->slot_count ? &shape->slots[i] : flow_foreign(inference),
+                     &entry->parameters[i]);
+    flow_include(inference, &entry->result, &inference->typed->foreign);
+}
+
 // Code outside the program may read and change an array or a map, and call a closure.
 // Other boxes are opaque to it.
 static void begin_sharing(Inference *inference, Shape *shape) {
@@ -234,11 +248,10 @@ static void begin_sharing(Inference *inference, Shape *shape) {
     }
     if (shape->kind != SHAPE_CLOSURE)
         return;
-    Clone *entry = add_callback(inference, shape, shape->function);
-    for (size_t i = 0; i < shape->function->parameters.count; i++)
-        flow_include(inference, i < shape->slot_count ? &shape->slots[i] : flow_foreign(inference),
-                     &entry->parameters[i]);
-    flow_include(inference, &entry->result, &inference->typed->foreign);
+    MirOverloads overloads =
+        mir_closure_overloads(inference->arena, shape->function, shape->slot_count);
+    VECTOR_EACH (overload, &overloads)
+        share_overload(inference, shape, *overload);
 }
 
 static void meet_new_shapes(Inference *inference, const Variable *variable) {

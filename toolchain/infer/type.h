@@ -59,9 +59,10 @@ struct Shape {
     MapKeys keys;
     bool lists_keys; // Of a record: the program can tell which keys are present, and their order.
 
-    bool is_shown;   // The runtime may turn it into text.
-    bool is_foreign; // Code that the compiler cannot see may hold it.
-    Clone *entry;    // What the runtime calls: the closure's function, or toString.
+    bool is_shown;                 // The runtime may turn it into text.
+    bool is_foreign;               // Code that the compiler cannot see may hold it.
+    Clone *entry;                  // What the runtime calls: the closure's function, or toString.
+    VECTOR(Clone *) other_entries; // For the other overloads of a closure's function.
 };
 
 typedef VECTOR(Shape *) Shapes;

@@ -3,6 +3,7 @@
 #include "lower/entries.h"
 #include "lower/runtime_calls.h"
 #include "lower/strings.h"
+#include "mir/closures.h"
 #include "mir/exports.h"
 #include "mir/print.h"
 #include "runtime/contract/program.h"
@@ -58,12 +59,21 @@ static const char *class_name(const Shape *shape) {
     return shape->function ? shape->function->name : shape->box->name;
 }
 
+static void add_arities(Lowering *lowering, LirSymbol *classes, const Shape *closure) {
+    size_t bound = closure->slot_count;
+    MirOverloads overloads = mir_closure_overloads(lowering->arena, closure->function, bound);
+    LirSymbol *arities = overloads.count > 1 ? add_constant(lowering, "arities") : NULL;
+    for (size_t i = 0; arities && i < overloads.count; i++)
+        add_word(lowering, arities, overloads.items[i]->parameters.count - bound);
+    add_word(lowering, classes, VECTOR_LAST(&overloads)->parameters.count - bound);
+    add_address(lowering, classes, arities);
+}
+
 static void add_class(Lowering *lowering, LirSymbol *classes, const Shape *shape) {
     static const ClassKind kinds[] = {[SHAPE_USER] = CLASS_KIND_USER,
                                       [SHAPE_PLUGIN] = CLASS_KIND_PLUGIN,
                                       [SHAPE_RECORD] = CLASS_KIND_RECORD,
                                       [SHAPE_CLOSURE] = CLASS_KIND_CLOSURE};
-    const MirFunction *function = shape->function;
     add_text(lowering, classes, class_name(shape));
     add_word(lowering, classes, kinds[shape->kind]);
     add_word(lowering, classes, layout_of(lowering, shape)->size);
@@ -71,10 +81,13 @@ static void add_class(Lowering *lowering, LirSymbol *classes, const Shape *shape
     add_word(lowering, classes, shape_traits(&lowering->plan->heap, shape)->may_be_in_cycle);
     add_counted_fields(lowering, classes, shape);
     add_address(lowering, classes, shape->entry ? entry_for_shape(lowering, shape) : NULL);
-    if (shape->kind == SHAPE_RECORD)
-        add_address(lowering, classes, describe_record(lowering, shape));
-    else
-        add_word(lowering, classes, function ? function->parameters.count - shape->slot_count : 0);
+    if (shape->kind == SHAPE_CLOSURE) {
+        add_arities(lowering, classes, shape);
+        return;
+    }
+    add_address(lowering, classes,
+                shape->kind == SHAPE_RECORD ? describe_record(lowering, shape) : NULL);
+    add_address(lowering, classes, NULL);
 }
 
 // Adds the address of a table of `count` rows, and that count.

@@ -5,6 +5,7 @@ mir14_add_stage(mir
     builtin.c
     c_calls.c
     cells.c
+    closures.c
     exports.c
     externs.c
     flow.c

@@ -1,5 +1,6 @@
 // The program as the runtime sees it: classes, literals, plugins and the ways in.
 #include "load/plugins.h"
+#include "mir/closures.h"
 #include "mir/print.h"
 #include "vm/machine.h"
 
@@ -64,17 +65,29 @@ void vm_describe_boxes(Vm *vm) {
             describe_box(vm, *box);
 }
 
+static const uint64_t *list_arities(Vm *vm, MirOverloads overloads, size_t bound) {
+    if (overloads.count == 1)
+        return NULL;
+    uint64_t *arities = ARENA_ARRAY(vm->arena, uint64_t, overloads.count);
+    for (size_t i = 0; i < overloads.count; i++)
+        arities[i] = overloads.items[i]->parameters.count - bound;
+    return arities;
+}
+
 uint64_t vm_closure_class(Vm *vm, const MirInstruction *bind) {
     const MirFunction *function = bind->function;
     uint32_t bound = (uint32_t)bind->operands.count;
     uint32_t key[] = {function->index, bound};
     uint64_t *class_id = table_get(&vm->closure_classes, TABLE_KEY(key));
     if (!class_id) {
+        MirOverloads overloads = mir_closure_overloads(vm->arena, function, bound);
+        const MirFunction *longest = VECTOR_LAST(&overloads);
         Class class = {.name = function->name,
                        .kind = CLASS_KIND_CLOSURE,
-                       .entry = vm_call_closure,
-                       .arity = function->parameters.count - bound};
-        ClassOrigin origin = {.routine = &vm->routines[function->index], .field_count = bound};
+                       .call = vm_call_closure,
+                       .arity = longest->parameters.count - bound,
+                       .arities = list_arities(vm, overloads, bound)};
+        ClassOrigin origin = {.routine = &vm->routines[longest->index], .field_count = bound};
         class_id = ARENA_NEW(vm->arena, uint64_t);
         *class_id = add_class(vm, class, origin, bind->location);
         table_set(vm->arena, &vm->closure_classes, TABLE_KEY(key), class_id);

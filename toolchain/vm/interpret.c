@@ -115,12 +115,11 @@ static Value *pass_bound_arguments(const ClassOrigin *origin, const Object *clos
 }
 
 // The routine that the call of a closure runs, or NULL if the call fails.
-INLINE const Routine *closure_routine(Vm *vm, const Operation *operation, Value callee) {
+INLINE const Routine *closure_routine(Vm *vm, Value callee, size_t given) {
     if (!value_is_closure(vm->runtime, callee))
         return NULL;
     uint64_t class_id = value_as_object(callee)->class_id;
     const ClassOrigin *origin = vm_origin(vm, class_id);
-    size_t given = operation->operand_count - 1;
     if (runtime_class(vm->runtime, class_id)->arity == given)
         return origin->routine;
     const MirFunction *overload =
@@ -131,7 +130,7 @@ INLINE const Routine *closure_routine(Vm *vm, const Operation *operation, Value 
 OUTLINE Position call_closure(Vm *vm, Operation *operation, Value *frame) {
     Value callee = vm_read(vm, frame, operation->first);
     const Object *closure = value_as_object(callee);
-    const Routine *routine = closure_routine(vm, operation, callee);
+    const Routine *routine = closure_routine(vm, callee, operation->operand_count - 1);
     if (!routine)
         return (Position){evaluate(vm, operation, frame), frame};
     const ClassOrigin *origin = vm_origin(vm, closure->class_id);
@@ -166,7 +165,7 @@ OUTLINE Position tail_call(Vm *vm, Operation *operation, Value *frame) {
     if (instruction->form == MIR_BOXCALL_METHOD)
         callee = find_member(vm, operation, first)->routine;
     else if (instruction->form == MIR_CALL_CLOSURE)
-        callee = closure_routine(vm, operation, first);
+        callee = closure_routine(vm, first, operation->operand_count - 1);
     if (!callee)
         return (Position){evaluate(vm, operation, frame), frame};
     Value *above = instruction->form == MIR_CALL_CLOSURE ? call_closure(vm, operation, frame).frame
@@ -501,12 +500,12 @@ Value vm_call(Vm *vm, const Routine *routine, const Value *arguments) {
     return run_for_runtime(vm, routine, frame);
 }
 
-Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments) {
+Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments, uint64_t count) {
     Vm *vm = vm_of(runtime);
-    const ClassOrigin *origin = vm_origin(vm, closure->class_id);
-    Value *frame = push_runtime_frames(vm, origin->routine);
-    Value *unbound = pass_bound_arguments(origin, closure, frame);
-    for (size_t i = 0; i < runtime_class(runtime, closure->class_id)->arity; i++)
+    const Routine *routine = closure_routine(vm, value_box(closure), count);
+    Value *frame = push_runtime_frames(vm, routine);
+    Value *unbound = pass_bound_arguments(vm_origin(vm, closure->class_id), closure, frame);
+    for (size_t i = 0; i < count; i++)
         unbound[i] = arguments[i];
-    return run_for_runtime(vm, origin->routine, frame);
+    return run_for_runtime(vm, routine, frame);
 }

@@ -219,7 +219,7 @@ Value vm_call_extern(Runtime *runtime, const Site *site, const Value *operands);
 
 // These run a function for the runtime. A failure leaves an error pending.
 Value vm_call(Vm *vm, const Routine *routine, const Value *arguments);
-Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments);
+Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments, uint64_t count);
 
 // trace.c
 

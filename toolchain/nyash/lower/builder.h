@@ -70,6 +70,7 @@ typedef struct ProgramBuilder {
     Table cells;           // To the MirBox for a shared Variable.
     Table born_statics;    // The set of the boxes whose `static` fields have a birth by now.
     Table exact_methods;   // From a shortened method to what ny_exact_method() gives.
+    Table bodies;          // From a Function to what shared_body() in defaults.c gives.
     size_t helper_count;   // Lambdas, cells and shared tests.
     bool lifetimes_matter; // Whether a weak reference or a plugin could tell when a box goes.
 } ProgramBuilder;
@@ -80,8 +81,9 @@ typedef struct FunctionBuilder {
     Nyash *nyash;
     Session *session;
     MirFunction *function;
-    Box *box;       // What `me` is, if anything.
-    bool is_static; // In a `static` method, `me` stands for the box and may have no instance.
+    Box *box;         // What `me` is, if anything.
+    bool is_static;   // In a `static` method, `me` stands for the box and may have no instance.
+    bool takes_cells; // Its caller has made the cells of the shared parameters.
 
     MirBlock *block;
     bool is_reachable; // If not, the block is checked and then thrown away.
@@ -205,6 +207,8 @@ void ny_close_scope(FunctionBuilder *builder, Scope scope, Location at);
 void ny_note_box_holders(FunctionBuilder *builder, const Node *node);
 // The register may already hold the variable's first value.
 void ny_declare_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg);
+// Likewise, where the register of a shared variable already holds its cell.
+void ny_adopt_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg);
 MirRegister ny_add_parameter(FunctionBuilder *builder, const char *name);
 MirRegister ny_variable_register(FunctionBuilder *builder, const char *name);
 // In a lambda, captures the variable if it is an outer one. Gives NULL if it is not declared yet.
@@ -265,6 +269,9 @@ MirOperand ny_call_support(FunctionBuilder *builder, Location at, MirRegister in
 // Calls the method for the receivers that it is meant for, and goes on with the fork's other side.
 Fork ny_fork_to_library(FunctionBuilder *builder, Location at, const LibraryMethod *method,
                         MirOperands operands, MirRegister into);
+// A call of has_method() or call_method() that also knows the methods that std/ gives to values.
+MirOperand ny_emit_method_reflection(FunctionBuilder *builder, Location at, MirRegister into,
+                                     const char *name, MirOperands operands);
 // The questions about a value that only std/equality.hako can ask. Gives false for other names.
 bool ny_lower_support_test(FunctionBuilder *builder, const char *name, Location at, Nodes arguments,
                            MirOperand *result);
@@ -316,6 +323,9 @@ bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location 
                            MirRegister into, MirOperand *result);
 bool ny_lower_builtin_new(FunctionBuilder *builder, const Node *node, MirRegister into,
                           MirOperand *result);
+// A built-in function's name without parentheses, which is a closure.
+bool ny_lower_builtin_value(FunctionBuilder *builder, const Node *name, MirRegister into,
+                            MirOperand *result);
 // `x.is("T")` and `x.as("T")`.
 bool ny_lower_type_method(FunctionBuilder *builder, const Node *node, MirOperand receiver,
                           MirRegister into, MirOperand *result);
@@ -338,10 +348,15 @@ void ny_lower_body(FunctionBuilder *builder, const Parameters *parameters, size_
 
 // defaults.c
 
-// Adds the first `given` parameters to the function, and computes the others. Gives the values of
-// all after `operands`.
-MirOperands ny_complete_arguments(FunctionBuilder *builder, const Parameters *parameters,
-                                  size_t given, MirOperands operands);
+// Adds the first `given` parameters to the function, and computes the others.
+void ny_complete_parameters(FunctionBuilder *builder, const Parameters *parameters, size_t given);
+// Gives the parameters after `operands`, as a function that takes cells wants them.
+MirOperands ny_pass_parameters(FunctionBuilder *builder, const Parameters *parameters,
+                               MirOperands operands);
+// Whether a lambda in a default may share a parameter with the body.
+bool ny_shares_with_defaults(const Function *function);
+// Ends such a function, whose parameters have their registers.
+void ny_lower_sharing_function(FunctionBuilder *builder, const Function *function);
 void ny_lower_shortened(ProgramBuilder *program, Function *function);
 // A shortened method goes on to an override of the full one. This gives one that does not, for a
 // call that names the box.

@@ -101,6 +101,13 @@ static const char *mir_name_of(const char *name) {
     return name;
 }
 
+static const Builtin *shortest_builtin(const char *name) {
+    const Builtin *builtin = NULL;
+    for (size_t count = 0; !builtin && count <= BUILTIN_PARAMETER_LIMIT; count++)
+        builtin = builtin_find(BUILTIN_NONE, name, count);
+    return builtin;
+}
+
 bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location at, Nodes arguments,
                            MirRegister into, MirOperand *result) {
     *result = mir_null();
@@ -121,14 +128,42 @@ bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location 
         return true;
     const char *mir_name = mir_name_of(name);
     const Builtin *builtin = builtin_find(BUILTIN_NONE, mir_name, arguments.count);
-    for (size_t count = 0; !builtin && count <= BUILTIN_PARAMETER_LIMIT; count++)
-        builtin = builtin_find(BUILTIN_NONE, mir_name, count);
+    builtin = builtin ? builtin : shortest_builtin(mir_name);
     if (!builtin)
         return false;
     ny_check_count(builder, at, name, builtin->parameter_count, arguments.count);
     MirOperands operands = {0};
     ny_lower_operands(builder, &operands, arguments);
-    *result = ny_emit_builtin(builder, at, into, mir_name, operands);
+    *result = ny_reflects_on_methods(mir_name)
+                  ? ny_emit_method_reflection(builder, at, into, mir_name, operands)
+                  : ny_emit_builtin(builder, at, into, mir_name, operands);
+    return true;
+}
+
+// fn(a, b) { return name(a, b) }
+static Node *forwarding_lambda(Session *session, const Node *name, size_t count) {
+    Location at = name->location;
+    Node *lambda = ny_node_new(session, NODE_LAMBDA, at, NULL);
+    Node *call = ny_node_new(session, NODE_CALL, at,
+                             arena_copy(session->arena, name, 1, sizeof *name), NULL);
+    for (size_t i = 0; i < count; i++) {
+        Node *parameter = ny_node_named(session, NODE_NAME, at, "argument", NULL);
+        parameter->variable = ARENA_NEW(session->arena, Variable);
+        *parameter->variable = (Variable){.name = parameter->name, .location = at};
+        ny_node_add(session, lambda, parameter);
+        ny_node_add(session, call, parameter);
+    }
+    ny_node_add(session, lambda, ny_node_new(session, NODE_RETURN, at, call, NULL));
+    return lambda;
+}
+
+bool ny_lower_builtin_value(FunctionBuilder *builder, const Node *name, MirRegister into,
+                            MirOperand *result) {
+    const Builtin *builtin = shortest_builtin(mir_name_of(name->name));
+    if (!builtin && !string_equal(name->name, "str") && !string_equal(name->name, "assert"))
+        return false;
+    size_t count = builtin ? builtin->parameter_count : 1;
+    *result = ny_lower_lambda(builder, forwarding_lambda(builder->session, name, count), into);
     return true;
 }
 

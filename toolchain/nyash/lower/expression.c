@@ -172,9 +172,14 @@ static MirOperand lower_name(FunctionBuilder *builder, const Node *node, MirRegi
     const Function *function = ny_find_function(nyash, node->name, at);
     if (function)
         return ny_function_value(builder, at, function, into);
-    if (!ny_find_box(nyash, node->name, "", at))
+    if (ny_find_box(nyash, node->name, "", at))
+        return ny_lower_receiver(builder, node, "");
+    // The name of one of the box's own fields is a slip for `me.name`, even if it is `error`.
+    MirOperand closure;
+    if ((builder->box && ny_find_field(builder->box, node->name)) ||
+        !ny_lower_builtin_value(builder, node, into, &closure))
         ny_fail_unknown_name(builder->nyash, builder->box, node, "");
-    return ny_lower_receiver(builder, node, "");
+    return closure;
 }
 
 // MIR's shift keeps the sign, so `>>>` then clears the bits that came in.

@@ -73,9 +73,13 @@ void ny_lower_body(FunctionBuilder *builder, const Parameters *parameters, size_
                    const Node *body) {
     ny_note_box_holders(builder, body);
     Scope scope = ny_open_scope(builder);
-    for (size_t i = 0; i < parameters->count; i++)
-        ny_declare_local(builder, parameters->items[i].variable,
-                         builder->function->parameters.items[first + i].reg);
+    for (size_t i = 0; i < parameters->count; i++) {
+        MirRegister reg = builder->function->parameters.items[first + i].reg;
+        if (builder->takes_cells)
+            ny_adopt_local(builder, parameters->items[i].variable, reg);
+        else
+            ny_declare_local(builder, parameters->items[i].variable, reg);
+    }
     ny_lower_into(builder, body, NOWHERE);
     ny_close_scope(builder, scope, body->location);
     ny_end_function(builder, ny_end_of(builder, body));
@@ -112,7 +116,10 @@ void ny_lower_function(ProgramBuilder *program, Function *function) {
         Table overwritten = overwritten_fields(nyash, function);
         lower_initialisers(&builder, function->box, &overwritten, &(Table){0});
     }
-    ny_lower_body(&builder, &function->parameters, function->box != NULL, function->body);
+    if (ny_shares_with_defaults(function))
+        ny_lower_sharing_function(&builder, function);
+    else
+        ny_lower_body(&builder, &function->parameters, function->box != NULL, function->body);
 }
 
 // A birth that runs the field initialisers, and then `rest` if there is one.

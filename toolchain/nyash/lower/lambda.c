@@ -56,8 +56,9 @@ static FunctionBuilder lower_overloads(FunctionBuilder *outer, const FunctionBui
                                                                      shortest.function->name, at)
                                                   : ny_add_helper(outer, "fn", at));
         captured_values(&overload, &shortest);
-        MirOperands operands =
-            ny_complete_arguments(&overload, parameters, given, captured_values(&overload, body));
+        MirOperands operands = captured_values(&overload, body);
+        ny_complete_parameters(&overload, parameters, given);
+        operands = ny_pass_parameters(&overload, parameters, operands);
         ny_emit_return(&overload, at,
                        ny_emit_call(&overload, at, ANYWHERE, MIR_CALL_FUNCTION,
                                     body->function->name, operands));
@@ -74,9 +75,11 @@ MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegist
     Parameters parameters = parameters_of(builder->session->arena, node);
     VECTOR_EACH (parameter, &parameters)
         ny_add_parameter(&lambda, parameter->name);
+    bool has_defaults = parameters.count > 0 && VECTOR_LAST(&parameters).initial;
+    lambda.takes_cells = has_defaults;
     ny_lower_body(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
     add_capture_parameters(&lambda);
-    if (parameters.count > 0 && VECTOR_LAST(&parameters).initial)
+    if (has_defaults)
         lambda = lower_overloads(builder, &lambda, &parameters);
     return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, lambda.function->name,
                         captured_values(builder, &lambda));

@@ -107,7 +107,7 @@ static void note_any_send(Demand *demand) {
 
 // A program's own function of such a name hides the built-in one.
 static bool reflects_on_methods(const Demand *demand, const MirInstruction *call) {
-    return (string_equal(call->name, "has_method") || string_equal(call->name, "call_method")) &&
+    return ny_reflects_on_methods(call->name) &&
            (call->builtin || functions_in(&demand->functions, call->name).count == 0);
 }
 

@@ -83,6 +83,10 @@ void ny_declare_local(FunctionBuilder *builder, const Variable *variable, MirReg
         ny_emit_call(builder, variable->location, reg, MIR_CALL_NEW,
                      cell_for(builder->program, variable)->name, OPERANDS(first_value));
     }
+    ny_adopt_local(builder, variable, reg);
+}
+
+void ny_adopt_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg) {
     Local *local = new_local(builder, variable, reg);
     VECTOR_PUSH(builder->session->arena, &builder->locals, local);
     local->is_kept = set_has(&builder->box_holders, variable->name);

@@ -123,6 +123,8 @@ extern const size_t library_method_count;
 
 // The one that a NODE_METHOD may mean, or NULL.
 const LibraryMethod *ny_find_library_method(const Node *call);
+// Whether it is has_method() or call_method().
+bool ny_reflects_on_methods(const char *function);
 // Reads the modules in `support`. Those that nothing imports add no name to the program's.
 void ny_read_support(Nyash *nyash);
 

@@ -45,7 +45,7 @@ const Field *ny_require_field(Nyash *nyash, const Box *box, const Node *node) {
 }
 
 void ny_fail_unknown_name(Nyash *nyash, const Box *box, const Node *name, const char *advice) {
-    if (box && ny_find_field(box, name->name))
+    if (box && (ny_find_field(box, name->name) || ny_find_method(box, name->name)))
         fail_at(nyash->session, name->location, "unknown name '%s'; did you mean 'me.%s'?",
                 name->name, name->name);
     Suggestion suggestion = {.wanted = name->name};

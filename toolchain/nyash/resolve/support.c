@@ -40,6 +40,10 @@ const LibraryMethod *ny_find_library_method(const Node *call) {
     return NULL;
 }
 
+bool ny_reflects_on_methods(const char *function) {
+    return string_equal(function, "has_method") || string_equal(function, "call_method");
+}
+
 // A box with `values()` would add a test to every `for`, so only the static boxes stay.
 static void hide(File *file) {
     size_t kept = 0;
@@ -70,11 +74,14 @@ static void expose_payloads(Nyash *nyash) {
 }
 
 void ny_read_support(Nyash *nyash) {
-    // Each may rest on those after it.
+    // What their other boxes need does not count, as only their static boxes stay.
     static const char *const modules[] = {"format", "equality", "collections"};
+    Table needed = nyash->support;
+    nyash->support = (Table){0};
     for (size_t i = 0; i < COUNT_OF(modules); i++)
-        if (set_has(&nyash->support, modules[i]))
+        if (set_has(&needed, modules[i]))
             read_module(nyash, modules[i]);
+    nyash->support = needed;
     if (set_has(&nyash->support, "equality"))
         expose_payloads(nyash);
 }

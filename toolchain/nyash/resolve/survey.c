@@ -5,11 +5,16 @@ typedef struct Survey {
     File *file;
     Box *box;
     bool uses_me;
+    Table variables; // The names that the function has declared so far, in any of its blocks.
 } Survey;
 
 static void mention(Survey *survey, const char *name) {
     if (!survey->file->is_standard)
         set_add(survey->nyash, &survey->nyash->mentions, name);
+}
+
+static void mention_call(Survey *survey, const char *function) {
+    mention(survey, string_format(survey->nyash->session->arena, "%s()", function));
 }
 
 // `receiver` is NULL in a pattern.
@@ -39,10 +44,53 @@ static void note_method(Survey *survey, const Node *call) {
     note_member(survey, call, child(call, 0));
 }
 
+// call_method() may reach the library's method of the name, or any if it is computed.
+static void note_call_by_name(Survey *survey, const Node *name) {
+    bool is_literal = name->kind == NODE_LITERAL && name->literal.kind == MIR_OPERAND_STRING;
+    for (size_t i = 0; i < library_method_count; i++)
+        if (!is_literal || string_equal(name->literal.string.bytes, library_methods[i].name))
+            set_add(survey->nyash, &survey->nyash->support, library_methods[i].module);
+}
+
+static void note_call(Survey *survey, const Node *call) {
+    const Node *callee = child(call, 0);
+    if (callee->kind != NODE_NAME)
+        return;
+    mention_call(survey, callee->name);
+    if (string_equal(callee->name, "call_method") && call->children.count > 2)
+        note_call_by_name(survey, child(call, 2));
+}
+
+static void note_variable(const Node *node, void *context) {
+    Survey *survey = context;
+    if (node->name)
+        set_add(survey->nyash, &survey->variables, node->name);
+}
+
+static void note_declarations(Survey *survey, const Node *node) {
+    if (node->kind == NODE_LOCAL || node->kind == NODE_FOR || node->kind == NODE_NOWAIT)
+        note_variable(node, survey);
+    if (node->kind == NODE_ARM || node->kind == NODE_CATCH)
+        ny_node_walk(child(node, 0), note_variable, survey);
+    if (node->kind == NODE_LAMBDA || node->kind == NODE_FOR)
+        for (size_t i = node->kind == NODE_FOR; i + 1 < node->children.count; i++)
+            note_variable(child(node, i), survey);
+}
+
+// A name that is no variable may be a function's, which its closure will call.
+static void note_name(Survey *survey, const Node *name) {
+    mention(survey, name->name);
+    if (!set_has(&survey->variables, name->name))
+        mention_call(survey, name->name);
+}
+
 static void visit(const Node *node, void *context) {
     Survey *survey = context;
+    note_declarations(survey, node);
     switch (node->kind) {
     case NODE_NAME:
+        note_name(survey, node);
+        break;
     case NODE_NEW:
     case NODE_BUILTIN:
     case PATTERN_TUPLE:
@@ -53,9 +101,7 @@ static void visit(const Node *node, void *context) {
         mention(survey, "nowait");
         break;
     case NODE_CALL:
-        if (child(node, 0)->kind == NODE_NAME)
-            mention(survey,
-                    string_format(survey->nyash->session->arena, "%s()", child(node, 0)->name));
+        note_call(survey, node);
         break;
     case NODE_METHOD:
         note_method(survey, node);
@@ -86,6 +132,9 @@ static void visit(const Node *node, void *context) {
 
 static void survey_function(Survey *survey, Function *function) {
     survey->uses_me = false;
+    survey->variables = (Table){0};
+    VECTOR_EACH (parameter, &function->parameters)
+        set_add(survey->nyash, &survey->variables, parameter->name);
     if (function->body)
         ny_node_walk(function->body, visit, survey);
     function->uses_me = survey->uses_me || (function->full && function->full->uses_me);
@@ -108,6 +157,7 @@ void ny_survey_file(Nyash *nyash, File *file) {
         survey_box(survey, *box);
     VECTOR_EACH (function, &file->functions)
         survey_function(&survey, *function);
+    survey.variables = (Table){0};
     VECTOR_EACH (statement, &file->statements)
         ny_node_walk(*statement, visit, &survey);
 }

@@ -247,17 +247,19 @@ static void bind_node(Binder *binder, Node *node) {
 }
 
 void ny_bind_function(Nyash *nyash, Function *function) {
+    // The shortened functions have the variables of the full one, which is bound once for all.
+    function = function->full ? function->full : function;
+    if (function->parameters.count > 0 && function->parameters.items[0].variable)
+        return;
     Binder binder = {nyash, nyash->session, .innermost = function->box ? &nyash->receiver : NULL};
     binder.function = function->file ? function : NULL;
     const Variable *outer = open_scope(&binder);
-    const Function *full = function->full;
-    VECTOR_EACH (parameter, full ? &full->parameters : &function->parameters) {
-        if (full && parameter->initial)
+    VECTOR_EACH (parameter, &function->parameters) {
+        if (parameter->initial)
             bind_node(&binder, parameter->initial);
         parameter->variable = declare(&binder, parameter->name, parameter->location);
     }
-    if (!full)
-        bind_node(&binder, function->body);
+    bind_node(&binder, function->body);
     close_scope(&binder, outer);
     // To hide an alias from elsewhere in the file is a slip only if the variable stays null.
     VECTOR_EACH (local, &binder.null_locals) {

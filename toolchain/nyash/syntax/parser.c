@@ -146,7 +146,7 @@ Parameters ny_parse_parameters(Parser *parser) {
     return parameters;
 }
 
-void ny_add_shortened(Parser *parser, Functions *functions, const Function *full) {
+void ny_add_shortened(Parser *parser, Functions *functions, Function *full) {
     Session *session = parser->session;
     const Parameter *parameters = full->parameters.items;
     for (size_t given = 0; given < full->parameters.count; given++) {

@@ -50,7 +50,7 @@ const char *ny_parse_type(Parser *parser);
 const char *ny_parse_annotation(Parser *parser);
 Parameters ny_parse_parameters(Parser *parser);
 // Adds to `functions` a shortened one for each default that `full` has.
-void ny_add_shortened(Parser *parser, Functions *functions, const Function *full);
+void ny_add_shortened(Parser *parser, Functions *functions, Function *full);
 
 // Calls `parse` one level of nesting deeper.
 Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *));

@@ -134,7 +134,7 @@ typedef struct Function {
     Node *body;
     // A function with defaults has a shortened one for each smaller number of arguments, which
     // computes the missing ones and calls `full`. Its body only lists those defaults.
-    const struct Function *full;
+    struct Function *full;
     bool is_exported;
     bool is_static;   // A method of an ordinary box that was declared `static`.
     bool uses_me;     // Resolved.
