@@ -12,6 +12,7 @@ mir14_add_stage(lower
     checked.c
     comparison.c
     compile.c
+    conditions.c
     control.c
     counts.c
     descriptors.c

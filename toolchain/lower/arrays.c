@@ -108,7 +108,7 @@ static LirTerm load_length(Body *body, Lowered array) {
 
 // Goes on where the index is in range, as lir_if() does.
 static LirBlock *if_within(Body *body, Lowered array, LirTerm index) {
-    if (body->is_unchecked && body->plan->loops.is_in_range[body->node->index])
+    if (is_known_in_range(body))
         return NULL;
     return lir_if(body->builder, emit(body, LIR_BELOW, index, load_length(body, array)),
                   LIR_LIKELY);
@@ -153,9 +153,21 @@ Lowered load_element(Body *body, Lowered array, LirTerm index) {
     return element;
 }
 
+LirTerm lacks_nulls(Body *body, Lowered array, LirTerm start, LirTerm count) {
+    LirTerm tags = load_member(body, array, ARRAY_TAGS_OFFSET);
+    RuntimeCall call = {.name = "memchr", .returns = RETURNS_POINTER, .attributes = LIR_READS_ONLY};
+    pass(body, &call, emit(body, LIR_OFFSET, tags, start));
+    pass(body, &call, lir_int(TAG_NULL));
+    pass(body, &call, count);
+    return emit(body, LIR_EQ, make_call(body, call).items[0], lir_constant(LIR_PTR, 0));
+}
+
 static Lowered read_element(Body *body, Lowered array, LirTerm index) {
     if (flat_type(body, array.type))
         return read_flat(body, array, first_slot(body, array, index));
+    if (body->is_unchecked && body->plan->loops.skips_tag[body->node->index])
+        return cell_load(body, element_cell(body, array, index),
+                         type_within(body->types, element_type(body, array), KIND_NUMBER));
     Lowered element = load_element(body, array, index);
     return current_holding(body) == HOLDS_OWNED ? retain(body, element) : element;
 }

@@ -11,6 +11,9 @@ void adopt_array(Body *body, Lowered array);
 // unchecked copy.
 void hoist_planes(Body *body, const SsaNode *access, Lowered array);
 
+// Whether none of `count` elements is null, in an array with tags.
+LirTerm lacks_nulls(Body *body, Lowered array, LirTerm start, LirTerm count);
+
 // The result is borrowed.
 Lowered load_element(Body *body, Lowered array, LirTerm index);
 

@@ -133,6 +133,11 @@ static inline const Fact *current_fact(const Body *body) {
     return fact_of(body->clone, body->node);
 }
 
+// Whether the test before a counted loop has checked the current node's index.
+static inline bool is_known_in_range(const Body *body) {
+    return body->is_unchecked && body->plan->loops.is_in_range[body->node->index];
+}
+
 static inline const SsaNode *node_at(const Body *body, size_t index) {
     return body->clone->function->nodes.items[index];
 }

@@ -1,4 +1,5 @@
 // A clone's signature and control flow. A block is written only once something has led to it.
+#include "lower/conditions.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/ledger.h"
@@ -62,7 +63,8 @@ void continue_in(Body *body, const SsaBlock *block) {
     if (!block_is_reached(body->clone, block))
         lir_unreachable(body->builder);
     release_on_edge(body, block);
-    if (is_reachable(body) && body->plan->loops.of_block[block->index] != body->loop) {
+    bool leaves_loop = body->plan->loops.of_block[block->index] != body->loop;
+    if (is_reachable(body) && (leaves_loop || block->predecessors.count > 1)) {
         lir_jump(body->builder, start_of(body, block), (LirTerms){0});
     } else if (is_reachable(body)) {
         body->builder->block->label = block->label;
@@ -116,12 +118,15 @@ static void lower_jump(Body *body, const Operands *arguments) {
 
 static void lower_branch(Body *body, Lowered condition) {
     const SsaBlock *block = body->node->block;
+    const MergedCondition *merged = body->plan->conditions[block->index];
     LirTerm holds = lower_truth(body, condition);
     release_dying(body);
+    if (merged)
+        holds = lower_merged_condition(body, merged, holds);
     LirBlock *otherwise = lir_if(body->builder, holds, LIR_EITHER);
-    continue_in(body, block->successors.items[0]);
+    continue_in(body, merged ? merged->exits[0] : block->successors.items[0]);
     body->builder->block = otherwise;
-    continue_in(body, block->successors.items[1]);
+    continue_in(body, merged ? merged->exits[1] : block->successors.items[1]);
 }
 
 static void lower_return(Body *body, Lowered value) {

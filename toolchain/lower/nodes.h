@@ -8,7 +8,7 @@ void declare_clone(Lowering *lowering, const Clone *clone);
 void lower_clone(Lowering *lowering, const Clone *clone);
 // Where a block's code starts. From now on the block will be lowered.
 LirBlock *start_of(Body *body, const SsaBlock *block);
-// Ends the present way on an edge to a block that has no other predecessor.
+// Ends the present way on an edge that carries no arguments.
 void continue_in(Body *body, const SsaBlock *block);
 void lower_terminator(Body *body, const Operands *operands);
 

@@ -62,7 +62,7 @@ Lowered string_literal(Body *body, Text text) {
     return value_of(body, KIND_STRING, lir_load(body->builder, place));
 }
 
-static LirTerm is_long(Body *body, Lowered string) {
+LirTerm string_is_long(Body *body, Lowered string) {
     if (string.is_short)
         return lir_bool(false);
     return emit(body, LIR_EQ, emit(body, LIR_AND, value_word(body, string), lir_int(1)),
@@ -175,8 +175,8 @@ void compare_long_strings(Body *body, Merge *merge, Lowered left, Lowered right)
     if (!(left.type->kinds & right.type->kinds & KIND_STRING) || right.payload.is_constant)
         return;
     LirTerm are_long = both_are(body, left, right, KIND_STRING);
-    are_long = emit(body, LIR_AND, are_long, is_long(body, left));
-    are_long = emit(body, LIR_AND, are_long, is_long(body, right));
+    are_long = emit(body, LIR_AND, are_long, string_is_long(body, left));
+    are_long = emit(body, LIR_AND, are_long, string_is_long(body, right));
     LirTerm differ = emit(body, LIR_NE, value_word(body, left), value_word(body, right));
     LirBlock *other = lir_if(body->builder, emit(body, LIR_AND, are_long, differ), LIR_EITHER);
     LirTerm length = long_length(body, value_within(body, left, KIND_STRING));
@@ -204,7 +204,7 @@ static LirTerm long_byte(Body *body, Lowered string, LirTerm index) {
 static LirTerm order_beside_byte(Body *body, Lowered string) {
     string = value_within(body, string, KIND_STRING);
     Merge merge = {0};
-    LirBlock *is_short = lir_if(body->builder, is_long(body, string), LIR_UNLIKELY);
+    LirBlock *is_short = lir_if(body->builder, string_is_long(body, string), LIR_UNLIKELY);
     LirTerm first = emit(body, LIR_SHL, long_byte(body, string, lir_int(0)), lir_int(8));
     LirTerm key = emit(body, LIR_OR, first, lir_int(0xff));
     merge_add(body, &merge, value_of(body, KIND_INT, key), is_short);
@@ -242,7 +242,7 @@ static LirTerm short_length(Body *body, Lowered string) {
 Lowered string_length(Body *body, const Builtin *builtin, const Lowered *operands) {
     (void)builtin;
     Merge merge = {0};
-    LirBlock *is_short = lir_if(body->builder, is_long(body, operands[0]), LIR_EITHER);
+    LirBlock *is_short = lir_if(body->builder, string_is_long(body, operands[0]), LIR_EITHER);
     merge_add(body, &merge, value_of(body, KIND_INT, long_length(body, operands[0])), is_short);
     return merge_end(body, &merge, value_of(body, KIND_INT, short_length(body, operands[0])));
 }
@@ -260,10 +260,13 @@ static LirBlock *if_below(Body *body, LirTerm index, LirTerm length) {
 // Goes on with the byte at an index, or else where `outside` is set to. Text that is read byte by
 // byte is mostly long, so that way has one test of the form and one of the index.
 static LirTerm byte_within(Body *body, Lowered string, LirTerm index, LirBlock **outside) {
+    *outside = NULL;
+    if (is_known_in_range(body))
+        return long_byte(body, string, index);
     LirBuilder *builder = body->builder;
     Merge inside = {0};
     Merge beyond = {0};
-    LirBlock *is_short = lir_if(builder, is_long(body, string), LIR_LIKELY);
+    LirBlock *is_short = lir_if(builder, string_is_long(body, string), LIR_LIKELY);
     LirBlock *past = if_below(body, index, long_length(body, string));
     merge_add(body, &inside, value_of(body, KIND_INT, long_byte(body, string, index)), past);
     merge_add(body, &beyond, value_null(body), is_short);
@@ -336,7 +339,7 @@ Lowered string_search(Body *body, const Builtin *builtin, const Lowered *operand
 Lowered string_slice(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirTerm start = operands[1].payload;
     LirTerm is_single = lir_bool(true);
-    if (builtin->parameter_count == 2)
+    if (builtin->parameter_count == 2 && !is_known_in_range(body))
         is_single = emit(body, LIR_EQ, emit(body, LIR_SUB, operands[2].payload, start), lir_int(1));
     LirBlock *longer = lir_if(body->builder, is_single, LIR_EITHER);
     LirBlock *outside = NULL;

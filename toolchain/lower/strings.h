@@ -10,6 +10,9 @@ uint64_t literal_word(const Lowering *lowering, Text text);
 // The result is borrowed.
 Lowered string_literal(Body *body, Text text);
 
+// Whether the string is an object, and not held in its word.
+LirTerm string_is_long(Body *body, Lowered string);
+
 // The `add` of operands that are not both numbers.
 Lowered concatenate(Body *body, Lowered left, Lowered right);
 // Adds the way on which both are long strings: the only equal values whose bits may differ.

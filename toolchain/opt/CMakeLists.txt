@@ -2,10 +2,11 @@ mir14_add_stage(opt
   SOURCES
     borrows.c
     calls.c
-    explain.c
-    explain_costs.c
+    conditions.c
     constants.c
     escapes.c
+    explain.c
+    explain_costs.c
     flat_arrays.c
     heap.c
     layout.c

@@ -17,6 +17,7 @@ typedef struct Finder {
     const SsaBlock *latch;
     const SsaBlock *body; // Where the counter has passed its test.
     Places changes;
+    Places null_changes; // Those of them that may store a null.
     bool reads_length;
 } Finder;
 
@@ -36,7 +37,7 @@ static int by_index(const void *left, const void *right) {
 // Gives false if the loop is large, or contains another.
 static bool find_blocks(Finder *finder) {
     CountedLoop *loop = finder->loop;
-    Arena *arena = finder->inputs->arena;
+    Arena *arena = finder->inputs->typed->arena;
     size_t node_count = 0;
     finder->header_of[loop->header->index] = loop->header;
     VECTOR_PUSH(arena, &loop->blocks, loop->header);
@@ -63,19 +64,27 @@ static bool calls(const Finder *finder, const SsaNode *node, const char *symbol)
 }
 
 // A `set` in the loop itself changes no length, provided that it turns out to be in range.
+static void add_changes(Finder *finder, const SsaNode *node) {
+    Places changes = places_changed_by_callees(finder->inputs->calls, finder->clone, node);
+    bool may_store_null = true;
+    if (calls(finder, node, "mir14_array_set")) {
+        places_add_elements(&changes, only_target(finder->clone, node)->receiver, CONTENT);
+        may_store_null =
+            operand_type(finder->inputs->typed, finder->clone, node, 2)->kinds & KIND_NULL;
+    } else {
+        places_unite(&changes, places_changed_by(finder->clone, node));
+    }
+    places_unite(&finder->changes, changes);
+    if (may_store_null)
+        places_unite(&finder->null_changes, changes);
+}
+
 static void find_changes(Finder *finder) {
     finder->changes = (Places){0};
-    VECTOR_EACH (block, &finder->loop->blocks) {
-        VECTOR_EACH (node, &(*block)->nodes) {
-            places_unite(&finder->changes,
-                         places_changed_by_callees(finder->inputs->calls, finder->clone, *node));
-            if (calls(finder, *node, "mir14_array_set"))
-                places_add_elements(&finder->changes, only_target(finder->clone, *node)->receiver,
-                                    CONTENT);
-            else
-                places_unite(&finder->changes, places_changed_by(finder->clone, *node));
-        }
-    }
+    finder->null_changes = (Places){0};
+    VECTOR_EACH (block, &finder->loop->blocks)
+        VECTOR_EACH (node, &(*block)->nodes)
+            add_changes(finder, *node);
 }
 
 static bool arrays_keep(const Finder *finder, const SsaNode *access, Aspect aspect) {
@@ -180,6 +189,22 @@ static bool find_counter(Finder *finder) {
            find_step(finder);
 }
 
+static bool is_one(const SsaNode *node) {
+    return node->literal && node->literal->kind == MIR_OPERAND_INT && node->literal->integer == 1;
+}
+
+static bool is_increment_of(const SsaNode *node, const SsaNode *start) {
+    return node->opcode == SSA_BINOP && node->mir->operation == OPERATOR_ADD &&
+           node->operands.items[0].node == start && is_one(node->operands.items[1].node);
+}
+
+static bool reads_byte(const Finder *finder, const SsaNode *node) {
+    if (calls(finder, node, "mir14_string_substring"))
+        return is_increment_of(node->operands.items[2].node, node->operands.items[1].node);
+    return calls(finder, node, "mir14_string_get") || calls(finder, node, "mir14_string_char_at") ||
+           calls(finder, node, "mir14_string_byte_at");
+}
+
 // An access that is not always made may be guarded by a test of its index, as `i > 0` guards
 // `i - 1`. Then the test before the loop would always fail.
 static bool add_access(Finder *finder, const SsaNode *node) {
@@ -187,13 +212,16 @@ static bool add_access(Finder *finder, const SsaNode *node) {
     bool is_regular =
         always_precedes(finder, node->block, finder->latch) || index == finder->loop->counter;
     if (!is_regular || !always_precedes(finder, finder->body, node->block) ||
-        !arrays_keep(finder, node, LENGTH) ||
+        !(reads_byte(finder, node) || arrays_keep(finder, node, LENGTH)) ||
         !is_invariant(finder, node->operands.items[0].node, 0))
         return false;
     int slope = slope_of(finder, index, 0);
     if (slope == 0 && !is_invariant(finder, index, 0))
         return false;
-    VECTOR_PUSH(finder->inputs->arena, &finder->loop->accesses, (LoopAccess){node, slope});
+    LoopAccess access = {node, slope,
+                         calls(finder, node, "mir14_array_set") &&
+                             always_precedes(finder, node->block, finder->latch)};
+    VECTOR_PUSH(finder->inputs->typed->arena, &finder->loop->accesses, access);
     return true;
 }
 
@@ -203,7 +231,7 @@ static void add_never_null(Finder *finder, const SsaNode *node) {
         if (operand->block && !(ssa_accepted_kinds(node, i) & KIND_NULL) &&
             (fact_of(finder->clone, operand)->type->kinds & KIND_NULL) &&
             is_invariant(finder, operand, 0))
-            VECTOR_PUSH(finder->inputs->arena, &finder->loop->never_null, operand);
+            VECTOR_PUSH(finder->inputs->typed->arena, &finder->loop->never_null, operand);
     }
 }
 
@@ -212,7 +240,7 @@ static bool find_accesses(Finder *finder) {
     VECTOR_EACH (block, &finder->loop->blocks) {
         VECTOR_EACH (node, &(*block)->nodes) {
             bool is_set = calls(finder, *node, "mir14_array_set");
-            if (is_set || calls(finder, *node, "mir14_array_get"))
+            if (is_set || calls(finder, *node, "mir14_array_get") || reads_byte(finder, *node))
                 finder->loop->may_append |= !add_access(finder, *node) && is_set;
             if (fact_of(finder->clone, *node)->is_reached &&
                 always_precedes(finder, *block, finder->latch))
@@ -236,13 +264,50 @@ static bool is_straight(const Finder *finder) {
     return true;
 }
 
+// Whether the loop visits every index up to its bound, so that searching them first costs no more
+// than the loop does.
+static bool is_exhaustive(const Finder *finder) {
+    VECTOR_EACH (block, &finder->loop->blocks) {
+        SsaBlock *const *next = (*block)->successors.items;
+        if (ssa_terminator(*block)->opcode == SSA_BRANCH && next[0] != finder->body &&
+            !(is_inside(finder, next[0]) && is_inside(finder, next[1])))
+            return false;
+    }
+    return is_one(finder->loop->step);
+}
+
+static bool is_tested_for_null(const SsaNode *value) {
+    VECTOR_EACH (user, &value->users)
+        if ((*user)->opcode == SSA_IS ||
+            ((*user)->opcode == SSA_COMPARE && !operator_orders((*user)->mir->operation) &&
+             (*user)->operands.items[1].node->literal))
+            return true;
+    return false;
+}
+
+static bool can_skip_tag(const Finder *finder, const LoopAccess *access) {
+    const SsaNode *node = access->node;
+    if (access->slope == 0 || !calls(finder, node, "mir14_array_get") || finder->loop->may_append)
+        return false;
+    const Type *arrays = only_target(finder->clone, node)->receiver;
+    Kinds kinds = slot_type(finder->inputs->typed, arrays, SLOT_ELEMENT)->kinds;
+    Places elements = {0};
+    places_add_elements(&elements, arrays, CONTENT);
+    return (kinds == (KIND_INT | KIND_NULL) || kinds == (KIND_FLOAT | KIND_NULL)) &&
+           !places_meet(elements, finder->null_changes) && !is_tested_for_null(node) &&
+           always_precedes(finder, node->block, finder->latch) && is_exhaustive(finder);
+}
+
 // A second copy costs as much to compile as the first, and a check or two cost little to run.
 static bool is_worth_copying(const Finder *finder) {
     const CountedLoop *loop = finder->loop;
-    size_t moving = 0;
-    VECTOR_EACH (access, &loop->accesses)
-        moving += access->slope != 0;
-    return moving >= FEWEST_CHECKS || (moving > 0 && is_straight(finder));
+    size_t checks = 0;
+    VECTOR_EACH (access, &loop->accesses) {
+        checks += access->slope != 0;
+        checks += reads_byte(finder, access->node); // Of whether the string is long.
+        checks += can_skip_tag(finder, access);
+    }
+    return checks >= FEWEST_CHECKS || (checks > 0 && is_straight(finder));
 }
 
 static void mark_result(const Finder *finder, const SsaNode *value) {
@@ -252,7 +317,7 @@ static void mark_result(const Finder *finder, const SsaNode *value) {
 // Those that are live on entry to the loop are made before it.
 static void mark_live_results(const Finder *finder, const SsaBlock *exit) {
     const IndexSet *live_in = finder->inputs->lifetimes->live_in;
-    IndexSet made = index_set_difference(finder->inputs->arena, live_in[exit->index],
+    IndexSet made = index_set_difference(finder->inputs->typed->arena, live_in[exit->index],
                                          live_in[finder->loop->header->index]);
     INDEX_SET_EACH (value, made)
         mark_result(finder, finder->clone->function->nodes.items[value]);
@@ -281,7 +346,7 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
     if (!always_precedes(finder, header, finder->latch) ||
         !fact_of(finder->clone, ssa_terminator(finder->latch))->is_reached)
         return false;
-    finder->loop = ARENA_NEW(finder->inputs->arena, CountedLoop);
+    finder->loop = ARENA_NEW(finder->inputs->typed->arena, CountedLoop);
     finder->loop->header = header;
     finder->reads_length = false;
     if (!find_blocks(finder))
@@ -292,8 +357,9 @@ static bool study_loop(Finder *finder, const SsaBlock *header) {
 
 CountedLoops find_counted_loops(const LoopInputs *inputs) {
     const SsaFunction *function = inputs->clone->function;
-    Arena *arena = inputs->arena;
+    Arena *arena = inputs->typed->arena;
     CountedLoops found = {ARENA_ARRAY(arena, const CountedLoop *, function->blocks.count),
+                          ARENA_ARRAY(arena, bool, function->nodes.count),
                           ARENA_ARRAY(arena, bool, function->nodes.count),
                           ARENA_ARRAY(arena, bool, function->nodes.count)};
     Finder finder = {inputs, inputs->clone, found,
@@ -304,8 +370,10 @@ CountedLoops find_counted_loops(const LoopInputs *inputs) {
         mark_results(&finder);
         VECTOR_EACH (block, &finder.loop->blocks)
             found.of_block[(*block)->index] = finder.loop;
-        VECTOR_EACH (access, &finder.loop->accesses)
+        VECTOR_EACH (access, &finder.loop->accesses) {
             found.is_in_range[access->node->index] = true;
+            found.skips_tag[access->node->index] = can_skip_tag(&finder, access);
+        }
     }
     return found;
 }

@@ -40,8 +40,10 @@ static ClonePlan plan_clone(const Plan *plan, const Clone *clone) {
                      .ownership = plan->borrows[clone->index].values,
                      .result = &plan->borrows[clone->index].result};
     own.lifetimes = find_lifetimes(arena, &plan->heap, clone, own.ownership);
-    own.loops = find_counted_loops(
-        &(LoopInputs){arena, &plan->calls, clone, own.representations, &own.lifetimes, copies});
+    own.loops = find_counted_loops(&(LoopInputs){plan->typed, &plan->calls, clone,
+                                                 own.representations, &own.lifetimes, copies});
+    own.conditions = find_merged_conditions(
+        &(ConditionInputs){plan->typed, &plan->calls, clone, &own.lifetimes, &own.loops, copies});
     own.is_float_block = find_float_blocks(plan->typed, &plan->calls, clone, copies);
     return own;
 }

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "infer/infer.h"
+#include "opt/conditions.h"
 #include "opt/constants.h"
-#include "opt/loops.h"
 #include "opt/speculation.h"
 
 typedef struct OptOptions {
     InferOptions inference; // Unless it specialises, every box is allocated and every load counted.
-    bool copies_hot_code;   // For loop versioning and for speculation.
+    bool copies_hot_code;   // For loop versioning, merged conditions and speculation.
 } OptOptions;
 
 typedef struct ClonePlan {
@@ -20,7 +20,8 @@ typedef struct ClonePlan {
     const Ownership *result;
     Lifetimes lifetimes;
     CountedLoops loops;
-    const bool *is_float_block; // By block.
+    const MergedCondition **conditions; // By block, like the next.
+    const bool *is_float_block;
 } ClonePlan;
 
 typedef struct Plan {
