@@ -41,6 +41,7 @@ add_library(mir14_runtime STATIC
   plugins/search.c
   plugins/send.c
   plugins/waiting.c
+  system/context.c
   system/embed.c
   system/ending.c
   system/files.c
@@ -51,7 +52,11 @@ add_library(mir14_runtime STATIC
   system/process.c
   system/run.c
   system/stack.c
-  system/termination.c)
+  system/termination.c
+  fibers/fiber.c
+  fibers/frames.c
+  fibers/stacks.c
+  fibers/task.c)
 mir14_own_code(mir14_runtime)
 mir14_define_runtime_version(system/instance.c)
 set_target_properties(mir14_runtime PROPERTIES

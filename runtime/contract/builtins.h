@@ -15,6 +15,7 @@
 #define C_PARAMETER_MAP , Map *
 #define C_PARAMETER_WEAK , Object *
 #define C_PARAMETER_ERROR , Object *
+#define C_PARAMETER_FIBER , Object *
 #define C_PARAMETER_FUNC , Object *
 #define C_PARAMETER_ANY , Value
 #define C_PARAMETER_SHOWN , Value
@@ -22,6 +23,8 @@
 #define C_PARAMETER_ELEMENT , Value
 #define C_PARAMETER_KEY , Value
 #define C_PARAMETER_ESCAPING , Value
+#define C_PARAMETER_SENT , Value
+#define C_PARAMETER_YIELDED , Value
 
 #define C_RESULT_VOID void
 #define C_RESULT_NEVER void
@@ -39,6 +42,10 @@
 #define C_RESULT_STRINGS Array *
 #define C_RESULT_INTS Array *
 #define C_RESULT_WEAK Object *
+#define C_RESULT_FIBER Object *
+#define C_RESULT_SENT Value
+#define C_RESULT_YIELDED Value
+#define C_RESULT_OUTCOME Value
 
 #define BUILTIN(receiver, name, function, result, effect, first, second, third)                    \
     C_RESULT_##result mir14_##function(Runtime *C_PARAMETER_##receiver C_PARAMETER_##first         \

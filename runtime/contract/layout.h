@@ -30,6 +30,7 @@ typedef enum ClassId {
     CLASS_MAP,
     CLASS_WEAK,
     CLASS_ERROR,
+    CLASS_FIBER,
     CLASS_FOREIGN, // Any box of a plugin that was loaded by path.
     CLASS_FIRST_OF_PROGRAM,
     CLASS_LIMIT = 1 << 16,
@@ -75,11 +76,17 @@ enum {
     C_CALL_FAILURE_OFFSET = 8,
     C_CALL_SIZE = 16,
 
+    HELD_VALUES_OUTER_OFFSET = 0,
+    HELD_VALUES_VALUES_OFFSET = 8,
+    HELD_VALUES_COUNT_OFFSET = 16,
+    HELD_VALUES_SIZE = 24,
+
     RUNTIME_ERROR_OFFSET = 0,
     RUNTIME_STACK_LIMIT_OFFSET = 8,
     RUNTIME_PLUGIN_FUNCTIONS_OFFSET = 16,
     RUNTIME_FREE_CELLS_OFFSET = 24, // The list for `size` bytes is `size` bytes further on.
     RUNTIME_C_CALL_OFFSET = RUNTIME_FREE_CELLS_OFFSET + LARGEST_CELL + 8,
+    RUNTIME_HELD_VALUES_OFFSET = RUNTIME_C_CALL_OFFSET + 8,
     RUNTIME_GLOBALS_OFFSET = 2560, // The program's literals, a word each, then its static boxes.
 };
 

@@ -23,6 +23,15 @@ static ALWAYS_INLINE bool may_be_in_cycle(const Runtime *runtime, const Object *
     return object->class_id == CLASS_ARRAY || holding_count(runtime, object) > 0;
 }
 
+// A fiber that is garbage is finalised as a plugin's box is, and so releases its frames itself.
+static ALWAYS_INLINE void references_each(const Runtime *runtime, Object *object,
+                                          HoldingVisitor visit, void *context) {
+    holdings_each(runtime, object, visit, context);
+    if (UNLIKELY(object->class_id == CLASS_FIBER)) {
+        runtime->fiber_hooks->each_held(runtime, object, visit, context);
+    }
+}
+
 static bool is_suspect(const Object *object) {
     return object->flags & OBJECT_SUSPECT;
 }
@@ -36,7 +45,7 @@ static inline void suspect(Object *object, void *context) {
     if (may_be_in_cycle(collector->runtime, object)) {
         object->flags |= OBJECT_SUSPECT;
         collector->suspect_count++;
-        holdings_each(collector->runtime, object, subtract_reference, NULL);
+        references_each(collector->runtime, object, subtract_reference, NULL);
     }
 }
 
@@ -63,7 +72,7 @@ static void rescue(Collector *collector, Object *first) {
     acquit(collector, first);
     while (collector->height) {
         Object *object = collector->stack[--collector->height];
-        holdings_each(collector->runtime, object, restore_reference, collector);
+        references_each(collector->runtime, object, restore_reference, collector);
     }
 }
 
@@ -77,19 +86,20 @@ static bool is_unvisited_suspect(const Object *object) {
     return (object->flags & (OBJECT_SUSPECT | OBJECT_VISITED)) == OBJECT_SUSPECT;
 }
 
+static void visit_if_suspect(Object *held, void *context) {
+    Collector *collector = context;
+    if (is_unvisited_suspect(held)) {
+        held->flags |= OBJECT_VISITED;
+        collector->stack[collector->height++] = held;
+    }
+}
+
 static void visit_suspects_from(Collector *collector, Object *first) {
     first->flags |= OBJECT_VISITED | OBJECT_FIRST_VISITED;
     collector->stack[collector->height++] = first;
     while (collector->height) {
         Object *object = collector->stack[--collector->height];
-        uint64_t count = holding_count(collector->runtime, object);
-        for (uint64_t index = 0; index < count; index++) {
-            Object *held = holding_at(collector->runtime, object, index).object;
-            if (held && is_unvisited_suspect(held)) {
-                held->flags |= OBJECT_VISITED;
-                collector->stack[collector->height++] = held;
-            }
-        }
+        references_each(collector->runtime, object, visit_if_suspect, collector);
     }
 }
 

@@ -18,15 +18,18 @@ struct PluginBox {
     PluginBox *newer;
     PluginBox *next_doomed;
     uint64_t serial;
+    int64_t waiting_uses; // By the calls of plugins in tasks that are not running.
     uint64_t held_count;
     Value held[]; // Its fields, where the collector sees them.
 };
 
+// A fiber is laid out as one, for the sake of its finaliser, but is a built-in.
 static inline bool value_is_plugin_box(Value value) {
-    return value.tag == TAG_BOX && (value_as_object(value)->flags & OBJECT_IS_PLUGIN);
+    return value.tag == TAG_BOX && (value_as_object(value)->flags & OBJECT_IS_PLUGIN) &&
+           value_as_object(value)->class_id != CLASS_FIBER;
 }
 
-// `class_id` is one of the program's, or CLASS_FOREIGN. The fields start as null.
+// `class_id` is one of the program's, CLASS_FOREIGN or CLASS_FIBER. The fields start as null.
 PluginBox *mir14_foreign_new(Runtime *runtime, uint64_t class_id, const char *name,
                              uint64_t held_count);
 // Finalises a box now, unless that has been done, and then releases its fields: fini().

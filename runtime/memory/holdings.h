@@ -65,8 +65,6 @@ static ALWAYS_INLINE Holding holding_at(const Runtime *runtime, Object *object, 
     return holding_of(value->tag, &value->payload);
 }
 
-typedef void (*HoldingVisitor)(Object *held, void *context);
-
 static ALWAYS_INLINE void visit_holding(Holding holding, HoldingVisitor visit, void *context) {
     if (holding.object) {
         visit(holding.object, context);

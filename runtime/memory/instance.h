@@ -9,6 +9,7 @@
 typedef struct Boundary Boundary;
 typedef struct Cell Cell;
 typedef struct GatheredInput GatheredInput;
+typedef struct Fibers Fibers;
 typedef struct Page Page;
 typedef struct LargeCell LargeCell;
 typedef struct PluginBox PluginBox;
@@ -62,12 +63,39 @@ typedef struct CCall {
     uintptr_t failure; // Not 0 once one has failed: for mir14_resume_failure().
 } CCall;
 
+// The values that a frame owns during a call that may suspend its fiber.
+typedef struct HeldValues {
+    struct HeldValues *outer;
+    const Value *values;
+    uint64_t count;
+} HeldValues;
+
+typedef void (*HoldingVisitor)(Object *held, void *context);
+
+// An interpreter's stack, of which each fiber has its own.
+typedef struct ValueStack {
+    Value *top; // Where a call from the runtime puts its frame.
+    Value *end;
+    const void *operation; // The one that has called the runtime, or NULL if the stack is empty.
+    // Visits what the frames own.
+    void (*each_held)(const struct ValueStack *stack, HoldingVisitor visit, void *context);
+} ValueStack;
+
+// What the rest of the runtime asks of fibers, which not every program links.
+typedef struct FiberHooks {
+    // Visits what the frames of a suspended fiber own.
+    void (*each_held)(const Runtime *runtime, Object *fiber, HoldingVisitor visit, void *context);
+    // Frees the stacks. Gives false if some were left with values on them.
+    bool (*stop)(Runtime *runtime);
+} FiberHooks;
+
 struct Runtime {
     Object *error;         // The error that is being raised, or NULL.
     uintptr_t stack_limit; // A frame below this address calls mir14_stack_exhausted().
     void **plugin_functions;
     Cell *free_cells[CELL_SIZE_COUNT];
-    CCall *c_call; // The innermost, or NULL. Only a program with callbacks keeps it.
+    CCall *c_call;           // The innermost, or NULL. Only a program with callbacks keeps it.
+    HeldValues *held_values; // The innermost on this stack, or NULL.
 
     const Program *program;
     const Class *classes;
@@ -86,6 +114,11 @@ struct Runtime {
 
     const SchedulerHooks *scheduler_hooks; // NULL until a task is spawned.
     GatheredInput *gathered_input; // Standard input that no task has been given yet, or NULL.
+
+    Fibers *fibers;                // Private to runtime/fibers.
+    const FiberHooks *fiber_hooks; // NULL as long as `fibers` is.
+    ValueStack *value_stack;       // NULL in compiled code.
+    uint64_t text_method_depth;    // The calls of toString that the runtime has on this stack.
 
     Boundary *boundary;
     Ending ending;

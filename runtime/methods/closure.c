@@ -16,16 +16,19 @@ Value mir14_closure_apply(Runtime *runtime, Object *closure, Value list) {
         mir14_raise_not_callable(runtime, value_box(closure), count);
         return value_null();
     }
-    // The arguments live through the call, even if it changes the array.
-    Value *arguments = mir14_block_resize(runtime, NULL, count * sizeof *arguments);
+    // The arguments live through the call, even if it changes the array or suspends.
+    Value arguments[count + 1];
+    arguments[count] = value_null();
     for (uint64_t index = 0; index < count; index++) {
         arguments[index] = value_retain(array_at(array, index));
     }
+    HeldValues held = {runtime->held_values, arguments, count};
+    runtime->held_values = &held;
     Value result = closure_call(runtime, closure, arguments, count);
+    runtime->held_values = held.outer;
     for (uint64_t index = 0; index < count; index++) {
         value_release(runtime, arguments[index]);
     }
-    mir14_block_free(runtime, arguments);
     return runtime->error ? value_null() : result;
 }
 

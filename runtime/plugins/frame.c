@@ -131,7 +131,7 @@ void mir14_give_state(PluginBox *box, void *state) {
     box->finaliser = finalise_box;
 }
 
-// Whether C code further up the stack may have a pointer to the box's state.
+// Whether C code further up the stack, or in another task, may have a pointer to the box's state.
 static bool is_in_use(const Plugins *plugins, const PluginBox *box) {
     for (const Frame *frame = plugins->frame; frame; frame = frame->outer) {
         if (frame->self.payload == (uintptr_t)box)
@@ -144,7 +144,7 @@ static bool is_in_use(const Plugins *plugins, const PluginBox *box) {
         if (plugins->temporaries[i].tag == TAG_PINNED_BOX &&
             plugins->temporaries[i].payload == (uintptr_t)box)
             return true;
-    return false;
+    return box->waiting_uses > 0;
 }
 
 void mir14_finish_box(Plugins *plugins, PluginBox *box) {

@@ -29,6 +29,11 @@ static_assert(offsetof(Runtime, error) == RUNTIME_ERROR_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, stack_limit) == RUNTIME_STACK_LIMIT_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, plugin_functions) == RUNTIME_PLUGIN_FUNCTIONS_OFFSET, "layout.h");
 static_assert(offsetof(Runtime, free_cells) == RUNTIME_FREE_CELLS_OFFSET, "layout.h");
+static_assert(offsetof(Runtime, held_values) == RUNTIME_HELD_VALUES_OFFSET, "layout.h");
+static_assert(offsetof(HeldValues, outer) == HELD_VALUES_OUTER_OFFSET, "layout.h");
+static_assert(offsetof(HeldValues, values) == HELD_VALUES_VALUES_OFFSET, "layout.h");
+static_assert(offsetof(HeldValues, count) == HELD_VALUES_COUNT_OFFSET, "layout.h");
+static_assert(sizeof(HeldValues) == HELD_VALUES_SIZE, "layout.h");
 static_assert(sizeof(Runtime) <= RUNTIME_GLOBALS_OFFSET, "layout.h");
 
 // So far from zero that an engine need not count its references to a static box.
@@ -135,6 +140,9 @@ uint64_t mir14_stop(Runtime *runtime) {
     }
     if (runtime->plugin_hooks) {
         runtime->plugin_hooks->unload(runtime);
+    }
+    if (runtime->fiber_hooks) {
+        ended_normally &= runtime->fiber_hooks->stop(runtime);
     }
     bool checks_leaks = HEAP_IS_CHECKED && ended_normally && runtime->ending == ENDING_NONE;
     uint64_t leak_count = checks_leaks ? count_leaks(runtime) : 0;

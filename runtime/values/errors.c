@@ -8,10 +8,8 @@
 const char *mir14_name_of_type(const Runtime *runtime, Value value) {
     static const char *const tag_names[] = {"null", "bool", "int", "float", "string"};
     static const char *const class_names[CLASS_FIRST_OF_PROGRAM] = {
-        [CLASS_ARRAY] = "ArrayBox",
-        [CLASS_MAP] = "MapBox",
-        [CLASS_WEAK] = "WeakRef",
-        [CLASS_ERROR] = "ErrorBox",
+        [CLASS_ARRAY] = "ArrayBox", [CLASS_MAP] = "MapBox",     [CLASS_WEAK] = "WeakRef",
+        [CLASS_ERROR] = "ErrorBox", [CLASS_FIBER] = "FiberBox",
     };
     if (value.tag != TAG_BOX) {
         return tag_names[value.tag];

@@ -53,7 +53,7 @@ static StringWord box_text(Runtime *runtime, Object *box) {
         return mir14_string_append(runtime, kind, error->message.payload);
     }
     Value text;
-    if ((box->flags & OBJECT_IS_PLUGIN) &&
+    if (value_is_plugin_box(value_box(box)) &&
         runtime->plugin_hooks->call_text_method((PluginBox *)box, &text)) {
         return checked_text(runtime, box, text);
     }
@@ -63,7 +63,10 @@ static StringWord box_text(Runtime *runtime, Object *box) {
             return mir14_string_format(runtime, "<func %s>", class->name);
         }
         if (class->entry) {
-            return checked_text(runtime, box, class->entry(runtime, box, NULL));
+            runtime->text_method_depth++;
+            text = class->entry(runtime, box, NULL);
+            runtime->text_method_depth--;
+            return checked_text(runtime, box, text);
         }
     }
     return mir14_string_format(runtime, "%s()", mir14_name_of_type(runtime, value_box(box)));

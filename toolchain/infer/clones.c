@@ -155,6 +155,15 @@ Clone *clones_entry(Inference *inference, const MirFunction *function) {
     return family->entry;
 }
 
+Clone *clones_own_entry(Inference *inference, const MirFunction *function) {
+    const SsaFunction *built = clones_function(inference, function);
+    Family *family = family_of(inference, built);
+    if (family->clone_count >= clone_limit(inference, built))
+        return clones_entry(inference, function);
+    family->clone_count++;
+    return new_clone(inference, built, (Text){0});
+}
+
 static void keep(Inference *inference, bool *is_kept, Clone *clone) {
     if (!clone || is_kept[clone->index])
         return;

@@ -14,6 +14,7 @@ static const Type *call_ssa(Inference *inference, const Type *receiver, const Ss
                             const Type *const *arguments) {
     Clone *clone = clones_call(inference, callee, arguments);
     add_target(inference, (CallTarget){TARGET_CLONE, receiver, .clone = clone});
+    fibers_follow_call(inference, inference->current.clone, clone);
     return flow_read(inference, &clone->result);
 }
 
@@ -84,6 +85,11 @@ static const Type *call_builtin(Inference *inference, const Type *receiver, cons
         pass_to_builtin(inference, builtin->parameters[i], receiver, arguments[i]);
     if (builtin_is(builtin, "mir14_raise_value") || builtin_is(builtin, "mir14_raise_unshown"))
         flow_write(inference, inference->typed->error->slots, arguments[0]);
+    bool waits = builtin->effect == EFFECT_WAITS && inference->typed->has_tasks;
+    current_fact(inference)->calls_out |= waits || builtin->effect == EFFECT_RESUMES;
+    const Type *through_fiber = fibers_follow_builtin(inference, builtin, receiver, arguments);
+    if (through_fiber)
+        return through_fiber;
     const Type *of_key = builtin->receiver == BUILTIN_MAP
                              ? map_keys_follow(inference, receiver, builtin, arguments)
                              : NULL;
@@ -113,6 +119,8 @@ static const Type *call_plugin(Inference *inference, const Type *receiver,
                                const MirFunction *function, const Types *operands) {
     CallTargetKind kind = function ? TARGET_PLUGIN : TARGET_SEND;
     call_c(inference, (CallTarget){kind, receiver, .function = function});
+    // Any plugin may wait, and other tasks run meanwhile.
+    current_fact(inference)->calls_out |= inference->typed->has_tasks;
     if (function && mir_is_plain(function))
         return declared_result(inference, &function->result);
     current_fact(inference)->calls_out = true;
@@ -148,9 +156,11 @@ const Type *dispatch_call(Inference *inference, const Types *operands) {
 
 static BuiltinKind builtin_receiver(const Type *receiver) {
     static const BuiltinKind of_shapes[] = {
-        [SHAPE_USER] = BUILTIN_ANY,    [SHAPE_PLUGIN] = BUILTIN_ANY, [SHAPE_CLOSURE] = BUILTIN_FUNC,
-        [SHAPE_ARRAY] = BUILTIN_ARRAY, [SHAPE_MAP] = BUILTIN_MAP,    [SHAPE_WEAK] = BUILTIN_WEAK,
-        [SHAPE_ERROR] = BUILTIN_ERROR, [SHAPE_FOREIGN] = BUILTIN_ANY};
+        [SHAPE_USER] = BUILTIN_ANY,     [SHAPE_PLUGIN] = BUILTIN_ANY,
+        [SHAPE_CLOSURE] = BUILTIN_FUNC, [SHAPE_ARRAY] = BUILTIN_ARRAY,
+        [SHAPE_MAP] = BUILTIN_MAP,      [SHAPE_WEAK] = BUILTIN_WEAK,
+        [SHAPE_ERROR] = BUILTIN_ERROR,  [SHAPE_FIBER] = BUILTIN_FIBER,
+        [SHAPE_FOREIGN] = BUILTIN_ANY};
     switch (receiver->kinds) {
     case KIND_NULL:
         return BUILTIN_ANY;

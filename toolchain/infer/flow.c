@@ -205,14 +205,24 @@ Variable *flow_foreign(Inference *inference) {
     return foreign;
 }
 
-static Clone *add_callback(Inference *inference, Shape *shape, const MirFunction *function) {
-    Clone *entry = clones_entry(inference, function);
-    if (shape->kind == SHAPE_CLOSURE && function != shape->function)
+static Clone *add_callback(Inference *inference, Shape *shape, Clone *entry) {
+    if (shape->entry)
         VECTOR_PUSH(inference->arena, &shape->other_entries, entry);
     else
         shape->entry = entry;
     VECTOR_PUSH(inference->arena, &inference->typed->callbacks, entry);
     return entry;
+}
+
+Clone *flow_closure_entry(Inference *inference, Shape *closure, const MirFunction *function,
+                          bool alone) {
+    if (closure->entry && closure->entry->function->mir == function)
+        return closure->entry;
+    VECTOR_EACH (entry, &closure->other_entries)
+        if ((*entry)->function->mir == function)
+            return *entry;
+    Clone *entry = (alone ? clones_own_entry : clones_entry)(inference, function);
+    return add_callback(inference, closure, entry);
 }
 
 static void begin_showing(Inference *inference, Shape *shape) {
@@ -223,13 +233,14 @@ static void begin_showing(Inference *inference, Shape *shape) {
     const MirFunction *method = shape->kind == SHAPE_USER ? mir_find_text_method(shape->box) : NULL;
     if (!method)
         return;
-    Clone *entry = add_callback(inference, shape, method);
+    Clone *entry = add_callback(inference, shape, clones_entry(inference, method));
     flow_write(inference, &entry->parameters[0], shape->type);
     flow_include(inference, &entry->result, &inference->shown);
 }
 
 static void share_overload(Inference *inference, Shape *shape, const MirFunction *function) {
-    Clone *entry = add_callback(inference, shape, function);
+    Clone *entry = flow_closure_entry(inference, shape, function, false);
+    fibers_follow_call(inference, NULL, entry);
     for (size_t i = 0; i < function->parameters.count; i++)
         flow_include(inference, i < shape->slot_count ? &shape->slots[i] : flow_foreign(inference),
                      &entry->parameters[i]);

@@ -39,6 +39,12 @@ typedef struct Functions {
     SsaFunction **built; // By the MIR function's index.
 } Functions;
 
+typedef struct FiberFlow {
+    bool has_suspend; // Otherwise no call needs to be followed.
+    Table passages;   // By clone.
+    Table edges;
+} FiberFlow;
+
 typedef struct Inference {
     Arena *arena;
     InferOptions options;
@@ -54,7 +60,8 @@ typedef struct Inference {
     Table receivers; // The answers of receivers_sort().
     Table dispatchers;
     Table summaries; // See flow_summary().
-    Types united;    // Room for dispatch_on_receiver().
+    FiberFlow fibers;
+    Types united; // Room for dispatch_on_receiver().
     VECTOR(CloneState) clone_states;
     VECTOR(Dependents) dependents; // By variable.
 
@@ -126,6 +133,10 @@ void flow_show(Inference *inference, const Type *type);
 void flow_hand_out(Inference *inference, const Type *type);
 // Everything that unseen code can hand to the program.
 Variable *flow_foreign(Inference *inference);
+// The clone by which the runtime calls one overload of a closure. A new one is shared by all the
+// function's closures, unless it is wanted `alone`. The caller fills its parameters.
+Clone *flow_closure_entry(Inference *inference, Shape *closure, const MirFunction *function,
+                          bool alone);
 
 // clones.c: specialisation of functions.
 
@@ -134,6 +145,8 @@ const SsaFunction *clones_function(Inference *inference, const MirFunction *func
 Clone *clones_call(Inference *inference, const SsaFunction *function, const Type *const *arguments);
 // Gives the one clone that is entered from the runtime. The caller fills its parameters.
 Clone *clones_entry(Inference *inference, const MirFunction *function);
+// Gives a clone for one more way in from the runtime, or that one if the budget is used up.
+Clone *clones_own_entry(Inference *inference, const MirFunction *function);
 // Lists the clones that the entry points still reach once types have settled, and numbers them.
 void clones_keep_live(Inference *inference);
 
@@ -145,6 +158,17 @@ Shape *map_keys_allocate(Inference *inference);
 // For a `get` of a constant key, gives the type of the result; else NULL.
 const Type *map_keys_follow(Inference *inference, const Type *maps, const Builtin *method,
                             const Type *const *arguments);
+
+// fibers.c: what passes through fibers.
+
+void fibers_start(Inference *inference);
+// NULL stands for apply().
+void fibers_follow_call(Inference *inference, const Clone *caller, const Clone *callee);
+// Gives the type of the result if that has to do with fibers; else NULL.
+const Type *fibers_follow_builtin(Inference *inference, const Builtin *builtin,
+                                  const Type *receiver, const Type *const *arguments);
+// Once types have settled, finds the clones that may suspend, and what fibers may hold.
+void fibers_finish(Inference *inference);
 
 // statics.c
 

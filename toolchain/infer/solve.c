@@ -323,6 +323,7 @@ static bool settle(Inference *inference, size_t most_visits) {
 
 bool solve_types(Inference *inference, size_t most_visits) {
     flow_start(inference);
+    fibers_start(inference);
     add_roots(inference);
     size_t round = 0;
     do {
@@ -330,5 +331,6 @@ bool solve_types(Inference *inference, size_t most_visits) {
             return false;
     } while (statics_add_nulls(inference, ++round > MOST_STATIC_ROUNDS));
     clones_keep_live(inference);
+    fibers_finish(inference);
     return true;
 }

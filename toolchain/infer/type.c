@@ -204,6 +204,8 @@ static bool shape_passes(const Shape *shape, const MirType *test) {
         return shape->kind == SHAPE_MAP || shape->kind == SHAPE_RECORD;
     case MIR_TYPE_WEAK:
         return shape->kind == SHAPE_WEAK;
+    case MIR_TYPE_FIBER:
+        return shape->kind == SHAPE_FIBER;
     case MIR_TYPE_ERROR:
         return shape->kind == SHAPE_ERROR;
     default:
@@ -338,8 +340,9 @@ Shape *type_only_shape(const Type *type) {
 
 static const char *shape_name(Arena *arena, const Shape *shape) {
     static const char *const names[] = {
-        [SHAPE_ARRAY] = "ArrayBox", [SHAPE_MAP] = "MapBox",     [SHAPE_RECORD] = "record",
-        [SHAPE_WEAK] = "WeakRef",   [SHAPE_ERROR] = "ErrorBox", [SHAPE_FOREIGN] = "a plugin's box"};
+        [SHAPE_ARRAY] = "ArrayBox",        [SHAPE_MAP] = "MapBox",     [SHAPE_RECORD] = "record",
+        [SHAPE_WEAK] = "WeakRef",          [SHAPE_ERROR] = "ErrorBox", [SHAPE_FIBER] = "FiberBox",
+        [SHAPE_FOREIGN] = "a plugin's box"};
     if (shape->kind == SHAPE_CLOSURE)
         return string_format(arena, "func %s", shape->function->name);
     return shape->box ? shape->box->name : names[shape->kind];

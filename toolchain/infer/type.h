@@ -19,6 +19,7 @@ typedef enum ShapeKind {
     SHAPE_MAP,
     SHAPE_WEAK, // One for each shape of target, since a box has one weak reference at most.
     SHAPE_ERROR,
+    SHAPE_FIBER,   // One for each place that makes them, in each clone.
     SHAPE_FOREIGN, // The boxes of all plugins that are loaded by path.
     SHAPE_MERGED,  // Replaced by another shape, and so in no type any more.
 } ShapeKind;
@@ -29,6 +30,16 @@ enum {
     SLOT_KEY,
     SLOT_COMPUTED, // What may be stored under any string key, and null if any may be deleted.
     MAP_SLOT_COUNT
+};
+
+// The slots of a fiber.
+enum {
+    SLOT_YIELDED, // By suspend().
+    SLOT_SENT,    // By resume().
+    PASSAGE_SLOT_COUNT,
+    SLOT_RETURNED = PASSAGE_SLOT_COUNT,
+    SLOT_HELD, // Its closure, and what its frames may hold while it is suspended.
+    FIBER_SLOT_COUNT
 };
 
 // A constant string key of a map, which has a type of its own.

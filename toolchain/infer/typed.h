@@ -54,7 +54,8 @@ struct Clone {
     uint32_t index; // In the program's `clones`.
     Variable *parameters;
     Variable result;
-    Fact *facts; // By node.
+    Fact *facts;      // By node.
+    bool may_suspend; // It, or something that it calls, calls suspend().
 };
 
 typedef VECTOR(Clone *) Clones;
@@ -76,6 +77,8 @@ typedef struct TypedProgram {
     Variable foreign; // What code outside the program may hold, and so may hand to it.
     uint32_t variable_count;
     Clones clones;
+    bool has_tasks;
+    bool apply_may_suspend;
 
     // The clones that the runtime calls.
     Clone *main;

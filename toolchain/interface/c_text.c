@@ -122,11 +122,14 @@ const char *c_string_literal(Writer *writer, Text text) {
 
 static const char *type_code(MirType type) {
     static const char *const codes[] = {
-        [MIR_TYPE_ANY] = "ANY",         [MIR_TYPE_NULL] = "NULL",   [MIR_TYPE_BOOL] = "BOOL",
-        [MIR_TYPE_INT] = "INT",         [MIR_TYPE_FLOAT] = "FLOAT", [MIR_TYPE_STRING] = "STRING",
-        [MIR_TYPE_FUNC] = "FUNC",       [MIR_TYPE_BOX] = "BOX",     [MIR_TYPE_NAMED] = "NAMED_BOX",
-        [MIR_TYPE_ARRAY] = "ARRAY",     [MIR_TYPE_MAP] = "MAP",     [MIR_TYPE_WEAK] = "NAMED_BOX",
-        [MIR_TYPE_ERROR] = "NAMED_BOX", [MIR_TYPE_BYTES] = "BYTES",
+        [MIR_TYPE_ANY] = "ANY",         [MIR_TYPE_NULL] = "NULL",
+        [MIR_TYPE_BOOL] = "BOOL",       [MIR_TYPE_INT] = "INT",
+        [MIR_TYPE_FLOAT] = "FLOAT",     [MIR_TYPE_STRING] = "STRING",
+        [MIR_TYPE_FUNC] = "FUNC",       [MIR_TYPE_BOX] = "BOX",
+        [MIR_TYPE_NAMED] = "NAMED_BOX", [MIR_TYPE_ARRAY] = "ARRAY",
+        [MIR_TYPE_MAP] = "MAP",         [MIR_TYPE_WEAK] = "NAMED_BOX",
+        [MIR_TYPE_ERROR] = "NAMED_BOX", [MIR_TYPE_FIBER] = "NAMED_BOX",
+        [MIR_TYPE_BYTES] = "BYTES",
     };
     if ((size_t)type.kind >= COUNT_OF(codes))
         fail_internally("the C type %s is in an interface", mir_type_name(type));

@@ -31,6 +31,7 @@ mir14_add_stage(lower
     speculation.c
     stack.c
     strings.c
+    suspension.c
     tables.c
     tail_calls.c
     unboxed.c

@@ -79,6 +79,7 @@ typedef struct Body {
     IndexSet held; // The owned nodes that have not been released.
     Values taken;  // Those whose counts this node has taken over.
     Ledger ledger;
+    size_t listing_slot; // Its number plus one, or 0. See suspension.h.
     Audit audit;
     Table cleanups;
 

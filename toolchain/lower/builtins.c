@@ -9,6 +9,7 @@
 #include "lower/raise.h"
 #include "lower/records.h"
 #include "lower/strings.h"
+#include "lower/suspension.h"
 
 static size_t receiver_count(const Builtin *builtin) {
     return builtin->receiver != BUILTIN_NONE;
@@ -34,6 +35,9 @@ static Returns returns_of(BuiltinKind result) {
     case BUILTIN_OPTIONAL_STRING:
     case BUILTIN_FOREIGN:
     case BUILTIN_ELEMENT:
+    case BUILTIN_SENT:
+    case BUILTIN_YIELDED:
+    case BUILTIN_OUTCOME:
         return RETURNS_VALUE;
     default:
         return RETURNS_POINTER;
@@ -69,8 +73,11 @@ static const Type *result_type(Body *body, const Builtin *builtin, const Lowered
         return type_of_kinds(body->types, kinds);
     if (builtin->result == BUILTIN_FOREIGN)
         return body->lowering->typed->foreign.type;
-    if (builtin->result == BUILTIN_WEAK)
+    if (builtin->result == BUILTIN_WEAK || builtin->result == BUILTIN_FIBER)
         return current_fact(body)->type;
+    // Null keeps the type from being empty where the call can only fail.
+    if (builtin->result >= BUILTIN_SENT && builtin->result <= BUILTIN_OUTCOME)
+        return type_union(body->types, current_fact(body)->type, value_null(body).type);
     if (makes_array(builtin))
         return current_fact(body)->made->type;
     return type_union(body->types, slot_type(body->lowering->typed, operands[0].type, SLOT_ELEMENT),
@@ -90,7 +97,11 @@ Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands
         return fail_in_builtin(body, builtin, operands);
     RuntimeCall call = builtin_call(body, builtin, operands);
     const Type *type = result_type(body, builtin, operands);
-    Lowered result = can_fail ? call_checked(body, call, type) : call_for(body, call, type);
+    Listing listing = list_held_values(body, builtin_may_suspend(body, builtin));
+    Lowered result = call_for(body, call, type);
+    unlist_held_values(body, listing);
+    if (can_fail)
+        result = check_result(body, result);
     if (makes_array(builtin))
         adopt_array(body, result);
     return result;
@@ -175,11 +186,10 @@ static const struct {
 
 static Lowered check_parameter(Body *body, const Builtin *builtin, size_t position,
                                Lowered argument) {
-    static const MirTypeKind box_kinds[] = {[BUILTIN_ARRAY] = MIR_TYPE_ARRAY,
-                                            [BUILTIN_MAP] = MIR_TYPE_MAP,
-                                            [BUILTIN_WEAK] = MIR_TYPE_WEAK,
-                                            [BUILTIN_ERROR] = MIR_TYPE_ERROR,
-                                            [BUILTIN_FUNC] = MIR_TYPE_FUNC};
+    static const MirTypeKind box_kinds[] = {
+        [BUILTIN_ARRAY] = MIR_TYPE_ARRAY, [BUILTIN_MAP] = MIR_TYPE_MAP,
+        [BUILTIN_WEAK] = MIR_TYPE_WEAK,   [BUILTIN_ERROR] = MIR_TYPE_ERROR,
+        [BUILTIN_FIBER] = MIR_TYPE_FIBER, [BUILTIN_FUNC] = MIR_TYPE_FUNC};
     BuiltinKind kind = builtin->parameters[position];
     const char *expected = builtin_expected(kind);
     Kinds kinds = kind == BUILTIN_FLOAT ? KIND_NUMBER : builtin_kinds(kind);

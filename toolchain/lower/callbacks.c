@@ -143,12 +143,13 @@ static LirSymbol *write_thunk(const Body *caller, const MirFunction *callback, c
     return function;
 }
 
-// A thunk finds its Runtime and its closure at fixed addresses, and makes no strings.
+// A thunk finds its Runtime and its closure at fixed addresses, which tasks would share, and it
+// makes no strings.
 static bool can_have_thunk(const Body *body, const MirFunction *callback, const Shape *shape) {
     VECTOR_EACH (parameter, &callback->parameters)
         if (parameter->type.kind == MIR_TYPE_CSTRING)
             return false;
-    return body->lowering->instance && shape;
+    return body->lowering->instance && shape && !body->lowering->typed->has_tasks;
 }
 
 Loan lend_closure(Body *body, const MirType *type, Lowered proxy) {

@@ -7,6 +7,7 @@
 #include "lower/nodes.h"
 #include "lower/records.h"
 #include "lower/strings.h"
+#include "lower/suspension.h"
 #include "lower/tail_calls.h"
 #include "lower/unboxed.h"
 
@@ -29,7 +30,9 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
             argument = give(body, argument);
         add_parts(body, &terms, argument, callee->parameters[i].type);
     }
+    Listing listing = list_held_values(body, callee->may_suspend);
     LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
+    unlist_held_values(body, listing);
     if (plan->calls->returns_failure) {
         LirBlock *succeeded = lir_if(body->builder, VECTOR_POP(&results), LIR_UNLIKELY);
         propagate(body, body->taken);

@@ -170,9 +170,13 @@ Lowered check_argument(Body *body, const char *callee, size_t position, const ch
     return value_within(body, argument, kinds);
 }
 
-Lowered call_checked(Body *body, RuntimeCall call, const Type *type) {
+Lowered check_result(Body *body, Lowered result) {
     // A call that fails gives null, so only the path that succeeds has a count to answer for.
-    Lowered result = handed_on(body, call_for(body, call, type));
+    result = handed_on(body, result);
     check_error(body);
     return owned(body, result);
+}
+
+Lowered call_checked(Body *body, RuntimeCall call, const Type *type) {
+    return check_result(body, call_for(body, call, type));
 }

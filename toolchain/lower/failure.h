@@ -9,7 +9,9 @@
 Lowered raise_by(Body *body, RuntimeCall call);
 // Fails if the call before has left an error pending.
 void check_error(Body *body);
-// As call_for(), and then check_error().
+// The same, for a call whose owned result this passes on.
+Lowered check_result(Body *body, Lowered result);
+// As call_for(), and then check_result().
 Lowered call_checked(Body *body, RuntimeCall call, const Type *type);
 // Fails with a pending error that already has its origin. What is `gone` is not released.
 void propagate(Body *body, Values gone);

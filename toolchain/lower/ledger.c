@@ -12,7 +12,7 @@ static bool has_entry(const Body *body, const SsaNode *node) {
     return body->ledger.size > 0 && body->ledger.entries[node->index] > 0;
 }
 
-static LirTerm ledger_address(Body *body) {
+LirTerm ledger_address(Body *body) {
     return lir_slot(body->builder, body->ledger.slot);
 }
 

@@ -7,6 +7,8 @@
 
 // Chooses the values, and writes the code that empties the table.
 void open_ledger(Body *body);
+// The table is an array of Values.
+LirTerm ledger_address(Body *body);
 
 // These two do nothing for a value that has no entry in the table.
 void enter_in_ledger(Body *body, const SsaNode *node);

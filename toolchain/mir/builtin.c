@@ -43,9 +43,10 @@ const Builtin *builtin_find(BuiltinKind receiver, const char *name, size_t argum
 
 const char *builtin_expected(BuiltinKind parameter) {
     static const char *const names[BUILTIN_ANY] = {
-        [BUILTIN_BOOL] = "bool",     [BUILTIN_INT] = "int",        [BUILTIN_FLOAT] = "float",
-        [BUILTIN_STRING] = "string", [BUILTIN_ARRAY] = "ArrayBox", [BUILTIN_MAP] = "MapBox",
-        [BUILTIN_WEAK] = "WeakRef",  [BUILTIN_ERROR] = "ErrorBox", [BUILTIN_FUNC] = "func",
+        [BUILTIN_BOOL] = "bool",      [BUILTIN_INT] = "int",        [BUILTIN_FLOAT] = "float",
+        [BUILTIN_STRING] = "string",  [BUILTIN_ARRAY] = "ArrayBox", [BUILTIN_MAP] = "MapBox",
+        [BUILTIN_WEAK] = "WeakRef",   [BUILTIN_ERROR] = "ErrorBox", [BUILTIN_FUNC] = "func",
+        [BUILTIN_FIBER] = "FiberBox",
     };
     return parameter < BUILTIN_ANY ? names[parameter] : NULL;
 }

@@ -15,6 +15,7 @@ typedef enum BuiltinKind {
     BUILTIN_MAP,
     BUILTIN_WEAK,
     BUILTIN_ERROR,
+    BUILTIN_FIBER,
     BUILTIN_FUNC,
     BUILTIN_ANY,
     BUILTIN_SHOWN,
@@ -22,6 +23,9 @@ typedef enum BuiltinKind {
     BUILTIN_ELEMENT,
     BUILTIN_KEY,
     BUILTIN_ESCAPING,
+    BUILTIN_SENT,
+    BUILTIN_YIELDED,
+    BUILTIN_OUTCOME,
     BUILTIN_VOID,
     BUILTIN_NEVER,
     BUILTIN_OPTIONAL_INT,
@@ -41,6 +45,9 @@ typedef enum BuiltinEffect {
     EFFECT_CHANGES,
     EFFECT_SHOWS,
     EFFECT_CALLS,
+    EFFECT_RESUMES,
+    EFFECT_WAITS,
+    EFFECT_PAUSES,
     EFFECT_EXPANDS,
 } BuiltinEffect;
 

@@ -49,15 +49,19 @@ bool mir_can_fail(const MirInstruction *instruction) {
 
 const char *mir_type_name(MirType type) {
     static const char *const names[] = {
-        [MIR_TYPE_ANY] = "any",         [MIR_TYPE_NULL] = "null",    [MIR_TYPE_BOOL] = "bool",
-        [MIR_TYPE_INT] = "int",         [MIR_TYPE_FLOAT] = "float",  [MIR_TYPE_STRING] = "string",
-        [MIR_TYPE_FUNC] = "func",       [MIR_TYPE_BOX] = "box",      [MIR_TYPE_ARRAY] = "ArrayBox",
-        [MIR_TYPE_MAP] = "MapBox",      [MIR_TYPE_WEAK] = "WeakRef", [MIR_TYPE_ERROR] = "ErrorBox",
-        [MIR_TYPE_BYTES] = "bytes",     [MIR_TYPE_I8] = "i8",        [MIR_TYPE_I16] = "i16",
-        [MIR_TYPE_I32] = "i32",         [MIR_TYPE_I64] = "i64",      [MIR_TYPE_U8] = "u8",
-        [MIR_TYPE_U16] = "u16",         [MIR_TYPE_U32] = "u32",      [MIR_TYPE_U64] = "u64",
-        [MIR_TYPE_F32] = "f32",         [MIR_TYPE_F64] = "f64",      [MIR_TYPE_PTR] = "ptr",
-        [MIR_TYPE_CSTRING] = "cstring",
+        [MIR_TYPE_ANY] = "any",         [MIR_TYPE_NULL] = "null",
+        [MIR_TYPE_BOOL] = "bool",       [MIR_TYPE_INT] = "int",
+        [MIR_TYPE_FLOAT] = "float",     [MIR_TYPE_STRING] = "string",
+        [MIR_TYPE_FUNC] = "func",       [MIR_TYPE_BOX] = "box",
+        [MIR_TYPE_ARRAY] = "ArrayBox",  [MIR_TYPE_MAP] = "MapBox",
+        [MIR_TYPE_WEAK] = "WeakRef",    [MIR_TYPE_ERROR] = "ErrorBox",
+        [MIR_TYPE_BYTES] = "bytes",     [MIR_TYPE_I8] = "i8",
+        [MIR_TYPE_I16] = "i16",         [MIR_TYPE_I32] = "i32",
+        [MIR_TYPE_I64] = "i64",         [MIR_TYPE_U8] = "u8",
+        [MIR_TYPE_U16] = "u16",         [MIR_TYPE_U32] = "u32",
+        [MIR_TYPE_U64] = "u64",         [MIR_TYPE_F32] = "f32",
+        [MIR_TYPE_F64] = "f64",         [MIR_TYPE_PTR] = "ptr",
+        [MIR_TYPE_CSTRING] = "cstring", [MIR_TYPE_FIBER] = "FiberBox",
     };
     return type.kind == MIR_TYPE_NAMED ? type.name : names[type.kind];
 }
@@ -67,6 +71,15 @@ MirTypeKind mir_builtin_box(const char *name) {
         if (string_equal(mir_type_name(type), name))
             return type.kind;
     return MIR_TYPE_NAMED;
+}
+
+bool mir_calls_builtin(const MirProgram *program, const char *name) {
+    VECTOR_EACH (function, &program->functions)
+        VECTOR_EACH (block, &(*function)->blocks)
+            VECTOR_EACH (instruction, &(*block)->instructions)
+                if (instruction->builtin && string_equal(instruction->builtin->name, name))
+                    return true;
+    return false;
 }
 
 size_t mir_required_arguments(const MirFunction *function) {

@@ -43,10 +43,11 @@ typedef enum MirTypeKind {
     MIR_TYPE_STRING,
     MIR_TYPE_FUNC,
     MIR_TYPE_BOX,   // Whatever has TAG_BOX, closures too.
-    MIR_TYPE_NAMED, // `name`; resolves to `box`, or to one of the next four kinds.
+    MIR_TYPE_NAMED, // `name`; resolves to `box`, or to one of the next five kinds.
     MIR_TYPE_ARRAY,
     MIR_TYPE_MAP,
     MIR_TYPE_WEAK,
+    MIR_TYPE_FIBER,
     MIR_TYPE_ERROR,
     MIR_TYPE_BYTES, // For a plugin or an extern: a string that need not be text.
     // The C types of an extern, with bool, bytes and func, and MIR_TYPE_NULL for no result.
@@ -227,6 +228,9 @@ typedef struct MirProgram {
     MirFunction *main;  // Resolved. NULL in a library.
     bool has_callbacks; // After mir_prepare(): any extern may call a closure.
 } MirProgram;
+
+// Whether any function of a resolved program calls the built-in function.
+bool mir_calls_builtin(const MirProgram *program, const char *name);
 
 // Where run-time errors, debuggers and --explain say that an instruction is.
 static inline Location mir_origin(const MirInstruction *instruction) {

@@ -260,7 +260,7 @@ static void write_for_other_values(Code *code, void (*write)(Code *, Selectors, 
         [BUILTIN_FLOAT] = MIR_TYPE_FLOAT, [BUILTIN_STRING] = MIR_TYPE_STRING,
         [BUILTIN_ARRAY] = MIR_TYPE_ARRAY, [BUILTIN_MAP] = MIR_TYPE_MAP,
         [BUILTIN_WEAK] = MIR_TYPE_WEAK,   [BUILTIN_ERROR] = MIR_TYPE_ERROR,
-        [BUILTIN_FUNC] = MIR_TYPE_FUNC,
+        [BUILTIN_FIBER] = MIR_TYPE_FIBER, [BUILTIN_FUNC] = MIR_TYPE_FUNC,
     };
     Arena *arena = code->reflection->arena;
     for (BuiltinKind kind = BUILTIN_BOOL; kind <= BUILTIN_FUNC; kind++)

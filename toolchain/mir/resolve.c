@@ -144,7 +144,7 @@ static void resolve_annotation(const Resolver *resolver, MirType *type) {
     const MirFunction *function = resolver->function;
     resolve_type(resolver, type, function->location);
     bool is_unknown_to_c = type->box ? !type->box->plugin
-                                     : type->kind == MIR_TYPE_WEAK || type->kind == MIR_TYPE_ERROR;
+                                     : type->kind >= MIR_TYPE_WEAK && type->kind <= MIR_TYPE_ERROR;
     if (function->plugin && is_unknown_to_c)
         fail_at(resolver->session, mir_at_column(function->location, type->column),
                 "'%s' is not a plugin's box; an interface can take it as 'box' or 'any'",
@@ -273,6 +273,8 @@ static const char *obstacle_to_making(const MirInstruction *call) {
     const MirBox *box = call->type.box;
     if (call->type.kind == MIR_TYPE_WEAK)
         return "weak() makes one";
+    if (call->type.kind == MIR_TYPE_FIBER)
+        return "fiber() makes one";
     if (call->type.kind == MIR_TYPE_ERROR)
         return "raise() makes one";
     if (box && box->is_static)

@@ -33,10 +33,20 @@ static bool gives_fields(const Escapes *state, const CallTarget *target) {
     return target_is_flat(&state->flat, target) && target->builtin->result == BUILTIN_ELEMENT;
 }
 
+static bool may_hold_counts(const Type *boxes) {
+    VECTOR_EACH (shape, &boxes->shapes)
+        for (size_t i = 0; i < (*shape)->slot_count; i++)
+            if ((*shape)->slots[i].type->kinds & KIND_COUNTED)
+                return true;
+    return false;
+}
+
 // Whether the node builds its box here, so that it can choose where.
 static bool can_be_in_frame(const Escapes *state, const Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
     const Shape *shape = type_only_shape(fact->type);
+    if (clone->may_suspend && may_hold_counts(fact->type))
+        return false;
     if (node->opcode == SSA_ALLOC || node->opcode == SSA_BIND)
         return shape && shape_has_fields(shape) && !shape_traits(state->heap, shape)->is_watched &&
                shape_layout(state->layouts, shape)->size <= LARGEST_IN_FRAME;

@@ -2,6 +2,9 @@
 // lent to callees that do likewise lives in its function's frame. A small copyable box, or a choice
 // among a few of them and null, may also cross a join or a return as its fields, and lie in a flat
 // array. The other side then puts it in a frame, or on the heap.
+//
+// A frame that may be suspended must be able to list its counts as plain values. So it takes only
+// boxes whose fields hold none.
 #pragma once
 
 #include "opt/calls.h"

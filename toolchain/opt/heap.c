@@ -34,7 +34,8 @@ static void study_node(Heap *heap, const TypedProgram *typed, const Clone *clone
 // A box is younger than the values that it is born with, so a cycle needs a later store.
 static bool can_close_cycle(const Heap *heap, const TypedProgram *typed,
                             const Components *components, const Shape *shape) {
-    if (shape_belongs_to_plugin(shape) || shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_MAP)
+    if (shape_belongs_to_plugin(shape) || shape->kind == SHAPE_ARRAY || shape->kind == SHAPE_MAP ||
+        shape->kind == SHAPE_FIBER)
         return components->in_cycle[shape->index];
     for (size_t i = 0; i < shape->slot_count; i++)
         if (heap->is_overwritten[shape->slots[i].index] &&

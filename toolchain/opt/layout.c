@@ -41,8 +41,9 @@ static void lay_out_fields(Layouts *layouts, const Shape *shape) {
 
 static void number_classes(Layouts *layouts, const TypedProgram *typed) {
     static const ClassId built_in[] = {
-        [SHAPE_ARRAY] = CLASS_ARRAY, [SHAPE_MAP] = CLASS_MAP,         [SHAPE_WEAK] = CLASS_WEAK,
-        [SHAPE_ERROR] = CLASS_ERROR, [SHAPE_FOREIGN] = CLASS_FOREIGN, [SHAPE_MERGED] = CLASS_FREE};
+        [SHAPE_ARRAY] = CLASS_ARRAY, [SHAPE_MAP] = CLASS_MAP,     [SHAPE_WEAK] = CLASS_WEAK,
+        [SHAPE_ERROR] = CLASS_ERROR, [SHAPE_FIBER] = CLASS_FIBER, [SHAPE_FOREIGN] = CLASS_FOREIGN,
+        [SHAPE_MERGED] = CLASS_FREE};
     uint32_t next = CLASS_FIRST_OF_PROGRAM;
     VECTOR_EACH (shape, &typed->shapes)
         layouts->shapes[(*shape)->index].class_id =

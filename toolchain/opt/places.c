@@ -2,6 +2,8 @@
 
 #include "support/bitset.h"
 
+#include <string.h>
+
 void places_add(Places *places, const Variable *variable, Aspect aspect) {
     // The top nine bits of a multiplicative hash choose among the 512.
     uint32_t bit = (2 * variable->index + aspect) * 2654435761U >> 23;
@@ -34,6 +36,8 @@ static bool is_on_table(const CallTarget *target) {
 Places places_changed_by(const Clone *clone, const SsaNode *node) {
     Places places = {0};
     VECTOR_EACH (target, &fact_of(clone, node)->targets) {
+        if (target->kind == TARGET_BUILTIN && target->builtin->effect == EFFECT_PAUSES)
+            memset(&places, 0xff, sizeof places);
         if (target->kind == TARGET_WRITE && !node->initialises)
             places_add(&places, target->field, CONTENT);
         const Shape *record = record_changed_by(target);

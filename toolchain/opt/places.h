@@ -25,4 +25,5 @@ bool places_unite(Places *places, Places other);
 bool places_meet(Places left, Places right);
 
 // What the node itself may write, apart from its callees and from the first stores into a new box.
+// One that pauses its fiber may write everything, since any other code runs meanwhile.
 Places places_changed_by(const Clone *clone, const SsaNode *node);

@@ -49,6 +49,7 @@ Kinds ssa_type_kinds(const MirType *type) {
     case MIR_TYPE_ARRAY:
     case MIR_TYPE_MAP:
     case MIR_TYPE_WEAK:
+    case MIR_TYPE_FIBER:
     case MIR_TYPE_ERROR:
         return KIND_BOX;
     default:

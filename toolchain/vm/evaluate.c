@@ -31,6 +31,8 @@ static bool has_type(const Vm *vm, Value value, MirType type) {
         return value_has_class(value, CLASS_MAP);
     case MIR_TYPE_WEAK:
         return value_has_class(value, CLASS_WEAK);
+    case MIR_TYPE_FIBER:
+        return value_has_class(value, CLASS_FIBER);
     case MIR_TYPE_ERROR:
         return value_has_class(value, CLASS_ERROR);
     default:

@@ -55,7 +55,8 @@ OUTLINE Operation *evaluate(Vm *vm, Operation *operation, Value *frame) {
     Value operands[operation->operand_count + 1];
     for (size_t i = 0; i < operation->operand_count; i++)
         operands[i] = vm_read(vm, frame, operation->operands[i]);
-    vm->stack_top = frame_slot(frame, (Slot)operation->frame_size);
+    vm->stack.top = frame_slot(frame, (Slot)operation->frame_size);
+    vm->stack.operation = operation;
     Value result = vm_evaluate(vm, operation->site, operands);
     if (vm->runtime->error) {
         vm->failed = operation;
@@ -85,7 +86,7 @@ OUTLINE _Noreturn void exhaust_stack(const Vm *vm, const Operation *caller, Valu
 // Starts a frame for the callee above the caller's, and gives it. The arguments follow.
 INLINE Value *push_frame(const Vm *vm, Operation *caller, Value *frame, const Routine *callee) {
     Value *above = frame_slot(frame, (Slot)caller->frame_size);
-    if (UNLIKELY((char *)vm->stack_end - (char *)above < (ptrdiff_t)callee->frame_size))
+    if (UNLIKELY((char *)vm->stack.end - (char *)above < (ptrdiff_t)callee->frame_size))
         exhaust_stack(vm, caller, frame, callee);
     *above = value_int((intptr_t)caller);
     return above;
@@ -482,14 +483,17 @@ static void interpret(Vm *vm, Position at) {
 static Value *push_runtime_frames(Vm *vm, const Routine *routine) {
     if ((uintptr_t)__builtin_frame_address(0) < vm->runtime->stack_limit)
         mir14_recursion_too_deep(vm->runtime, routine->function->name);
-    return push_frame(vm, vm->runtime_call, vm->stack_top, routine);
+    return push_frame(vm, vm->runtime_call, vm->stack.top, routine);
 }
 
 static Value run_for_runtime(Vm *vm, const Routine *routine, Value *frame) {
-    Value *base = vm->stack_top;
+    Value *base = vm->stack.top;
+    const Operation *caller = vm->stack.operation;
+    *base = value_int((intptr_t)caller);
     *frame_slot(base, vm->runtime_call->result) = value_null();
     interpret(vm, (Position){routine->start, frame});
-    vm->stack_top = base;
+    vm->stack.top = base;
+    vm->stack.operation = caller;
     return take(base, vm->runtime_call->result);
 }
 
@@ -508,4 +512,19 @@ Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments,
     for (size_t i = 0; i < count; i++)
         unbound[i] = arguments[i];
     return run_for_runtime(vm, routine, frame);
+}
+
+// The small frame of a call from the runtime has no site, and owns nothing.
+void vm_each_held(const ValueStack *stack, HoldingVisitor visit, void *context) {
+    Value *end = stack->top;
+    for (const Operation *operation = stack->operation; operation;) {
+        Value *frame = frame_slot(end, -(Slot)operation->frame_size);
+        const Site *site = operation->site;
+        Value *owned = site ? frame_slot(frame, end_of_parameters(site->routine->function)) : end;
+        for (; owned < end; owned++)
+            if (value_is_counted(*owned))
+                visit(value_as_object(*owned), context);
+        operation = (const Operation *)(intptr_t)value_as_int(*frame);
+        end = frame;
+    }
 }

@@ -115,8 +115,7 @@ typedef struct Vm {
 
     Runtime *runtime;
     Value *constants_end;
-    Value *stack_top; // Where a call from the runtime puts its frame.
-    Value *stack_end;
+    ValueStack stack; // That of the running fiber.
     Operation *failed;
     Operation unwind;
     Operation runtime_call[2]; // Stands for a call that the runtime makes, and then leaves.
@@ -220,6 +219,8 @@ Value vm_call_extern(Runtime *runtime, const Site *site, const Value *operands);
 // These run a function for the runtime. A failure leaves an error pending.
 Value vm_call(Vm *vm, const Routine *routine, const Value *arguments);
 Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments, uint64_t count);
+// As ValueStack.each_held.
+void vm_each_held(const ValueStack *stack, HoldingVisitor visit, void *context);
 
 // trace.c
 

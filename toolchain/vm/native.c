@@ -12,6 +12,7 @@
 #define UNWRAP_MAP(value) , value_as_map(value)
 #define UNWRAP_WEAK(value) , value_as_object(value)
 #define UNWRAP_ERROR(value) , value_as_object(value)
+#define UNWRAP_FIBER(value) , value_as_object(value)
 #define UNWRAP_FUNC(value) , value_as_object(value)
 #define UNWRAP_ANY(value) , (value)
 #define UNWRAP_SHOWN(value) , (value)
@@ -19,6 +20,8 @@
 #define UNWRAP_ELEMENT(value) , (value)
 #define UNWRAP_KEY(value) , (value)
 #define UNWRAP_ESCAPING(value) , (value)
+#define UNWRAP_SENT(value) , (value)
+#define UNWRAP_YIELDED(value) , (value)
 
 #define WRAP_VOID(call) ((call), value_null())
 #define WRAP_NEVER(call) ((call), value_null())
@@ -36,6 +39,10 @@
 #define WRAP_STRINGS(call) value_box(call)
 #define WRAP_INTS(call) value_box(call)
 #define WRAP_WEAK(call) value_box(call)
+#define WRAP_FIBER(call) value_box(call)
+#define WRAP_SENT(call) (call)
+#define WRAP_YIELDED(call) (call)
+#define WRAP_OUTCOME(call) (call)
 
 // Several lines may share a function of the runtime, so adapters are named for their lines.
 #define JOIN(left, right) left##right
@@ -67,6 +74,7 @@ BuiltinKind vm_builtin_kind(const Runtime *runtime, Value value) {
         [TAG_BOX + CLASS_MAP] = BUILTIN_MAP,
         [TAG_BOX + CLASS_WEAK] = BUILTIN_WEAK,
         [TAG_BOX + CLASS_ERROR] = BUILTIN_ERROR,
+        [TAG_BOX + CLASS_FIBER] = BUILTIN_FIBER,
     };
     uint64_t key = dispatch_key(value);
     if (key < COUNT_OF(kinds) && kinds[key] != BUILTIN_NONE)

@@ -22,8 +22,9 @@ static void make_stack(Vm *vm) {
     struct rlimit address_space;
     if (getrlimit(RLIMIT_AS, &address_space) == 0 && size > address_space.rlim_cur / 4)
         size = address_space.rlim_cur / 4;
-    vm->stack_top = ARENA_ARRAY(vm->arena, Value, size / SLOT_SIZE);
-    vm->stack_end = vm->stack_top + size / SLOT_SIZE;
+    vm->stack.top = ARENA_ARRAY(vm->arena, Value, size / SLOT_SIZE);
+    vm->stack.end = vm->stack.top + size / SLOT_SIZE;
+    vm->stack.each_held = vm_each_held;
 }
 
 int vm_run(MirProgram *program, VmOptions options) {
@@ -51,6 +52,7 @@ int vm_run(MirProgram *program, VmOptions options) {
     vm_finish_image(&vm);
     make_stack(&vm);
     vm.runtime = arena_allocate(arena, 1, vm.image.instance_size);
+    vm.runtime->value_stack = &vm.stack;
     return (int)mir14_run(vm.runtime, &vm.image, (int64_t)options.arguments.count,
                           (char **)options.arguments.items);
 }

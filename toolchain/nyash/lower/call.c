@@ -218,15 +218,16 @@ static MirOperand call_own_method(FunctionBuilder *builder, const Function *meth
     return call_directly(builder, node->location, method, me, arguments, into);
 }
 
-static bool is_reflection(const char *name) {
+// The built-ins that are newer than some programs whose static boxes have methods of their names.
+static bool yields_to_static_method(const char *name) {
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].effect == EFFECT_EXPANDS && string_equal(builtins[i].name, name))
             return true;
-    return false;
+    return string_equal(name, "fiber") || string_equal(name, "suspend");
 }
 
 // A bare name is a method of the box, else a function, else a built-in, else the method of the only
-// static box that has one. Such a method hides reflection, as older programs may rely on it.
+// static box that has one.
 MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister into) {
     const Node *callee = child(node, 0);
     Location at = node->location;
@@ -244,7 +245,7 @@ MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister
         return call_directly(builder, at, function, mir_null(), arguments, into);
     Boxes owners = boxes_with(&builder->nyash->static_methods, name);
     MirOperand result;
-    if (!(owners.count == 1 && is_reflection(name)) &&
+    if (!(owners.count == 1 && yields_to_static_method(name)) &&
         ny_lower_builtin_call(builder, name, at, arguments, into, &result))
         return result;
     if (own)

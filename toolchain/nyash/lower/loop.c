@@ -108,23 +108,50 @@ typedef struct Sequence {
 } Sequence;
 
 static bool has_streams(const FunctionBuilder *builder) {
-    return builder->nyash->streams.count > 0;
+    return builder->nyash->streams.count > 0 || builder->nyash->may_have_fibers;
+}
+
+// Goes on with a fiber. Gives the block for other values.
+static MirBlock *when_fiber(FunctionBuilder *builder, Location at, MirOperand value) {
+    MirBlock *other = ny_new_block(builder, "other");
+    ny_emit_require_type(builder, at, value, (MirType){.kind = MIR_TYPE_FIBER}, other);
+    return other;
 }
 
 // Goes on if the value gives its items one at a time.
 static void require_stream(FunctionBuilder *builder, Location at, MirOperand value,
                            MirBlock *otherwise) {
-    ny_emit_require_one_of(builder, at, value, builder->nyash->streams, otherwise);
+    MirBlock *end = ny_new_block(builder, "stream");
+    if (builder->nyash->may_have_fibers) {
+        MirBlock *other = when_fiber(builder, at, value);
+        ny_emit_jump(builder, at, end);
+        ny_begin_block(builder, other);
+    }
+    if (builder->nyash->streams.count > 0)
+        ny_emit_require_one_of(builder, at, value, builder->nyash->streams, otherwise);
+    ny_emit_jump(builder, at, builder->nyash->streams.count > 0 ? end : otherwise);
+    ny_begin_block(builder, end);
 }
 
 // Goes on with the stream's next item in `into`, if it has one.
 static void ask_stream(FunctionBuilder *builder, Location at, MirOperand stream, MirRegister into,
                        MirBlock *exhausted) {
+    MirBlock *end = ny_new_block(builder, "item");
+    if (builder->nyash->may_have_fibers) {
+        MirBlock *other = when_fiber(builder, at, stream);
+        MirOperand has_item =
+            ny_emit_builtin(builder, at, ANYWHERE, "std_fiber_advance", OPERANDS(stream));
+        ny_emit_require(builder, at, has_item, exhausted);
+        ny_emit_builtin(builder, at, into, "std_fiber_item", OPERANDS(stream));
+        ny_emit_jump(builder, at, end);
+        ny_begin_block(builder, other);
+    }
     ny_emit_require(
         builder, at,
         ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_METHOD, "hasNext", OPERANDS(stream)),
         exhausted);
     ny_emit_call(builder, at, into, MIR_BOXCALL_METHOD, "next", OPERANDS(stream));
+    ny_enter_block(builder, end, at);
 }
 
 // A stream counts as an empty array, and is asked only when the array has run out. So a turn over a

@@ -38,8 +38,8 @@ static void leave_if_one_of(FunctionBuilder *builder, Location at, MirOperand va
 // A box of a plugin that is loaded at run time has no declaration, and may have any method.
 static void leave_if_undeclared(FunctionBuilder *builder, Location at, MirOperand value,
                                 MirBlock *target) {
-    static const MirTypeKind built_in[] = {MIR_TYPE_ARRAY, MIR_TYPE_MAP, MIR_TYPE_FUNC,
-                                           MIR_TYPE_WEAK, MIR_TYPE_ERROR};
+    static const MirTypeKind built_in[] = {MIR_TYPE_ARRAY, MIR_TYPE_MAP,   MIR_TYPE_FUNC,
+                                           MIR_TYPE_WEAK,  MIR_TYPE_FIBER, MIR_TYPE_ERROR};
     Boxes *declared = &builder->program->declared_boxes;
     if (declared->count == 0)
         VECTOR_EACH (box, &builder->nyash->all_boxes)

@@ -226,7 +226,8 @@ static void index_function_prefixes(Nyash *nyash) {
 // Every value has `equals`, so a field of that name comes first, as a method does.
 static void list_builtin_methods(Linker *linker) {
     for (size_t i = 0; i < builtin_count; i++)
-        if (builtins[i].receiver != BUILTIN_NONE && !string_equal(builtins[i].name, "equals"))
+        if (builtins[i].receiver != BUILTIN_NONE && builtins[i].receiver != BUILTIN_FIBER &&
+            !string_equal(builtins[i].name, "equals"))
             set_add(linker->nyash, &linker->builtin_methods, builtins[i].name);
 }
 

@@ -332,6 +332,7 @@ static MirTypeKind find_builtin_type(const char *name) {
         {MIR_TYPE_ARRAY, {"Array", "ArrayBox"}},
         {MIR_TYPE_MAP, {"Map", "MapBox"}},
         {MIR_TYPE_WEAK, {"WeakRef"}},
+        {MIR_TYPE_FIBER, {"FiberBox"}},
         {MIR_TYPE_ERROR, {"ErrorBox"}},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++)

@@ -38,7 +38,8 @@ struct Nyash {
     NyashLoader loader;
     Files files; // The Nyash ones, each after those it imports.
     Table files_by_source;
-    Table manifests; // By folder.
+    Table manifests;      // By folder.
+    bool may_have_fibers; // Some file, perhaps a standard one, uses the name `fiber`.
     Table mentions;  // The names that the program's own files use; `f()` or `.main()` for a call.
     Table support;   // The set of the modules of std/ that the program's syntax rests on.
     Table receivers; // From a member's name to the one name that it ever follows, or else "".

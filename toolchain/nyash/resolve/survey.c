@@ -9,6 +9,7 @@ typedef struct Survey {
 } Survey;
 
 static void mention(Survey *survey, const char *name) {
+    survey->nyash->may_have_fibers |= string_equal(name, "fiber");
     if (!survey->file->is_standard)
         set_add(survey->nyash, &survey->nyash->mentions, name);
 }
@@ -168,4 +169,5 @@ void ny_survey_mir(Nyash *nyash) {
             VECTOR_EACH (instruction, &(*block)->instructions)
                 if (instruction->opcode == MIR_CALL && instruction->name)
                     set_add(nyash, &nyash->mentions, instruction->name);
+    nyash->may_have_fibers |= set_has(&nyash->mentions, "fiber");
 }

@@ -1,0 +1,114 @@
+// The stacks of fibers. Each is a mapping with a guard, of which the system provides only the pages
+// that are touched.
+//
+//   guard | reserve | native frames, growing down | Fiber | the VM's values, growing up
+//
+// The two stacks of the VM grow apart from within one page, so a shallow fiber touches no other.
+#include "runtime/fibers/state.h"
+
+#include <sys/mman.h>
+
+enum {
+    // Each takes two of the 65,530 mappings that Linux allows a process by default.
+    FIBER_LIMIT = 30000,
+    NATIVE_STACK_SIZE = 8 << 20,
+    VALUE_STACK_SIZE = 8 << 20,
+    VALUES_IN_FIRST_PAGE = 1 << 10, // In bytes.
+    MOST_IDLE_STACKS = 256,
+    STACK_COST = 8 << 10, // What a new stack takes from the heap's budget.
+};
+
+static Fiber *map_stack(Runtime *runtime) {
+    bool has_values = runtime->value_stack != NULL;
+    Stack stack = mir14_stack_map(NATIVE_STACK_SIZE + (has_values ? VALUE_STACK_SIZE : 0));
+    if (!stack.bottom) {
+        mir14_raise(runtime, "LimitError",
+                    "the system gives no stack for another fiber, with %d started and unfinished; "
+                    "see vm.max_map_count and ulimit -v",
+                    (int)runtime->fibers->busy_count);
+        return NULL;
+    }
+    // A huge page would make each fiber cost megabytes.
+    char *mapping = signal_stack_of(stack);
+    madvise(mapping, (size_t)(stack.bottom + stack.size - mapping), MADV_NOHUGEPAGE);
+    char *top = stack.bottom + NATIVE_STACK_SIZE - (has_values ? VALUES_IN_FIRST_PAGE : 0);
+    Fiber *fiber = (Fiber *)top - 1;
+    fiber->stack = stack;
+    runtime->heap.budget -= STACK_COST;
+    return fiber;
+}
+
+// Fibers that are garbage may be holding the stacks.
+static bool is_within_limit(Runtime *runtime) {
+    const Program *program = runtime->program;
+    while (runtime->fibers->busy_count == FIBER_LIMIT)
+        if (!program->collect_cycles || program->collect_cycles(runtime) == 0)
+            return false;
+    return true;
+}
+
+Fiber *mir14_take_stack(Runtime *runtime) {
+    Fibers *fibers = runtime->fibers;
+    heap_check_budget(runtime);
+    if (!is_within_limit(runtime)) {
+        mir14_raise(runtime, "LimitError",
+                    "too many fibers and tasks are started and unfinished; the limit is %d",
+                    FIBER_LIMIT);
+        return NULL;
+    }
+    Fiber *fiber = fibers->idle;
+    if (fiber) {
+        fibers->idle = fiber->next_idle;
+        fibers->idle_count--;
+    } else {
+        fiber = map_stack(runtime);
+    }
+    fibers->busy_count += fiber != NULL;
+    return fiber;
+}
+
+// An abandoned stack stays mapped, as a plugin may point into it until it is unloaded.
+void mir14_give_back_stack(Runtime *runtime, Fiber *fiber) {
+    Fibers *fibers = runtime->fibers;
+    fibers->busy_count--;
+    if (fiber->status != FIBER_RETURNED)
+        mir14_context_forget_frames(mir14_native_stack(fiber));
+    if (fibers->idle_count >= MOST_IDLE_STACKS && !fibers->has_abandoned) {
+        mir14_stack_unmap(fiber->stack);
+        return;
+    }
+    fiber->next_idle = fibers->idle;
+    fibers->idle = fiber;
+    fibers->idle_count++;
+}
+
+Stack mir14_native_stack(const Fiber *fiber) {
+    return (Stack){fiber->stack.bottom, (size_t)((const char *)fiber - fiber->stack.bottom)};
+}
+
+void mir14_begin_stack(Runtime *runtime, Fiber *fiber) {
+    runtime->fibers->running = fiber;
+    runtime->stack_limit = (uintptr_t)fiber->stack.bottom + OWN_STACK_RESERVE;
+    runtime->stack_top = runtime->stack_top ? (uintptr_t)fiber : 0;
+    runtime->boundary = NULL;
+    runtime->c_call = NULL;
+    runtime->held_values = NULL;
+    runtime->text_method_depth = 0;
+    ValueStack *values = runtime->value_stack;
+    if (values) {
+        values->top = (Value *)(fiber + 1);
+        values->end = (Value *)(fiber->stack.bottom + fiber->stack.size);
+        values->operation = NULL;
+    }
+}
+
+bool mir14_unmap_stacks(Runtime *runtime) {
+    Fibers *fibers = runtime->fibers;
+    while (fibers->idle) {
+        Stack stack = fibers->idle->stack;
+        fibers->idle = fibers->idle->next_idle;
+        mir14_stack_unmap(stack);
+    }
+    fibers->idle_count = 0;
+    return !fibers->has_abandoned;
+}
