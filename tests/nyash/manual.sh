@@ -7,7 +7,8 @@ awk '
     /^```nyash$/ { page = FILENAME; sub(/.*\//, "", page); example = page "-" FNR ".hako"; next }
     /^```/ { if (example) close(example); example = ""; next }
     example { print > example }
-' "$tests/../docs/nyash.md" "$tests/../docs/library.md" "$tests/../docs/calling-c.md"
+' "$tests/../docs/nyash.md" "$tests/../docs/library.md" "$tests/../docs/calling-c.md" \
+    "$tests/../docs/concurrency.md"
 
 for example in *.hako; do
     "$2" "$tools" vm "$PWD/$example" || fail "the example at docs/${example%.hako}"
