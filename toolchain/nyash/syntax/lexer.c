@@ -315,7 +315,7 @@ static Token start_token(const Lexer *lexer) {
     return (Token){.location = cursor_location(&lexer->cursor),
                    .spelling = "",
                    .starts_line = lexer->starts_line,
-                   .depth = (uint32_t)lexer->open_brackets.count};
+                   .depth = (uint16_t)lexer->open_brackets.count};
 }
 
 static void add_pieces(Lexer *lexer, char closer, Location start);
@@ -323,6 +323,8 @@ static void add_pieces(Lexer *lexer, char closer, Location start);
 // Adds the next token, and if that begins a template, the rest of it.
 static Token add_token(Lexer *lexer) {
     skip_space(lexer);
+    const char *start = lexer->cursor.next;
+    size_t index = lexer->tokens.count;
     Token token = start_token(lexer);
     if (cursor_at_end(&lexer->cursor))
         token.starts_line = true;
@@ -334,6 +336,7 @@ static Token add_token(Lexer *lexer) {
         add_pieces(lexer, '`', token.location);
         lexer->cursor.next++;
     }
+    lexer->tokens.items[index].length = (uint32_t)(lexer->cursor.next - start);
     return token;
 }
 

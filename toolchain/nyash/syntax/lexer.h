@@ -17,11 +17,22 @@ typedef enum TokenKind {
     TOKEN_STRING, // Also the unquoted name after `using`.
 } TokenKind;
 
+// What the parser took a token for, where its spelling does not tell. The formatter needs these.
+typedef enum TokenRole {
+    ROLE_STATEMENT = 1, // It begins a statement, a member or a declaration.
+    ROLE_ITEM = 2,      // It begins an item of a list.
+    ROLE_VALUE = 4,     // It begins an operand or a pattern.
+    ROLE_INFIX = 8,     // A binary operator, or the `?` or `:` of a choice.
+    ROLE_ANGLE = 16,    // A bracket of type arguments.
+} TokenRole;
+
 typedef struct Token {
     TokenKind kind;
     bool starts_line; // Or follows a `;`.
-    uint32_t depth;   // How many brackets are open before it.
+    uint8_t roles;    // TokenRole bits.
+    uint16_t depth;   // How many brackets are open before it.
     uint32_t span;    // From an opening bracket, the number of tokens to its partner.
+    uint32_t length;  // In the source. A template's ` has the whole template's, and its pieces 0.
     Location location;
     const char *spelling; // Of a word, symbol or number; else empty.
     union {

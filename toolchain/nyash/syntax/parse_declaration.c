@@ -217,6 +217,7 @@ static bool at_method(const Parser *parser) {
 }
 
 static void parse_member(Parser *parser, Box *box) {
+    ny_mark(parser, ROLE_STATEMENT);
     if (skip_attribute(parser))
         return;
     if (at(parser, "using")) {
@@ -324,6 +325,7 @@ static void parse_function(Parser *parser, bool is_exported) {
 
 // ('using' | 'import') STRING ('as' word)?
 void ny_parse_import(Parser *parser) {
+    ny_mark(parser, ROLE_STATEMENT);
     Import import = {.is_optional = token_is(ny_advance(parser), "import")};
     const Token *target = parser->token;
     if (target->kind != TOKEN_STRING || target->string.length == 0 ||
@@ -345,6 +347,7 @@ static bool accept_pair(Parser *parser, const char *first, const char *second) {
 }
 
 static void parse_declaration(Parser *parser) {
+    ny_mark(parser, ROLE_STATEMENT);
     bool names_string = ny_peek(parser, 1)->kind == TOKEN_STRING;
     if (at(parser, "include") && names_string)
         fail_at(parser->session, parser->token->location, "there is no 'include'; write 'using'");
@@ -375,7 +378,10 @@ static void parse_declaration(Parser *parser) {
 }
 
 void ny_parse(Session *session, File *file) {
-    Token *tokens = ny_tokenize(session, file->source);
+    ny_parse_tokens(session, file, ny_tokenize(session, file->source));
+}
+
+void ny_parse_tokens(Session *session, File *file, Token *tokens) {
     Parser parser = {session, file, .tokens = tokens, .token = tokens};
     while (parser.token->kind != TOKEN_END)
         parse_declaration(&parser);

@@ -293,6 +293,7 @@ static bool at_negative_literal(const Parser *parser) {
 }
 
 static Node *parse_prefix(Parser *parser) {
+    ny_mark(parser, ROLE_VALUE);
     Session *session = parser->session;
     Location location = parser->token->location;
     Operator operation;
@@ -332,6 +333,7 @@ static Node *parse_binary(Parser *parser, int level) {
     for (const BinaryOperator *found; (found = find_binary_operator(parser));) {
         if (found->level <= level)
             break;
+        ny_mark(parser, ROLE_INFIX);
         left = ny_node_new(parser->session, found->kind, ny_advance(parser)->location, left, NULL);
         left->operation = found->operation;
         left->is_unsigned = string_equal(found->spelling, ">>>");
@@ -346,9 +348,12 @@ static Node *parse_conditional(Parser *parser) {
     if (!at(parser, "?"))
         return last;
     Node *choice = ny_node_new(parser->session, NODE_IF, parser->token->location, NULL);
-    while (ny_accept_token(parser, "?")) {
+    while (at(parser, "?")) {
+        ny_mark(parser, ROLE_INFIX);
+        ny_advance(parser);
         ny_node_add(parser->session, choice, last);
         ny_node_add(parser->session, choice, ny_parse_expression(parser));
+        ny_mark(parser, ROLE_INFIX);
         ny_expect(parser, ":");
         last = parse_binary(parser, 0);
     }

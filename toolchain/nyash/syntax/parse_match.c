@@ -79,6 +79,7 @@ static Node *parse_named_pattern(Parser *parser) {
 }
 
 static Node *parse_alternative(Parser *parser) {
+    ny_mark(parser, ROLE_VALUE);
     Node *literal = ny_parse_literal(parser);
     if (literal)
         return literal;

@@ -252,6 +252,7 @@ static Node *parse_bare_statement(Parser *parser) {
 }
 
 Node *ny_parse_statement(Parser *parser) {
+    ny_mark(parser, ROLE_STATEMENT);
     Node *statement = ny_parse_nested(parser, parse_bare_statement);
     bool declares = statement->kind == NODE_GROUP || statement->kind == NODE_FINI ||
                     statement->kind == NODE_NOWAIT;

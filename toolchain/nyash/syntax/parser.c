@@ -69,6 +69,7 @@ bool ny_list_continues(Parser *parser, const char *closer) {
     const Token *previous = parser->token - 1;
     if (previous->span == 0)
         ny_accept_token(parser, ",");
+    ny_mark(parser, ROLE_ITEM);
     return !ny_accept_token(parser, closer);
 }
 
@@ -86,6 +87,7 @@ const char *ny_parse_dotted_name(Parser *parser) {
 
 // Takes up to `open` closing angle brackets from the front of a symbol such as `>>` or `>>=`.
 static size_t close_angles(Parser *parser, size_t open) {
+    ny_mark(parser, ROLE_ANGLE);
     Token *token = &parser->tokens[parser->token - parser->tokens];
     size_t count = strspn(token->spelling, ">");
     count = count < open ? count : open;
@@ -96,13 +98,19 @@ static size_t close_angles(Parser *parser, size_t open) {
     return count;
 }
 
+static bool open_angle(Parser *parser) {
+    if (at(parser, "<"))
+        ny_mark(parser, ROLE_ANGLE);
+    return ny_accept_token(parser, "<");
+}
+
 void ny_skip_type_arguments(Parser *parser) {
-    if (!ny_accept_token(parser, "<"))
+    if (!open_angle(parser))
         return;
     for (size_t open = 1; open > 0;) {
         if (parser->token->spelling[0] == '>')
             open -= close_angles(parser, open);
-        else if (ny_accept_token(parser, "<"))
+        else if (open_angle(parser))
             open++;
         else if (parser->token->kind == TOKEN_WORD || at(parser, ",") || at(parser, ".") ||
                  at(parser, "[") || at(parser, "]") || at(parser, ":"))

@@ -26,6 +26,11 @@ static inline bool at(const Parser *parser, const char *spelling) {
     return token_is(parser->token, spelling);
 }
 
+// Records the role of the next token.
+static inline void ny_mark(Parser *parser, TokenRole role) {
+    parser->tokens[parser->token - parser->tokens].roles |= role;
+}
+
 const Token *ny_peek(const Parser *parser, size_t distance);
 const Token *ny_advance(Parser *parser);
 bool ny_accept_token(Parser *parser, const char *spelling);
