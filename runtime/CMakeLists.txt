@@ -8,6 +8,7 @@ add_library(mir14_runtime STATIC
   memory/sweep.c
   io/streams.c
   values/array.c
+  values/call_stack.c
   values/errors.c
   values/hash.c
   values/join.c
@@ -41,6 +42,7 @@ add_library(mir14_runtime STATIC
   plugins/search.c
   plugins/send.c
   plugins/waiting.c
+  system/callers.c
   system/context.c
   system/embed.c
   system/ending.c

@@ -18,7 +18,7 @@ function(run engine)
     execute_process(COMMAND \${${engine}_command} ${arguments}
       WORKING_DIRECTORY \"\${base}\" INPUT_FILE \"\${input}\" OUTPUT_FILE \"\${base}.output\"
       ERROR_VARIABLE errors RESULT_VARIABLE status)")
-  # Only the VM and Debug builds follow an uncaught error with its call stack.
+  # The optimiser may turn a recursion into a loop, whose call stack is shorter.
   string(REGEX REPLACE "\n  (in [^\n]+ at [^\n]+|and [0-9]+ more)" "" messages "${errors}")
   file(WRITE "${base}.errors" "${messages}")
   if(NOT status STREQUAL expected_status)

@@ -1,5 +1,5 @@
 // What an engine tells the runtime about a program. The compiler emits these as constant data, so
-// every member is one 64-bit word; the VM fills them in at start.
+// no structure has padding; the VM fills them in at start.
 #pragma once
 
 #include "runtime/contract/value.h"
@@ -78,6 +78,18 @@ typedef struct PluginImport {
     uint64_t first_function;
 } PluginImport;
 
+// A site is a line of a function, as one number: SITE_RANGE_LINES times the number of a range,
+// counting from 1, plus the line's position in that range. 0 is no site.
+enum {
+    SITE_RANGE_LINES = 256
+};
+
+typedef struct SiteRange {
+    uint32_t function; // These two are offsets into Program.site_names.
+    uint32_t file;
+    uint32_t first_line;
+} SiteRange;
+
 typedef struct Program {
     uint64_t version;
     const Class *classes; // The first has the id CLASS_FIRST_OF_PROGRAM.
@@ -93,4 +105,6 @@ typedef struct Program {
     Entry main;  // Takes the array of arguments. NULL in a library.
     // mir14_load_plugins, or NULL without plugins, so that such a program does not link the loader.
     void (*load_plugins)(Runtime *runtime);
+    const SiteRange *site_ranges;
+    const char *site_names;
 } Program;

@@ -127,27 +127,34 @@ struct Map {
     uint32_t bucket_count;
 };
 
-typedef struct TraceFrame {
-    const char *function;
-    const char *file;
-    uint64_t line;
-} TraceFrame;
+// Consecutive calls from one site.
+typedef struct StackFrame {
+    uint32_t site;
+    uint32_t count;
+} StackFrame;
 
 enum {
-    TRACE_LIMIT = 32
+    INNERMOST_FRAMES = 32,
+    OUTERMOST_FRAMES = 8,
+    KEPT_FRAMES = INNERMOST_FRAMES + OUTERMOST_FRAMES,
 };
+
+// The calls that an error has passed. It holds no pointer, and so may be copied to another instance
+// of the program.
+typedef struct CallStack {
+    uint64_t frame_count; // With those that were not kept.
+    uint64_t dropped_calls;
+    uint32_t latest_site;
+    bool is_raised_again;           // By raise(), since the latest frame was added.
+    StackFrame frames[KEPT_FRAMES]; // The outermost form a ring.
+} CallStack;
 
 typedef struct ErrorBox {
     Object header;
     Value kind;    // A string.
     Value message; // A string, or null until mir14_settle_error() has made it from the value.
     Value value;
-    const char *file; // NULL until it is located.
-    uint64_t line;
-    TraceFrame *trace;           // A block with the innermost TRACE_LIMIT frames.
-    uint64_t frame_count;        // With those that were not kept.
-    const char *latest_function; // Of the latest frame, kept or not.
-    bool is_raised_again;        // By raise(), since that frame was added.
+    CallStack stack; // The first frame is its origin.
 } ErrorBox;
 
 typedef struct WeakReference {

@@ -60,7 +60,6 @@ void mir14_dispose(Runtime *runtime, Object *object) {
         cell_free(runtime, object, sizeof(WeakReference));
         break;
     case CLASS_ERROR:
-        mir14_block_free(runtime, ((ErrorBox *)object)->trace);
         cell_free(runtime, object, sizeof(ErrorBox));
         break;
     default:
@@ -203,9 +202,6 @@ static void destroy_error(Runtime *runtime, ErrorBox *error, unsigned depth) {
         if (value_is_counted(*held[i])) {
             release(value_as_object(*held[i]), &(Destruction){runtime, depth});
         }
-    }
-    if (error->trace) {
-        mir14_block_free(runtime, error->trace);
     }
     cell_free(runtime, &error->header, sizeof *error);
 }

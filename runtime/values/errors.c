@@ -40,12 +40,10 @@ static void throw_new(Runtime *runtime, StringWord kind, Value message, Value va
     error->kind = value_string(kind);
     error->message = message;
     error->value = value;
-    error->file = NULL;
-    error->line = 0;
-    error->trace = NULL;
-    error->frame_count = 0;
-    error->latest_function = NULL;
-    error->is_raised_again = false;
+    error->stack.frame_count = 0;
+    error->stack.dropped_calls = 0;
+    error->stack.latest_site = 0;
+    error->stack.is_raised_again = false;
     mir14_error_throw(runtime, &error->header);
 }
 
@@ -94,7 +92,7 @@ static const StringWord plain_kind =
 
 static void raise_with(Runtime *runtime, Value value, bool makes_message) {
     if (value_has_class(value, CLASS_ERROR)) {
-        ((ErrorBox *)value_as_object(value))->is_raised_again = true;
+        ((ErrorBox *)value_as_object(value))->stack.is_raised_again = true;
         mir14_error_throw(runtime, value_as_object(value_retain(value)));
         return;
     }
@@ -184,31 +182,6 @@ void mir14_raise_not_callable(Runtime *runtime, Value callee, uint64_t count) {
                     class->name, count, plural(count));
 }
 
-void mir14_error_locate(Runtime *runtime, const char *file, uint64_t line) {
-    ErrorBox *error = (ErrorBox *)runtime->error;
-    if (!error->file) {
-        error->file = file;
-        error->line = line;
-    }
-}
-
-void mir14_error_trace(Runtime *runtime, const char *function, const char *file, uint64_t line) {
-    ErrorBox *error = (ErrorBox *)runtime->error;
-    bool is_passed_on = error->is_raised_again && error->latest_function &&
-                        strcmp(error->latest_function, function) == 0;
-    error->is_raised_again = false;
-    error->latest_function = function;
-    if (is_passed_on) {
-        return;
-    }
-    uint64_t count = error->frame_count;
-    if (count < TRACE_LIMIT) {
-        error->trace = mir14_block_resize(runtime, error->trace, (count + 1) * sizeof(TraceFrame));
-        error->trace[count] = (TraceFrame){function, file, line};
-    }
-    error->frame_count++;
-}
-
 Object *mir14_error_catch(Runtime *runtime) {
     Object *error = runtime->error;
     runtime->error = NULL;
@@ -216,37 +189,19 @@ Object *mir14_error_catch(Runtime *runtime) {
     return error;
 }
 
-StringWord mir14_error_describe(Runtime *runtime, const Object *error) {
-    const ErrorBox *box = (const ErrorBox *)error;
-    StringWord place = box->file
-                           ? mir14_string_format(runtime, "%s:%" PRIu64 ": ", box->file, box->line)
-                           : EMPTY_STRING;
-    return mir14_string_append_value(runtime, place, value_box(error));
-}
-
-static void report_string(Runtime *runtime, Value string, bool ends_line) {
+// Consumes the string.
+__attribute__((cold)) static void report_string(Runtime *runtime, StringWord string,
+                                                bool ends_line) {
     StringScratch scratch;
-    StringView view = string_view(string.payload, &scratch);
+    StringView view = string_view(string, &scratch);
     (void)mir14_stream_write(runtime, stderr, view.bytes, view.length, ends_line);
+    string_release(runtime, string);
 }
 
 void mir14_error_report(Runtime *runtime) {
-    const ErrorBox *error = (const ErrorBox *)runtime->error;
-    mir14_settle_error(runtime, value_box(error));
-    if (error->file) {
-        mir14_report(runtime, "%s:%" PRIu64 ": ", error->file, error->line);
-    }
-    report_string(runtime, error->kind, false);
-    mir14_report(runtime, ": ");
-    report_string(runtime, error->message, true);
-    for (uint64_t index = 0; index < error->frame_count && index < TRACE_LIMIT; index++) {
-        const TraceFrame *frame = &error->trace[index];
-        mir14_report(runtime, "  in %s at %s:%" PRIu64 "\n", frame->function, frame->file,
-                     frame->line);
-    }
-    if (error->frame_count > TRACE_LIMIT) {
-        mir14_report(runtime, "  and %" PRIu64 " more\n", error->frame_count - TRACE_LIMIT);
-    }
+    Object *error = runtime->error;
+    report_string(runtime, mir14_error_describe(runtime, error), true);
+    report_string(runtime, mir14_error_stack(runtime, error), false);
 }
 
 StringWord mir14_error_kind(UNUSED Runtime *runtime, Object *error) {
@@ -260,13 +215,4 @@ StringWord mir14_error_message(Runtime *runtime, Object *error) {
 
 Value mir14_error_value(UNUSED Runtime *runtime, Object *error) {
     return value_retain(((const ErrorBox *)error)->value);
-}
-
-StringWord mir14_error_file(Runtime *runtime, Object *error) {
-    const char *file = ((const ErrorBox *)error)->file;
-    return file ? string_from_c(runtime, file) : EMPTY_STRING;
-}
-
-int64_t mir14_error_line(UNUSED Runtime *runtime, Object *error) {
-    return (int64_t)((const ErrorBox *)error)->line;
 }

@@ -10,5 +10,5 @@ __attribute__((cold, format(printf, 3, 4))) void mir14_raise(Runtime *runtime, c
 void mir14_error_throw(Runtime *runtime, Object *error);
 // `file:line: Kind: message`, without the place if it has none.
 StringWord mir14_error_describe(Runtime *runtime, const Object *error);
-// Prints the pending error and its trace on standard error.
+// Prints the pending error and its call stack on standard error.
 __attribute__((cold)) void mir14_error_report(Runtime *runtime);

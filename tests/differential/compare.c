@@ -51,11 +51,28 @@ Reference run_reference(Session *session, const Job *job, Outcome *outcome) {
     return outcome->errors.length > 0 ? REFERENCE_RAISED : REFERENCE_ENDED;
 }
 
-// Only the VM and debug builds print the call stack that follows. Printing moves a program's
-// lines, so after a round trip the place does not count.
+// Printing moves a program's lines, so after a round trip the place does not count.
 static const char *error_of(Arena *arena, Outcome outcome, bool has_travelled) {
     const char *line = first_line(arena, outcome.errors);
     return has_travelled && strstr(line, ": ") ? strstr(line, ": ") + strlen(": ") : line;
+}
+
+// The innermost of each run of calls in one function, since a recursion may become a loop.
+static const char *call_stack_of(Arena *arena, Text errors) {
+    const char *stack = "";
+    const char *latest = "";
+    while (errors.length > 0) {
+        const char *line = first_line(arena, take_line(&errors));
+        const char *place = strstr(line, " at ");
+        if (strncmp(line, "  in ", strlen("  in ")) != 0 || !place ||
+            strncmp(line, latest, (size_t)(place - line) + strlen(" at ")) == 0)
+            continue;
+        const char *count = strstr(place, " (");
+        int length = (int)(count ? (size_t)(count - line) : strlen(line));
+        stack = string_format(arena, "%s%.*s", stack, length, line);
+        latest = line;
+    }
+    return stack;
 }
 
 static Difference compare(Arena *arena, Outcome wanted, Outcome got, bool has_travelled) {
@@ -70,6 +87,10 @@ static Difference compare(Arena *arena, Outcome wanted, Outcome got, bool has_tr
     const char *description = first_difference(arena, wanted.output, got.output);
     if (!string_equal(wanted_error, error))
         description = string_format(arena, "the error is '%s', not '%s'", error, wanted_error);
+    const char *wanted_stack = call_stack_of(arena, wanted.errors);
+    const char *stack = call_stack_of(arena, got.errors);
+    if (!description && !has_travelled && !string_equal(wanted_stack, stack))
+        description = string_format(arena, "the stack is '%s', not '%s'", stack, wanted_stack);
     if (!description && wanted.status != got.status)
         description = string_format(arena, "exit %d, not %d", got.status, wanted.status);
     return (Difference){description, KIND_BEHAVIOUR};

@@ -96,9 +96,8 @@ MAIN(exit_with_a_plugin_box) {
 MAIN(fail_with_a_trace) {
     mir14_print(runtime, value_int(1));
     mir14_raise(runtime, "ValueError", "no %s", "good");
-    mir14_error_locate(runtime, "inner.mir", 3);
-    mir14_error_locate(runtime, "outer.mir", 9);
-    mir14_error_trace(runtime, "main", "outer.mir", 9);
+    mir14_error_trace(runtime, SITE_RANGE_LINES + 3);
+    mir14_error_trace(runtime, 2 * SITE_RANGE_LINES + 9);
     return value_null();
 }
 
@@ -142,7 +141,8 @@ int main(void) {
     expect(recurse_for_ever, NULL, 1, out_of_stack);
     expect(exit_with_a_plugin_box, NULL, 3, "finalised\n");
     expect(fail_with_a_trace, NULL, 1,
-           "1\ninner.mir:3: ValueError: no good\n  in main at outer.mir:9\n");
+           "1\ninner.mir:3: ValueError: no good\n  in fail at inner.mir:3\n  in main at "
+           "outer.mir:265\n");
     expect(print_once, fill_the_disk, 1, disk_full);
     expect(print_for_ever, fill_the_disk, 1, disk_full);
     expect(exit_with_a_plugin_box, fill_the_disk, 1, disk_full);

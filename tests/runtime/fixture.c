@@ -17,12 +17,16 @@ static const Class classes[] = {
     {.name = "Static", .size = sizeof(Pair), .static_offset = RUNTIME_GLOBALS_OFFSET, PAIR_FIELDS},
 };
 
+static const SiteRange site_ranges[] = {{0, 5, 0}, {15, 20, 256}};
+
 const Program fixture_program = {
     .version = MIR14_RUNTIME_VERSION,
     .classes = classes,
     .class_count = sizeof classes / sizeof *classes,
     .instance_size = RUNTIME_GLOBALS_OFFSET + sizeof(Pair),
     .collect_cycles = mir14_collect_cycles,
+    .site_ranges = site_ranges,
+    .site_names = "fail\0inner.mir\0main\0outer.mir",
 };
 
 void check(bool holds, const char *condition, const char *file, int line) {

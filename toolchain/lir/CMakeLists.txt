@@ -1,6 +1,7 @@
 mir14_add_stage(lir
   SOURCES
     build.c
+    call_table.c
     module.c
     parse.c
     parse_body.c

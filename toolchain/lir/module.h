@@ -72,6 +72,13 @@ enum {
     LIR_ANY_REGION = 0
 };
 
+// What the call table says of a call. A back end that inlines the call's function adds the sites of
+// the call that it replaces.
+typedef struct LirSite {
+    uint32_t number; // From 1 to INT32_MAX.
+    const struct LirSite *outer;
+} LirSite;
+
 typedef struct LirInstruction {
     LirOpcode opcode;
     LirValue result; // The first of `result_count` consecutive values.
@@ -84,6 +91,7 @@ typedef struct LirInstruction {
     LirSymbol *symbol;
     const LirSignature *signature;
     VECTOR(LirEdge) edges;
+    const LirSite *site; // Of a call, or NULL.
     Location location;
 } LirInstruction;
 
@@ -161,6 +169,7 @@ struct LirSymbol {
     VECTOR(LirBlock *) blocks; // The first is the entry.
 
     VECTOR(LirDatum) data;
+    bool is_call_table; // A constant whose data the back end writes: see call_table.h.
     uint64_t size;
 };
 

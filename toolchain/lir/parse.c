@@ -91,6 +91,7 @@ static void parse_data(Parser *parser, LirSymbol *constant) {
 }
 
 // symbol = [linkage] ("func" name header [body] | "constant" name [data] | "variable" name [size])
+//        | "constant" name "calls"
 static LirSymbol *parse_symbol(Parser *parser) {
     int linkage = lir_skip_choice(parser->scanner, lir_linkage_names);
     int kind = lir_scan_choice(parser->scanner, lir_kind_names, "'func', 'constant' or 'variable'");
@@ -109,6 +110,8 @@ static LirSymbol *parse_symbol(Parser *parser) {
         return symbol;
     if (symbol->kind == LIR_FUNCTION)
         lir_parse_body(parser, symbol);
+    else if (symbol->kind == LIR_CONSTANT && linkage < 0 && lir_skip(parser->scanner, "calls"))
+        symbol->is_call_table = true;
     else if (symbol->kind == LIR_CONSTANT)
         parse_data(parser, symbol);
     else

@@ -66,7 +66,16 @@ static void parse_switch(Parser *parser, LirInstruction *choice) {
     }
 }
 
-// call = (symbol | value) arguments ["as" signature]
+static const LirSite *parse_site(Parser *parser) {
+    Location location = here(parser);
+    LirSite *site = ARENA_NEW(parser->arena, LirSite);
+    site->number = (uint32_t)lir_scan_count(parser->scanner, INT32_MAX);
+    if (site->number == 0)
+        fail_at(parser->session, location, "sites count from 1");
+    return site;
+}
+
+// call = (symbol | value) arguments ["as" signature] ["site" integer]
 static void parse_call(Parser *parser, LirInstruction *call) {
     if (at(parser, '%'))
         parse_use(parser, &call->operands);
@@ -82,6 +91,8 @@ static void parse_call(Parser *parser, LirInstruction *call) {
     } else {
         lir_scanner_expected(parser->scanner, "'as' and the callee's signature");
     }
+    if (lir_skip(parser->scanner, "site"))
+        call->site = parse_site(parser);
 }
 
 // access = type values ["offset" integer] ["region" integer]

@@ -129,6 +129,8 @@ static void print_call(const Printer *printer, const LirInstruction *call) {
         fputs(" as ", printer->stream);
         print_signature(printer->stream, call->signature);
     }
+    if (call->site)
+        fprintf(printer->stream, " site %u", call->site->number);
 }
 
 static void print_access(const Printer *printer, const LirInstruction *access) {
@@ -275,6 +277,8 @@ static void print_symbol(FILE *stream, const LirSymbol *symbol) {
     print_symbol_name(stream, symbol);
     if (symbol->kind == LIR_FUNCTION)
         print_function(stream, symbol);
+    else if (symbol->is_call_table)
+        fputs(" calls", stream);
     else if (lir_is_defined(symbol) && symbol->kind == LIR_CONSTANT)
         print_data(stream, symbol);
     else if (lir_is_defined(symbol))

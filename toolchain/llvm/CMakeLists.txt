@@ -23,8 +23,10 @@ find_package(Threads REQUIRED)
 
 add_library(mir14_llvm_module MODULE
   backend.c
+  call_table.c
   debug.c
   debug_types.c
+  discriminator.cpp
   function.c
   inlining.c
   jit.c

@@ -1,5 +1,6 @@
 #include "llvm/unit.h"
 
+#include "lir/call_table.h"
 #include "lir/spelling.h"
 
 #include <llvm-c/Analysis.h>
@@ -43,7 +44,7 @@ static Unit *unit_new(Session *session, const Build *build, size_t part) {
     return unit;
 }
 
-static void add_assembly(Unit *unit, const char *line) {
+void unit_add_assembly(Unit *unit, const char *line) {
     LLVMAppendModuleInlineAsm(unit->module, line, strlen(line));
 }
 
@@ -53,17 +54,17 @@ static void add_note(Unit *unit, const char *note) {
         bool is_plain = *note == ' ' || lir_is_name_byte(*note);
         end += sprintf(end, is_plain ? "%c" : "\\%03o", (unsigned char)*note);
     }
-    add_assembly(unit, string_format(unit->session->arena, ".asciz \"%s\"", quoted));
+    unit_add_assembly(unit, string_format(unit->session->arena, ".asciz \"%s\"", quoted));
 }
 
 // IR cannot ask for a section that is not loaded, but assembly can.
 static void add_notes(Unit *unit) {
-    add_assembly(unit, ".pushsection .mir14,\"\"");
+    unit_add_assembly(unit, ".pushsection .mir14,\"\"");
     VECTOR_EACH (note, &unit->lir->notes)
         add_note(unit, *note);
     if (unit->options->sanitize)
         add_note(unit, "sanitize address");
-    add_assembly(unit, ".popsection");
+    unit_add_assembly(unit, ".popsection");
 }
 
 static void print(const Unit *unit, FILE *stream) {
@@ -92,6 +93,7 @@ Build build_plan(Session *session, const LirModule *module, const LlvmOptions *o
     bool divides = may_divide(options, format);
     Build build = {module, options, machine_find(session, options),
                    .is_c_function = lir_find_c_functions(arena, module)};
+    build.is_traced = lir_find_traced_functions(arena, module);
     build.is_quick = divides && options->level > 0
                          ? find_quick_functions(arena, module)
                          : ARENA_ARRAY(arena, bool, module->symbols.count);
@@ -114,6 +116,7 @@ Unit *unit_translate(Session *session, const Build *build, size_t part) {
     if (part == 0)
         add_notes(unit);
     unit_declare_symbols(unit);
+    call_table_begin(unit);
     debug_start(unit);
     define_functions(unit, &unit->part->own);
     define_functions(unit, &unit->part->lent);

@@ -1,4 +1,5 @@
 // DWARF for -g: a subprogram for each function that has a source, its variables, and lines.
+// Without -g, only the functions with sites for the call table are described, and only their calls.
 #include "llvm/unit.h"
 
 #include <errno.h>
@@ -40,15 +41,24 @@ static const char *first_source(const LirModule *module) {
     return NULL;
 }
 
-void debug_start(Unit *unit) {
-    const char *path = first_source(unit->lir);
-    if (!unit->options->debug || !path)
-        return;
-    DebugInfo *debug = ARENA_NEW(unit->session->arena, DebugInfo);
+static bool has_sites(const Unit *unit, const LirSymbol *function) {
+    VECTOR_EACH (block, &function->blocks)
+        VECTOR_EACH (instruction, &(*block)->instructions)
+            if (call_table_site(unit, instruction) != 0)
+                return true;
+    return false;
+}
+
+static const char *working_folder(const Unit *unit) {
     const char *folder = getcwd(ARENA_ARRAY(unit->session->arena, char, PATH_MAX), PATH_MAX);
     if (!folder)
         fail_at(unit->session, (Location){0}, "cannot name the working folder: %s",
                 strerror(errno));
+    return folder;
+}
+
+static void start_compile_unit(Unit *unit, const char *path, const char *folder) {
+    DebugInfo *debug = ARENA_NEW(unit->session->arena, DebugInfo);
     debug->builder = LLVMCreateDIBuilder(unit->module);
     unit->debug = debug;
     LLVMMetadataRef file =
@@ -60,7 +70,14 @@ void debug_start(Unit *unit) {
     unit_set_flag(unit, "Debug Info Version", LLVMDebugMetadataVersion());
     // With version 5, code for RISC-V has relocations that crash Debian 12's linker.
     unit_set_flag(unit, "Dwarf Version", 4);
-    debug_make_types(unit, debug->types);
+}
+
+void debug_start(Unit *unit) {
+    const char *path = first_source(unit->lir);
+    if (!unit->options->debug || !path)
+        return;
+    start_compile_unit(unit, path, working_folder(unit));
+    debug_make_types(unit, unit->debug->types);
 }
 
 void debug_finish(Unit *unit) {
@@ -120,9 +137,22 @@ static void describe_helper(Translation *translation) {
                             (Location){.source = callee->location.source}, LLVMDIFlagArtificial);
 }
 
+static void describe_for_sites(Translation *translation) {
+    static const Source nowhere = {.path = "sites"};
+    if (!translation->unit->debug)
+        start_compile_unit(translation->unit, nowhere.path, "");
+    describe_subprogram(translation, translation->lir->name, (Location){.source = &nowhere},
+                        LLVMDIFlagArtificial);
+}
+
 void debug_describe_function(Translation *translation) {
     const LirSymbol *function = translation->lir;
-    if (!translation->unit->debug)
+    const Unit *unit = translation->unit;
+    if (!(unit->options->debug && has_source(function)) && has_sites(unit, function)) {
+        describe_for_sites(translation);
+        return;
+    }
+    if (!unit->options->debug || !unit->debug)
         return;
     if (!has_source(function)) {
         describe_helper(translation);
@@ -148,13 +178,20 @@ static bool is_prologue(const Translation *translation, const LirInstruction *in
 void debug_move_to(const Translation *translation, const LirInstruction *instruction) {
     if (!translation->subprogram)
         return;
-    Location location =
-        is_prologue(translation, instruction) ? (Location){0} : instruction->location;
     const Unit *unit = translation->unit;
+    if (!unit->options->debug && instruction->opcode != LIR_CALL) {
+        LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+        return;
+    }
+    bool has_line = unit->options->debug && !is_prologue(translation, instruction);
+    Location location = has_line ? instruction->location : (Location){0};
+    uint32_t site = call_table_site(unit, instruction);
     LLVMMetadataRef scope = translation->subprogram;
-    if (location.source && location.source != translation->lir->location.source)
-        scope = LLVMDIBuilderCreateLexicalBlockFile(unit->debug->builder, scope,
-                                                    describe_file(unit, location.source->path), 0);
+    if (site != 0 || (location.source && location.source != translation->lir->location.source)) {
+        LLVMMetadataRef file = location.source ? describe_file(unit, location.source->path)
+                                               : LLVMDIScopeGetFile(scope);
+        scope = LLVMDIBuilderCreateLexicalBlockFile(unit->debug->builder, scope, file, site);
+    }
     LLVMSetCurrentDebugLocation2(unit->builder,
                                  LLVMDIBuilderCreateDebugLocation(unit->context, location.line,
                                                                   location.column, scope, NULL));

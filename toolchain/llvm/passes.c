@@ -33,7 +33,7 @@ static const char *const passes_by_level[] = {
     "default<O3>",
 };
 
-void unit_optimise(Unit *unit) {
+static void run_passes(Unit *unit) {
     int level = unit->level;
     if (level == 0 && !unit->options->sanitize)
         return;
@@ -46,4 +46,9 @@ void unit_optimise(Unit *unit) {
     if (error)
         fail_internally("LLVM cannot optimise: %s", LLVMGetErrorMessage(error));
     LLVMDisposePassBuilderOptions(settings);
+}
+
+void unit_optimise(Unit *unit) {
+    run_passes(unit);
+    call_table_finish(unit);
 }

@@ -171,6 +171,7 @@ static LLVMValueRef declare_function(const Unit *unit, const LirSymbol *symbol) 
                                             unit_function_type(unit, &symbol->signature));
     LLVMSetFunctionCallConv(function, unit_convention(unit, symbol));
     add_promises(unit, symbol, function);
+    call_table_declare(unit, symbol, function);
     if (lir_is_defined(symbol))
         add_code_settings(unit, symbol, function);
     return function;
@@ -230,7 +231,7 @@ static LLVMValueRef declare(const Unit *unit, const LirSymbol *symbol) {
         LLVMSetLinkage(global, LLVMExternalWeakLinkage);
     if (symbol->linkage != LIR_INTERNAL)
         return global;
-    if (unit->build->division.is_shared[symbol->index])
+    if (unit->build->division.is_shared[symbol->index] || symbol->is_call_table)
         LLVMSetVisibility(global, LLVMHiddenVisibility);
     else
         LLVMSetLinkage(global,
@@ -251,6 +252,6 @@ void unit_declare_symbols(Unit *unit) {
     VECTOR_EACH (symbol, &unit->part->lent)
         LLVMSetLinkage(unit_symbol(unit, *symbol), LLVMAvailableExternallyLinkage);
     VECTOR_EACH (symbol, &unit->part->own)
-        if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol))
+        if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol) && !(*symbol)->is_call_table)
             LLVMSetInitializer(unit_symbol(unit, *symbol), initial_value(unit, *symbol));
 }

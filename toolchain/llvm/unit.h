@@ -25,7 +25,8 @@ typedef struct Build {
     const LirModule *lir;
     const LlvmOptions *options;
     Machine machine;
-    const bool *is_c_function; // These two are by symbol.
+    const bool *is_c_function; // These three are by symbol.
+    const bool *is_traced;
     const bool *is_quick;
     const Inlining *inlining; // NULL at -O0.
     Division division;
@@ -46,7 +47,7 @@ typedef struct Unit {
     LLVMBuilderRef builder;
     LLVMValueRef *symbols; // By index, for those that have been declared.
     Table regions;
-    DebugInfo *debug; // NULL without -g.
+    DebugInfo *debug; // NULL without -g, unless it carries sites.
 } Unit;
 
 // The translation of one function. Its arrays are indexed as those of LIR are.
@@ -67,6 +68,7 @@ Build build_plan(Session *session, const LirModule *module, const LlvmOptions *o
                  LlvmFormat format);
 Unit *unit_translate(Session *session, const Build *build, size_t part);
 void unit_set_flag(Unit *unit, const char *name, uint32_t value);
+void unit_add_assembly(Unit *unit, const char *line);
 void unit_optimise(Unit *unit);
 LLVMMemoryBufferRef unit_generate(Unit *unit, LLVMCodeGenFileType type);
 // Copies the bytes, and disposes of the buffer.
@@ -104,6 +106,13 @@ void translation_form_phis(Translation *translation, const LirBlock *block);
 LLVMBasicBlockRef translation_follow_edge(Translation *translation, const LirBlock *from,
                                           const LirEdge *edge);
 void translation_trace_phis(const Translation *translation, const LirBlock *block);
+
+// call_table.c
+void call_table_declare(const Unit *unit, const LirSymbol *symbol, LLVMValueRef global);
+// Gives 0 unless the instruction is a call whose site goes in the table.
+uint32_t call_table_site(const Unit *unit, const LirInstruction *call);
+void call_table_begin(Unit *unit);
+void call_table_finish(Unit *unit);
 
 // debug.c and debug_types.c
 void debug_start(Unit *unit);

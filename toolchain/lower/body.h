@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lir/build.h"
+#include "mir/sites.h"
 #include "opt/plan.h"
 #include "support/bitset.h"
 
@@ -19,6 +20,7 @@ typedef struct Lowering {
     uint64_t instance_size;
     Table c_strings;
     Table tables; // Of numbers, by their contents.
+    Sites sites;
 } Lowering;
 
 // See audit.h.

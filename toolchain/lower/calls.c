@@ -32,12 +32,11 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
     }
     Listing listing = list_held_values(body, callee->may_suspend);
     LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
+    if (!plan->calls->returns_failure)
+        record_call(body);
     unlist_held_values(body, listing);
-    if (plan->calls->returns_failure) {
-        LirBlock *succeeded = lir_if(body->builder, VECTOR_POP(&results), LIR_UNLIKELY);
-        propagate(body, body->taken);
-        body->builder->block = succeeded;
-    }
+    if (plan->calls->returns_failure)
+        check_status(body, VECTOR_POP(&results));
     if (plan_returns_fields(plan))
         return take_field_parts(body, &results, callee->result.type, into_frame);
     Lowered result = take_parts(&results, callee->result.type);

@@ -12,7 +12,7 @@ void release(Body *body, Lowered value);
 // Gives the value with a reference count that the caller must hand on. At an owned value's last use
 // that is the value's own count, which is moved; otherwise it is retained. If one successful path
 // through a node takes an operand, all must. A path that may fail after taking must pass
-// `body->taken` to propagate().
+// `body->taken` to the failing path.
 Lowered take(Body *body, Lowered value);
 // take() and then handed_on(), for a value that is about to be stored, passed or returned.
 Lowered give(Body *body, Lowered value);

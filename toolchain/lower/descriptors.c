@@ -141,6 +141,20 @@ static void add_plugins(Lowering *lowering, LirSymbol *program) {
     add_table(lowering, program, imports, lowering->typed->program->plugins.count);
 }
 
+// No site may be numbered after this.
+static void add_sites(Lowering *lowering, LirSymbol *program) {
+    const Sites *sites = &lowering->sites;
+    LirSymbol *ranges = sites->ranges.count > 0 ? add_constant(lowering, "sites") : NULL;
+    VECTOR_EACH (range, &sites->ranges) {
+        const uint32_t members[] = {range->function, range->file, range->first_line};
+        for (size_t i = 0; i < COUNT_OF(members); i++)
+            VECTOR_PUSH(lowering->arena, &ranges->data, (LirDatum){LIR_U32, .integer = members[i]});
+    }
+    add_address(lowering, program, ranges);
+    add_address(lowering, program,
+                ranges ? c_string(lowering, (Text){sites->names.items, sites->names.count}) : NULL);
+}
+
 // Adds the address of a runtime function if the program needs it, so that it is linked only then.
 static void add_hook(Lowering *lowering, LirSymbol *program, RuntimeCall (*call_to)(Body *),
                      bool is_needed) {
@@ -162,6 +176,7 @@ static LirSymbol *describe_program(Lowering *lowering) {
     add_address(lowering, program, entry_for_start(lowering));
     add_address(lowering, program, typed->main ? entry_for_main(lowering) : NULL);
     add_hook(lowering, program, call_to_load_plugins, typed->program->plugins.count);
+    add_sites(lowering, program);
     return program;
 }
 

@@ -12,12 +12,11 @@ static bool can_be_caught(const Body *body) {
     return body->returns_failure || landing_of(body);
 }
 
-static const char *file_of(Location location) {
-    return location.source ? location.source->path : "";
-}
-
-static void exit_uncaught(Body *body) {
-    make_call(body, call_to_exit_uncaught(body));
+static uint32_t current_site(Body *body) {
+    if (!body->clone)
+        return 0;
+    return mir_site(body->lowering->arena, &body->lowering->sites, body->clone->function->mir,
+                    body->builder->location);
 }
 
 // Returns zeros, and true if the function has a status.
@@ -52,22 +51,9 @@ static LirBlock *cleanup(Body *body, const SsaNode *value, LirBlock *next) {
     return block;
 }
 
-static void add_to_call_stack(Body *body) {
-    RuntimeCall call = call_to_error_trace(body, body->clone->function->mir->name,
-                                           file_of(body->builder->location),
-                                           lir_int(body->builder->location.line));
-    make_call(body, call);
-}
-
-void propagate(Body *body, Values gone) {
-    if (!can_be_caught(body))
-        exit_uncaught(body);
-    if (!is_reachable(body))
-        return;
+// Goes to the handler or returns a status. What is `gone` is not released.
+static void propagate(Body *body, Values gone) {
     const SsaBlock *landing = landing_of(body);
-    if (body->clone && body->lowering->plan->options.inference.is_debugged &&
-        !body->clone->function->mir->is_dispatcher)
-        add_to_call_stack(body);
     IndexSet unneeded = held_but_not_needed(body, landing, gone);
     unneeded = release_by_ledger(body, unneeded, needed_in(body, landing));
     LirBlock *from = body->builder->block;
@@ -84,59 +70,104 @@ void propagate(Body *body, Values gone) {
     lir_jump(body->builder, next, (LirTerms){0});
 }
 
+// Whether a clone that ends the program on an error is ever called by another.
+static bool has_fatal_calls(const Plan *plan) {
+    VECTOR_EACH (clone, &plan->calls.order) {
+        const CallTraits *traits = call_traits(&plan->calls, *clone);
+        if (!traits->returns_failure && traits->callers.count > 0)
+            return true;
+    }
+    return false;
+}
+
+static void end_program(Body *body) {
+    Lowering *lowering = body->lowering;
+    if (has_fatal_calls(lowering->plan)) {
+        LirSymbol *table = lir_find_symbol(lowering->module, "mir14.calls");
+        if (!table)
+            table = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_INTERNAL, "mir14.calls");
+        table->is_call_table = true;
+        make_call(body, call_to_error_trace_callers(body, lir_address(table)));
+    }
+    make_call(body, call_to_exit_uncaught(body));
+}
+
 // A raiser makes a failing call and records where it failed. It takes the call's arguments after
-// the Runtime, and then the line.
-static void define_raiser(Lowering *lowering, LirSymbol *raiser, const RuntimeCall *model,
-                          const char *file) {
+// the Runtime, and then the site.
+static void define_raiser(Lowering *lowering, LirSymbol *raiser, const RuntimeCall *model) {
     LirTypes *types = &raiser->signature.parameters;
     for (size_t i = 1; i < model->arguments.count; i++)
         VECTOR_PUSH(lowering->arena, types, model->arguments.items[i].type);
     VECTOR_PUSH(lowering->arena, types, LIR_I64);
     Body *body = begin_body(lowering, raiser);
     LirTerms parameters = own_parameters(body);
-    LirTerm line = VECTOR_POP(&parameters);
+    LirTerm site = VECTOR_POP(&parameters);
     RuntimeCall call = {.name = model->name, .returns = model->returns};
     pass(body, &call, body->runtime);
     VECTOR_EACH (parameter, &parameters)
         pass(body, &call, *parameter);
     if (call.name)
         make_call(body, call);
-    make_call(body, call_to_error_locate(body, file, line));
+    make_call(body, call_to_error_trace(body, site));
     if (raiser->attributes & LIR_NO_RETURN)
-        exit_uncaught(body);
+        end_program(body);
     lir_return(body->builder, (LirTerms){0});
 }
 
-// There is one raiser for each runtime function and source file, which keeps each failing path
-// short.
+// There is one raiser for each runtime function, which keeps each failing path short.
 static LirSymbol *find_raiser(Body *body, const RuntimeCall *call) {
     Lowering *lowering = body->lowering;
-    const char *file = file_of(body->builder->location);
     bool is_fatal = !can_be_caught(body);
-    const char *name = string_format(lowering->arena, "mir14.%s.%s.%u", is_fatal ? "die" : "fail",
-                                     call->name ? call->name : "pending",
-                                     c_string(lowering, text_of(file))->index);
+    const char *name = string_format(lowering->arena, "mir14.%s.%s", is_fatal ? "die" : "fail",
+                                     call->name ? call->name : "pending");
     LirSymbol *raiser = lir_find_symbol(lowering->module, name);
     if (!raiser) {
         raiser = declare_function(lowering, name);
         raiser->attributes = LIR_COLD | LIR_NO_INLINE | (is_fatal ? LIR_NO_RETURN : 0);
-        define_raiser(lowering, raiser, call, file);
+        define_raiser(lowering, raiser, call);
     }
     return raiser;
 }
 
-Lowered raise_by(Body *body, RuntimeCall call) {
-    if (!is_reachable(body))
-        return value_never(body);
+static void call_raiser(Body *body, RuntimeCall call, uint32_t site) {
     LirSymbol *raiser = find_raiser(body, &call);
     LirTerms arguments = begin_arguments(body);
     for (size_t i = 1; i < call.arguments.count; i++)
         VECTOR_PUSH(body->arena, &arguments, call.arguments.items[i]);
-    VECTOR_PUSH(body->arena, &arguments, lir_int(body->builder->location.line));
+    VECTOR_PUSH(body->arena, &arguments, lir_int(site));
     lir_call(body->builder, lir_address(raiser), &raiser->signature, arguments);
-    if (can_be_caught(body))
+    if (!can_be_caught(body))
+        lir_unreachable(body->builder);
+}
+
+Lowered raise_by(Body *body, RuntimeCall call) {
+    if (is_reachable(body))
+        call_raiser(body, call, current_site(body));
+    if (is_reachable(body))
         propagate(body, (Values){0});
     return value_never(body);
+}
+
+// A call stack does not show a tail call, even one that was compiled as an ordinary call.
+static uint32_t site_of_call(Body *body) {
+    return body->clone && !body->node->mir->is_tail ? current_site(body) : 0;
+}
+
+void check_status(Body *body, LirTerm has_failed) {
+    LirBlock *succeeded = lir_if(body->builder, has_failed, LIR_UNLIKELY);
+    uint32_t site = site_of_call(body);
+    if (is_reachable(body) && (site != 0 || !can_be_caught(body)))
+        call_raiser(body, (RuntimeCall){0}, site);
+    if (is_reachable(body))
+        propagate(body, body->taken);
+    body->builder->block = succeeded;
+}
+
+void record_call(Body *body) {
+    LirSite site = {.number = site_of_call(body)};
+    if (is_reachable(body) && site.number != 0)
+        VECTOR_LAST(&body->builder->block->instructions).site =
+            arena_copy(body->lowering->arena, &site, 1, sizeof site);
 }
 
 LirBlock *unless(Body *body, LirTerm condition) {

@@ -13,8 +13,11 @@ void check_error(Body *body);
 Lowered check_result(Body *body, Lowered result);
 // As call_for(), and then check_result().
 Lowered call_checked(Body *body, RuntimeCall call, const Type *type);
-// Fails with a pending error that already has its origin. What is `gone` is not released.
-void propagate(Body *body, Values gone);
+
+// One of these follows each call of a clone, and puts that call in the stack of an error. The first
+// is for a callee that returns a status, and the second for one whose errors end the program.
+void check_status(Body *body, LirTerm has_failed);
+void record_call(Body *body);
 
 // These give the argument if it is of a kind that fits, and fail otherwise.
 Lowered check_argument(Body *body, const char *callee, size_t position, const char *expected,

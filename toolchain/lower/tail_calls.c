@@ -2,7 +2,7 @@
 
 #include "lir/tail_calls.h"
 #include "lower/counts.h"
-#include "lower/runtime_calls.h"
+#include "lower/failure.h"
 #include "opt/tail_calls.h"
 
 static bool contains(const Values *values, const SsaNode *value) {
@@ -40,11 +40,8 @@ static void release_frame(Body *body) {
 static LirTerms convert_results(Body *body, const Clone *callee, LirTerms results) {
     bool has_status = clone_plan(body->lowering->plan, callee)->calls->returns_failure;
     LirTerm has_failed = has_status ? VECTOR_POP(&results) : lir_bool(false);
-    if (!body->returns_failure) {
-        LirBlock *succeeded = lir_if(body->builder, has_failed, LIR_UNLIKELY);
-        make_call(body, call_to_exit_uncaught(body));
-        body->builder->block = succeeded;
-    }
+    if (!body->returns_failure)
+        check_status(body, has_failed);
     LirTerms converted = {0};
     add_parts(body, &converted, take_parts(&results, callee->result.type),
               body->clone->result.type);

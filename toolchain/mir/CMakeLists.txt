@@ -29,6 +29,7 @@ mir14_add_stage(mir
     reflection.c
     resolve.c
     resolve_boxes.c
+    sites.c
     spelling.c
     tables.c
     tail_calls.c

@@ -72,7 +72,7 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     bool is_optimised = options.inference.specialises;
     Plan *plan = ARENA_NEW(typed->arena, Plan);
     *plan = (Plan){.options = options, .typed = typed};
-    plan->calls = study_calls(typed, options.inference.is_debugged || options.inference.is_library);
+    plan->calls = study_calls(typed, options.inference.is_library);
     plan->heap = study_heap(typed);
     plan->tail_cycle_count =
         find_tail_calls(typed, &plan->heap, &plan->calls, options.inference.is_debugged);

@@ -1,5 +1,6 @@
 #include "tmd/backend.h"
 
+#include "lir/call_table.h"
 #include "lir/verify.h"
 #include "support/installation.h"
 #include "tmd/allocate/allocate.h"
@@ -79,6 +80,7 @@ static void write_module(Session *session, const LirModule *module, const TmdOpt
     LirSymbols needed = find_needed_symbols(session->arena, module);
     AssemblyWriter writer = {session->arena, stream, machine, .describes_source = options->debug,
                              .marks_rules = marks_rules};
+    writer.is_traced = lir_find_traced_functions(session->arena, module);
     VECTOR_EACH (line, &machine->preamble)
         fprintf(stream, "\t%s\n", *line);
     VECTOR_EACH (symbol, &needed)
@@ -86,6 +88,9 @@ static void write_module(Session *session, const LirModule *module, const TmdOpt
     if (options->debug)
         debug_begin_unit(session, &writer, module, options->target.is_big_endian);
 
+    VECTOR_EACH (symbol, &needed)
+        if ((*symbol)->is_call_table)
+            write_call_table(&writer, *symbol);
     write_text(&writer, "\t.text\n.Lcode:\n");
     VECTOR_EACH (symbol, &needed) {
         if ((*symbol)->kind != LIR_FUNCTION || !lir_is_defined(*symbol))
@@ -98,7 +103,7 @@ static void write_module(Session *session, const LirModule *module, const TmdOpt
     write_text(&writer, ".Lcode_end:\n");
 
     VECTOR_EACH (symbol, &needed)
-        if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol))
+        if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol) && !(*symbol)->is_call_table)
             write_data(&writer, *symbol);
     write_pool(&writer);
     write_notes(&writer, module);

@@ -79,6 +79,7 @@ typedef struct Code {
     Moves moves;
     Moves result_moves;
     const LirSymbol *callee; // NULL for an indirect call.
+    const LirSite *site;
     bool is_variadic;
     RegisterSet saved; // After allocation: volatile registers that outlive the call.
 } Code;

@@ -176,7 +176,7 @@ static size_t start_of_line(Text text, size_t offset) {
     return newline ? (size_t)(newline + 1 - text.bytes) : 0;
 }
 
-// Only some engines print the calls that led to an uncaught error.
+// An optimiser may turn a recursion into a loop, whose call stack is shorter.
 static Text without_call_stack(Text errors) {
     while (errors.length > 0) {
         size_t last = start_of_line(errors, errors.length - 1);

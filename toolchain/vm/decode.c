@@ -140,6 +140,8 @@ static const Site *make_site(const Decoder *decoder, const MirInstruction *instr
     Site *site = ARENA_NEW(vm->arena, Site);
     site->instruction = instruction;
     site->routine = decoder->routine;
+    site->number =
+        mir_site(vm->arena, &vm->sites, site->routine->function, mir_origin(instruction));
     if (decoder->block->handler)
         site->handler = &decoder->handlers[decoder->block->handler->index];
     if (instruction->opcode == MIR_BOXCALL)

@@ -184,6 +184,8 @@ void vm_finish_image(Vm *vm) {
     }
     image->classes = vm->classes.items;
     image->class_count = vm->classes.count;
+    image->site_ranges = vm->sites.ranges.items;
+    image->site_names = vm->sites.names.items;
     image->version = MIR14_RUNTIME_VERSION;
     image->collect_cycles = mir14_collect_cycles;
     image->start = start;

@@ -212,16 +212,13 @@ OUTLINE Position unwind(Vm *vm, Value *frame) {
     Position at = {vm->failed, frame};
     while (at.operation != vm->runtime_call) {
         const Site *site = at.operation->site;
-        Location place = mir_origin(site->instruction);
-        mir14_error_locate(vm->runtime, place.source->path, place.line);
-        const MirFunction *function = site->routine->function;
-        mir14_error_trace(vm->runtime, function->name, place.source->path, place.line);
+        mir14_error_trace(vm->runtime, site->number);
         release_frame(vm, site, at.frame);
         if (site->handler) {
             assign(vm, at.frame, site->handler->error, value_box(mir14_error_catch(vm->runtime)));
             return (Position){site->handler->start, at.frame};
         }
-        at = pop_frame(at.frame, end_of_parameters(function));
+        at = pop_frame(at.frame, end_of_parameters(site->routine->function));
     }
     return (Position){at.operation + 1, at.frame};
 }

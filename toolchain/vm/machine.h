@@ -5,6 +5,7 @@
 // nothing that is counted; so a new frame needs no clearing, and unwinding may release every slot.
 #pragma once
 
+#include "mir/sites.h"
 #include "runtime/values/values.h"
 #include "vm/vm.h"
 
@@ -54,6 +55,7 @@ typedef struct Site {
     const MirInstruction *instruction;
     const Routine *routine;
     const Handler *handler;
+    uint32_t number; // In call stacks.
     union {
         Selector *selector;
         Extern *c_function;
@@ -112,6 +114,7 @@ typedef struct Vm {
     Table constant_slots[MIR_OPERAND_REGISTER]; // By kind of literal.
     Table closure_classes;
     Table selectors;
+    Sites sites;
 
     Runtime *runtime;
     Value *constants_end;

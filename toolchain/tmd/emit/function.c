@@ -1,5 +1,6 @@
 #include "tmd/emit/function.h"
 
+#include "lir/call_table.h"
 #include "tmd/emit/moves.h"
 
 enum {
@@ -139,8 +140,14 @@ static void write_call(Emitter *emitter, const Code *call) {
     save_registers(emitter, call->saved, emitter->words);
     write_parallel_moves(&emitter->mover, &call->moves);
     Step direct = call->is_variadic ? STEP_CALL_VARIADIC : STEP_CALL;
+    bool is_recorded =
+        call->site && call->callee && emitter->writer->is_traced[call->callee->index];
+    if (is_recorded)
+        write_text(emitter->writer, CALL_RECORD_START);
     write_step(emitter->writer, call->callee ? direct : STEP_CALL_INDIRECT,
                (StepArguments){{indirect}, .symbol = call->callee});
+    if (is_recorded)
+        write_text(emitter->writer, lir_call_record_end(emitter->function->arena, call->site));
     write_parallel_moves(&emitter->mover, &call->result_moves);
     restore_registers(emitter, call->saved, emitter->words);
 }

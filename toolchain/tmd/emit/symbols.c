@@ -1,5 +1,7 @@
 #include "tmd/emit/symbols.h"
 
+#include "lir/call_table.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -128,6 +130,12 @@ void write_data(AssemblyWriter *writer, const LirSymbol *symbol) {
     if (symbol->kind == LIR_VARIABLE)
         write_number(writer, "\t.skip ", symbol->size > 0 ? (int64_t)symbol->size : 1, "\n");
     end_definition(writer, symbol);
+}
+
+void write_call_table(AssemblyWriter *writer, const LirSymbol *table) {
+    write_text(writer, CALL_TABLE_ENTER);
+    begin_definition(writer, table);
+    write_text(writer, CALL_TABLE_LEAVE CALL_TABLE_END);
 }
 
 void write_notes(AssemblyWriter *writer, const LirModule *module) {

@@ -17,3 +17,5 @@ void begin_definition(AssemblyWriter *writer, const LirSymbol *symbol);
 void end_definition(AssemblyWriter *writer, const LirSymbol *symbol);
 
 void write_notes(AssemblyWriter *writer, const LirModule *module);
+// Comes before the code, which adds the records.
+void write_call_table(AssemblyWriter *writer, const LirSymbol *table);

@@ -17,6 +17,7 @@ typedef struct AssemblyWriter {
     Arena *arena;
     FILE *stream;
     const Machine *machine;
+    const bool *is_traced; // By symbol: calls of it go in the call table.
     bool describes_source;
     // The assembler is told that a rule's lines are from a file named RULE_MARK LINE,COLUMN.
     bool marks_rules;

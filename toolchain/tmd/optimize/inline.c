@@ -1,5 +1,7 @@
 #include "tmd/optimize/passes.h"
 
+#include "lir/call_table.h"
+
 // Sizes in instructions.
 enum {
     TRIVIAL_SIZE = 4, // No larger than a call.
@@ -51,6 +53,8 @@ static LirBlock *inline_call(Editor *editor, LirBlock *block, const LirInstructi
             LirInstruction copy = copy_instruction(editor, instruction, map);
             copy.result = copy.result_count > 0 ? map[copy.result] : 0;
             copy.integer += copy.opcode == LIR_SLOT ? (int64_t)first_slot : 0;
+            if (copy.opcode == LIR_CALL)
+                copy.site = lir_join_sites(arena, copy.site, call->site);
             VECTOR_EACH (edge, &copy.edges)
                 edge->target = copies[edge->target->index];
             if (copy.opcode == LIR_RETURN)

@@ -68,8 +68,10 @@ void select_parameters(Selector *selector, const LirBlock *entry) {
 void select_call(Selector *selector, const LirInstruction *call) {
     const Machine *machine = selector->function->machine;
     const LirSignature *signature = lir_call_signature(call);
-    Code code = {
-        .kind = CODE_CALL, .callee = call->symbol, .is_variadic = signature->fixed_count > 0};
+    Code code = {.kind = CODE_CALL,
+                 .callee = call->symbol,
+                 .site = call->site,
+                 .is_variadic = signature->fixed_count > 0};
     if (code.is_variadic && machine->steps[STEP_CALL_VARIADIC].count == 0)
         fail_at(selector->function->session, machine->location,
                 "step 'call.variadic' is missing, and the program calls '%s'", call->symbol->name);
