@@ -58,7 +58,15 @@ add_library(mir14_runtime STATIC
   fibers/fiber.c
   fibers/frames.c
   fibers/stacks.c
-  fibers/task.c)
+  fibers/task.c
+  workers/constants.c
+  workers/copy.c
+  workers/cores.c
+  workers/crew.c
+  workers/family.c
+  workers/lines.c
+  workers/parcel.c
+  workers/worker.c)
 mir14_own_code(mir14_runtime)
 mir14_define_runtime_version(system/instance.c)
 set_target_properties(mir14_runtime PROPERTIES

@@ -90,6 +90,9 @@ typedef struct SiteRange {
     uint32_t first_line;
 } SiteRange;
 
+struct Program;
+typedef void (*ThreadBody)(const struct Program *program, void *context);
+
 typedef struct Program {
     uint64_t version;
     const Class *classes; // The first has the id CLASS_FIRST_OF_PROGRAM.
@@ -107,4 +110,9 @@ typedef struct Program {
     void (*load_plugins)(Runtime *runtime);
     const SiteRange *site_ranges;
     const char *site_names;
+    // The class ids of the static boxes that hold constants, then 0. NULL without workers.
+    const uint64_t *constants;
+    // NULL, or an interpreter's way to give a new thread a Program of its own. It calls `run` with
+    // that, or with NULL if there is no memory for it.
+    void (*enter_thread)(const struct Program *program, ThreadBody run, void *context);
 } Program;

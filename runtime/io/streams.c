@@ -6,6 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+// ThreadSanitizer does not see the locks inside the C library.
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#define TELL_THREAD_SANITIZER(event, lock) __tsan_##event(lock)
+#else
+#define TELL_THREAD_SANITIZER(event, lock) ((void)0)
+#endif
+
 enum {
     LINE_BUFFERED = 0x200 // In FILE._flags. It is part of glibc's ABI, but no header names it.
 };
@@ -85,7 +93,13 @@ static bool has_room_beyond(const FILE *stream, size_t length) {
            !(stream->_flags & LINE_BUFFERED);
 }
 
-static void unlock(FILE *stream) {
+void mir14_stream_lock(FILE *stream) {
+    flockfile(stream);
+    TELL_THREAD_SANITIZER(acquire, stream);
+}
+
+void mir14_stream_unlock(FILE *stream) {
+    TELL_THREAD_SANITIZER(release, stream);
     funlockfile(stream);
     if (mir14_ending_signal)
         raise(mir14_ending_signal);
@@ -95,7 +109,7 @@ bool mir14_stream_write(Runtime *runtime, FILE *stream, const char *bytes, size_
                         bool ends_line) {
     bool is_written = true;
     runtime->has_printed = true;
-    flockfile(stream);
+    mir14_stream_lock(stream);
     if (has_room_beyond(stream, length)) {
         append(stream, bytes, length);
         if (ends_line)
@@ -104,14 +118,14 @@ bool mir14_stream_write(Runtime *runtime, FILE *stream, const char *bytes, size_
         is_written =
             put(runtime, stream, bytes, length) && (!ends_line || put(runtime, stream, "\n", 1));
     }
-    unlock(stream);
+    mir14_stream_unlock(stream);
     return is_written;
 }
 
 bool mir14_stream_flush(const Runtime *runtime, FILE *stream) {
-    flockfile(stream);
+    mir14_stream_lock(stream);
     bool is_written = empty_buffer(runtime, stream);
-    unlock(stream);
+    mir14_stream_unlock(stream);
     return is_written;
 }
 
@@ -131,7 +145,7 @@ bool mir14_stream_flush_for_good(FILE *stream) {
     // The lock is recursive, so taking it would not show that the interrupted code holds it.
     if (*(const volatile int *)stream->_lock != 0)
         return false;
-    flockfile(stream);
+    mir14_stream_lock(stream);
     (void)empty_buffer(NULL, stream);
     return true;
 }

@@ -16,6 +16,10 @@ __attribute__((cold)) bool mir14_should_resume(int descriptor, short events);
 
 bool mir14_write_all(const Runtime *runtime, int descriptor, const char *bytes, size_t length);
 
+// As flockfile() and funlockfile(). A signal that came to end the process acts at the second.
+void mir14_stream_lock(FILE *stream);
+void mir14_stream_unlock(FILE *stream);
+
 // The text and its line end stay together among the output of other threads.
 bool mir14_stream_write(Runtime *runtime, FILE *stream, const char *bytes, size_t length,
                         bool ends_line);

@@ -4,10 +4,12 @@
 
 #include "runtime/contract/program.h"
 
+#include <stdio.h>
 #include <sys/types.h>
 
 typedef struct Boundary Boundary;
 typedef struct Cell Cell;
+typedef struct Family Family;
 typedef struct GatheredInput GatheredInput;
 typedef struct Fibers Fibers;
 typedef struct Page Page;
@@ -56,6 +58,15 @@ typedef struct SchedulerHooks {
     void (*finish)(Runtime *runtime);
     void (*stop)(Runtime *runtime);
 } SchedulerHooks;
+
+// What the rest of the runtime asks of workers; see runtime/system/workers.h.
+typedef struct WorkerHooks {
+    // As mir14_stream_write(), but may hold the start of a line back.
+    bool (*write)(Runtime *runtime, FILE *stream, const char *bytes, size_t length, bool ends_line);
+    bool (*release_lines)(Runtime *runtime);
+    void (*finish)(Runtime *runtime);
+    void (*leave)(Runtime *runtime, int64_t status);
+} WorkerHooks;
 
 // A call of an extern, in the frame of its caller.
 typedef struct CCall {
@@ -120,6 +131,10 @@ struct Runtime {
     ValueStack *value_stack;       // NULL in compiled code.
     uint64_t text_method_depth;    // The calls of toString that the runtime has on this stack.
 
+    Family *family;                  // Private to runtime/workers.
+    const WorkerHooks *worker_hooks; // NULL as long as `family` is.
+    uint64_t births_done;            // Counted only in a program with workers.
+
     Boundary *boundary;
     Ending ending;
     char ending_details[192]; // Replaces the ending's usual message, unless it is empty.
@@ -139,6 +154,8 @@ struct Runtime {
 // program->instance_size zeroed bytes, but for stack_limit. Call it beneath mir14_guard(). A
 // failure leaves an error pending.
 void mir14_start(Runtime *runtime, const Program *program);
+// The same, without the births.
+void mir14_prepare_instance(Runtime *runtime, const Program *program);
 
 // Destroys the plugin boxes, newest first, unloads the plugins and frees the whole heap, whatever
 // state the instance was left in. Gives the number of boxes that leaked, which is only counted
@@ -161,6 +178,23 @@ const char *mir14_ending_details(const Runtime *runtime);
 // The program's literals, by number.
 static inline StringWord *runtime_literals(Runtime *runtime) {
     return (StringWord *)((char *)runtime + RUNTIME_GLOBALS_OFFSET);
+}
+
+// NULL for a class that is not a static box's.
+static inline Object *runtime_static_box(const Runtime *runtime, const Class *class) {
+    return class->static_offset ? (Object *)((char *)runtime + class->static_offset) : NULL;
+}
+
+// Gives the static boxes their headers. An engine need not count its references to one, since its
+// count starts so far from zero.
+static inline void make_static_boxes(Runtime *runtime) {
+    for (uint64_t index = 0; index < runtime->program->class_count; index++) {
+        Object *box = runtime_static_box(runtime, &runtime->classes[index]);
+        if (box) {
+            box->count = UINT32_C(1) << 31;
+            box->class_id = (uint16_t)(CLASS_FIRST_OF_PROGRAM + index);
+        }
+    }
 }
 
 // For an id from CLASS_FIRST_OF_PROGRAM on.

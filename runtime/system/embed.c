@@ -2,6 +2,7 @@
 // comes back as a status.
 #include "runtime/plugins/state.h"
 #include "runtime/system/guest.h"
+#include "runtime/system/workers.h"
 
 #include <mir14/embed.h>
 
@@ -71,7 +72,9 @@ mir14_status mir14_embed_create(const mir14_compiled_library *library, mir14_con
 
 static void stop(Runtime *runtime, void *has_run) {
     *(bool *)has_run = true;
+    finish_workers(runtime);
     uint64_t leaked = mir14_stop(runtime);
+    leave_workers(runtime, 0);
     if (leaked > 0)
         fprintf(stderr, "mir14: %llu boxes leaked\n", (unsigned long long)leaked);
 }

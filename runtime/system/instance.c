@@ -36,23 +36,8 @@ static_assert(offsetof(HeldValues, count) == HELD_VALUES_COUNT_OFFSET, "layout.h
 static_assert(sizeof(HeldValues) == HELD_VALUES_SIZE, "layout.h");
 static_assert(sizeof(Runtime) <= RUNTIME_GLOBALS_OFFSET, "layout.h");
 
-// So far from zero that an engine need not count its references to a static box.
-static const uint32_t static_box_count = UINT32_C(1) << 31;
-
-// NULL for a class that is not a static box's.
-static Object *static_box(Runtime *runtime, uint64_t class_number) {
-    uint64_t offset = runtime->classes[class_number].static_offset;
-    return offset ? (Object *)((char *)runtime + offset) : NULL;
-}
-
 static void make_globals(Runtime *runtime, const Program *program) {
-    for (uint64_t index = 0; index < program->class_count; index++) {
-        Object *box = static_box(runtime, index);
-        if (box) {
-            box->count = static_box_count;
-            box->class_id = (uint16_t)(CLASS_FIRST_OF_PROGRAM + index);
-        }
-    }
+    make_static_boxes(runtime);
     for (uint64_t index = 0; index < program->literal_count; index++) {
         const Literal *literal = &program->literals[index];
         runtime_literals(runtime)[index] =
@@ -60,7 +45,7 @@ static void make_globals(Runtime *runtime, const Program *program) {
     }
 }
 
-void mir14_start(Runtime *runtime, const Program *program) {
+void mir14_prepare_instance(Runtime *runtime, const Program *program) {
     runtime->heap.budget = SMALLEST_BUDGET;
     if (program->version != MIR14_RUNTIME_VERSION) {
         mir14_raise(runtime, "LinkError",
@@ -75,6 +60,10 @@ void mir14_start(Runtime *runtime, const Program *program) {
     if (program->load_plugins) {
         program->load_plugins(runtime);
     }
+}
+
+void mir14_start(Runtime *runtime, const Program *program) {
+    mir14_prepare_instance(runtime, program);
     if (!runtime->error && program->start) {
         value_release(runtime, program->start(runtime, NULL, NULL));
     }
@@ -82,7 +71,7 @@ void mir14_start(Runtime *runtime, const Program *program) {
 
 static void release_globals(Runtime *runtime) {
     for (uint64_t index = 0; index < runtime->program->class_count; index++) {
-        Object *box = static_box(runtime, index);
+        Object *box = runtime_static_box(runtime, &runtime->classes[index]);
         if (box) {
             holdings_release(runtime, box);
         }

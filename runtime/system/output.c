@@ -10,9 +10,15 @@ static _Noreturn void fail_output(Runtime *runtime) {
     mir14_leave(runtime, ENDING_OUTPUT);
 }
 
-void mir14_flush(Runtime *runtime) {
+static void flush_stream(Runtime *runtime) {
     if (!mir14_stream_flush(runtime, stdout))
         fail_output(runtime);
+}
+
+void mir14_flush(Runtime *runtime) {
+    if (runtime->worker_hooks && !runtime->worker_hooks->release_lines(runtime))
+        fail_output(runtime);
+    flush_stream(runtime);
 }
 
 static void write_value(Runtime *runtime, FILE *stream, Value value, bool ends_line) {
@@ -21,11 +27,13 @@ static void write_value(Runtime *runtime, FILE *stream, Value value, bool ends_l
         return;
     // The two streams stay in order when they lead to the same place.
     if (stream != stdout)
-        mir14_flush(runtime);
+        flush_stream(runtime);
     StringScratch scratch;
     StringView view = string_view(text, &scratch);
-    if (!mir14_stream_write(runtime, stream, view.bytes, view.length, ends_line) &&
-        stream == stdout)
+    const WorkerHooks *workers = runtime->worker_hooks;
+    bool is_written = (workers ? workers->write : mir14_stream_write)(runtime, stream, view.bytes,
+                                                                      view.length, ends_line);
+    if (!is_written && stream == stdout)
         fail_output(runtime);
     string_release(runtime, text);
 }

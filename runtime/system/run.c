@@ -5,6 +5,7 @@
 #include "runtime/system/guard.h"
 #include "runtime/system/scheduler.h"
 #include "runtime/system/termination.h"
+#include "runtime/system/workers.h"
 #include "runtime/values/values.h"
 
 // The rest of a limited address space is left to the heap.
@@ -64,6 +65,7 @@ static void run_to_the_end(void *data) {
     Runtime *runtime = run->runtime;
     mir14_guard(runtime, run_main, run);
     forget_abandoned_frames(runtime, run->stack);
+    finish_workers(runtime);
     run->status = mir14_ending_report(runtime);
     bool has_failed = runtime->ending != ENDING_NONE && runtime->ending != ENDING_EXIT;
     uint64_t leak_count = mir14_stop(runtime);
@@ -71,6 +73,7 @@ static void run_to_the_end(void *data) {
         run->status = 1;
     else if (!has_failed) // Finalisers may have written more, or failed.
         run->status = mir14_ending_report(runtime);
+    leave_workers(runtime, run->status);
 }
 
 int64_t mir14_run(Runtime *runtime, const Program *program, int64_t argc, char **argv) {

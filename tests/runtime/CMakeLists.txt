@@ -19,8 +19,9 @@ function(add_layers_test name)
 endfunction()
 
 # Each folder of the runtime may use those before it.
-add_layers_test(layers contract memory io values methods externs plugins system fibers)
-add_layers_test(layers_out_of_order contract values memory io methods externs plugins system fibers)
+set(upper_layers methods externs plugins system fibers workers)
+add_layers_test(layers contract memory io values ${upper_layers})
+add_layers_test(layers_out_of_order contract values memory io ${upper_layers})
 set_tests_properties(runtime/layers_out_of_order PROPERTIES
   PASS_REGULAR_EXPRESSION "includes.*runtime/memory/.*uses[ \n]+mir14_allocate")
 mir14_define_runtime_version(fixture.c)

@@ -5,6 +5,7 @@ mir14_add_stage(infer
     fibers.c
     flow.c
     infer.c
+    jobs.c
     map_keys.c
     merge.c
     points_to.c

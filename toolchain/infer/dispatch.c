@@ -48,6 +48,9 @@ static const Type *builtin_result(Inference *inference, const Builtin *builtin,
         return type_union(inference->types, flow_read_slot(inference, receiver, SLOT_ELEMENT),
                           of_kinds(inference, KIND_NULL));
     case BUILTIN_ELEMENTS:
+        if (!receiver)
+            receiver =
+                type_passing(inference->types, arguments[0], &(MirType){.kind = MIR_TYPE_ARRAY});
         return new_array(inference, flow_read_slot(inference, receiver, SLOT_ELEMENT));
     case BUILTIN_KEYS:
         return new_array(inference, flow_read_slot(inference, receiver, SLOT_KEY));
@@ -85,6 +88,8 @@ static const Type *call_builtin(Inference *inference, const Type *receiver, cons
         pass_to_builtin(inference, builtin->parameters[i], receiver, arguments[i]);
     if (builtin_is(builtin, "mir14_raise_value") || builtin_is(builtin, "mir14_raise_unshown"))
         flow_write(inference, inference->typed->error->slots, arguments[0]);
+    if (builtin_is(builtin, "mir14_worker_start"))
+        jobs_start(inference, arguments[1]);
     bool waits = builtin->effect == EFFECT_WAITS && inference->typed->has_tasks;
     current_fact(inference)->calls_out |= waits || builtin->effect == EFFECT_RESUMES;
     const Type *through_fiber = fibers_follow_builtin(inference, builtin, receiver, arguments);

@@ -170,6 +170,11 @@ const Type *fibers_follow_builtin(Inference *inference, const Builtin *builtin,
 // Once types have settled, finds the clones that may suspend, and what fibers may hold.
 void fibers_finish(Inference *inference);
 
+// jobs.c
+
+// The current node has workers call these closures.
+void jobs_start(Inference *inference, const Type *jobs);
+
 // statics.c
 
 // Adds null to the fields of static boxes that may be read before they are assigned, in the code

@@ -1,6 +1,9 @@
 // Definite assignment of the fields of static boxes, across calls. Such a field starts as null, but
 // usually gets a value in a birth or early in main, before anything reads it. Inference assumes so,
 // and this analysis finds the fields for which the assumption is wrong.
+//
+// A worker's job is a callback, and so may run straight after the births. It has fewer of those
+// behind it if a birth starts it, and it skips those of the constants that it inherits.
 #include "infer/flow.h"
 #include "infer/points_to.h"
 #include "support/bitset.h"
@@ -22,6 +25,7 @@ typedef struct Statics {
     size_t *numbers;           // By variable: the position among those, plus one.
     Summary *summaries;        // By node of graph_of_calls(). Empty until it has been studied.
     uint32_t runtime;
+    size_t worker_mark; // One more member of the sets. Starting a worker counts as reading it.
 
     // The walk down one clone's dominator tree.
     Bitset assigned;
@@ -40,6 +44,8 @@ static void add_reads(const Statics *statics, Bitset exposed, const Fact *fact) 
         size_t number = target->kind == TARGET_READ ? statics->numbers[target->field->index] : 0;
         if (number > 0 && !bitset_has(statics->assigned, number - 1))
             bitset_add(exposed, number - 1);
+        if (target_is_builtin(target, "mir14_worker_start"))
+            bitset_add(exposed, statics->worker_mark);
         if (target->kind == TARGET_CLONE)
             expose(exposed, statics->summaries[target->clone->index].exposed, statics->assigned);
     }
@@ -102,7 +108,7 @@ static void study_clone(Statics *statics, const Clone *clone) {
 static void summarise(Statics *statics, const TypedProgram *typed) {
     Graph graph = graph_of_calls(typed);
     Components components = graph_components(&graph);
-    Bitset none = bitset_new(statics->arena, statics->fields.count);
+    Bitset none = bitset_new(statics->arena, statics->worker_mark + 1);
     Bitset *exposed = ARENA_ARRAY(statics->arena, Bitset, graph.node_count);
     statics->summaries = ARENA_ARRAY(statics->arena, Summary, graph.node_count);
     VECTOR_EACH (node, &components.order) {
@@ -120,15 +126,34 @@ static void summarise(Statics *statics, const TypedProgram *typed) {
     }
 }
 
+static bool is_field_of(const Variable *field, const Shape *shape) {
+    for (size_t i = 0; i < shape->slot_count; i++)
+        if (field == &shape->slots[i])
+            return true;
+    return false;
+}
+
+static void follow_birth(Statics *statics, const TypedProgram *typed, const StaticBirth *birth,
+                         Bitset exposed) {
+    Summary summary = statics->summaries[birth->clone->index];
+    expose(exposed, summary.exposed, statics->assigned);
+    if (bitset_has(summary.exposed, statics->worker_mark))
+        expose(exposed, statics->summaries[statics->runtime].exposed, statics->assigned);
+    bool may_be_skipped = typed->has_workers && mir_holds_constant(birth->box);
+    const Shape *own = typed->box_shapes[birth->box->index];
+    BITSET_EACH (field, summary.assigned)
+        if (!may_be_skipped || is_field_of(statics->fields.items[field], own))
+            bitset_add(statics->assigned, field);
+}
+
 // The births run in order. After them, main or any callback or export may run.
 static Bitset find_exposed(Statics *statics, const TypedProgram *typed) {
-    Bitset exposed = bitset_new(statics->arena, statics->fields.count);
+    statics->worker_mark = statics->fields.count;
+    Bitset exposed = bitset_new(statics->arena, statics->worker_mark + 1);
     statics->assigned = bitset_copy(statics->arena, exposed);
     summarise(statics, typed);
-    VECTOR_EACH (birth, &typed->static_births) {
-        expose(exposed, statics->summaries[birth->clone->index].exposed, statics->assigned);
-        bitset_unite(statics->assigned, statics->summaries[birth->clone->index].assigned);
-    }
+    VECTOR_EACH (birth, &typed->static_births)
+        follow_birth(statics, typed, birth, exposed);
     expose(exposed, statics->summaries[statics->runtime].exposed, statics->assigned);
     if (typed->main)
         expose(exposed, statics->summaries[typed->main->index].exposed, statics->assigned);

@@ -78,6 +78,7 @@ typedef struct TypedProgram {
     uint32_t variable_count;
     Clones clones;
     bool has_tasks;
+    bool has_workers;
     bool apply_may_suspend;
 
     // The clones that the runtime calls.

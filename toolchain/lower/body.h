@@ -12,10 +12,10 @@ typedef struct Lowering {
     const Plan *plan;
     const TypedProgram *typed;
     LirModule *module;
-    LirSymbol *instance;   // The Runtime of an executable. A library's is passed to every function.
-    LirSymbol **functions; // By the clone's index.
-    VECTOR(Text) literals; // The long strings.
-    Table literal_offsets; // From the Runtime's start, like the next.
+    LirSymbol *instance; // The only Runtime. NULL if there may be more: then each call passes one.
+    LirSymbol **functions;    // By the clone's index.
+    VECTOR(Text) literals;    // The long strings.
+    Table literal_offsets;    // From the Runtime's start, like the next.
     uint64_t *static_offsets; // By the shape's index.
     uint64_t instance_size;
     Table c_strings;

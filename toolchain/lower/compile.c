@@ -22,8 +22,9 @@ static void lay_out_globals(Lowering *lowering) {
 
 static void declare_executable(Lowering *lowering) {
     LirModule *module = lowering->module;
-    lowering->instance = lir_add_symbol(module, LIR_VARIABLE, LIR_INTERNAL, "mir14.instance");
-    lowering->instance->size = lowering->instance_size;
+    LirSymbol *instance = lir_add_symbol(module, LIR_VARIABLE, LIR_INTERNAL, "mir14.instance");
+    instance->size = lowering->instance_size;
+    lowering->instance = lowering->typed->has_workers ? NULL : instance;
     LirSignature *main = &lir_add_symbol(module, LIR_FUNCTION, LIR_EXPORTED, "main")->signature;
     VECTOR_PUSH(lowering->arena, &main->parameters, LIR_I32);
     VECTOR_PUSH(lowering->arena, &main->parameters, LIR_PTR);

@@ -162,6 +162,15 @@ static void add_hook(Lowering *lowering, LirSymbol *program, RuntimeCall (*call_
     add_address(lowering, program, is_needed ? declare_callee(lowering, call_to(&caller)) : NULL);
 }
 
+static LirSymbol *list_constants(Lowering *lowering) {
+    LirSymbol *class_ids = add_constant(lowering, "constants");
+    VECTOR_EACH (shape, &lowering->typed->shapes)
+        if ((*shape)->kind == SHAPE_USER && mir_holds_constant((*shape)->box))
+            add_word(lowering, class_ids, layout_of(lowering, *shape)->class_id);
+    add_word(lowering, class_ids, 0);
+    return class_ids;
+}
+
 static LirSymbol *describe_program(Lowering *lowering) {
     const TypedProgram *typed = lowering->typed;
     LirSymbol *program = add_constant(lowering, "program");
@@ -177,14 +186,18 @@ static LirSymbol *describe_program(Lowering *lowering) {
     add_address(lowering, program, typed->main ? entry_for_main(lowering) : NULL);
     add_hook(lowering, program, call_to_load_plugins, typed->program->plugins.count);
     add_sites(lowering, program);
+    add_address(lowering, program, typed->has_workers ? list_constants(lowering) : NULL);
+    add_address(lowering, program, NULL);
     return program;
 }
 
 void describe_executable(Lowering *lowering) {
     LirSymbol *program = describe_program(lowering);
     Body *body = begin_body(lowering, lir_find_symbol(lowering->module, "main"));
-    const LirTerm *parameters = own_parameters(body).items;
-    RuntimeCall run = call_to_run(body, lir_address(program), parameters[0], parameters[1]);
+    body->runtime = lir_address(lir_find_symbol(lowering->module, "mir14.instance"));
+    LirTerm argc = lir_parameter(body->builder, body->builder->block, 0);
+    LirTerm argv = lir_parameter(body->builder, body->builder->block, 1);
+    RuntimeCall run = call_to_run(body, lir_address(program), argc, argv);
     lir_return(body->builder, make_call(body, run));
 }
 

@@ -59,12 +59,26 @@ static void add_passed_arguments(Body *body, const Clone *clone, Operands *argum
     }
 }
 
+static void bear(Body *body, const StaticBirth *birth, Lowered box) {
+    release(body, call_clone(body, birth->clone, &(Operands){&box, 1, 1}, false));
+}
+
+static void bear_unless_skipped(Body *body, const StaticBirth *birth, Lowered box) {
+    LirTerm constant = mir_holds_constant(birth->box) ? box.payload : lir_constant(LIR_PTR, 0);
+    LirTerm runs = make_call(body, call_to_begin_birth(body, constant)).items[0];
+    LirBlock *skipped = lir_if(body->builder, emit(body, LIR_NE, runs, lir_int(0)), LIR_LIKELY);
+    bear(body, birth, box);
+    lir_end_if(body->builder, skipped);
+    make_call(body, call_to_end_birth(body));
+}
+
 LirSymbol *entry_for_start(Lowering *lowering) {
+    const TypedProgram *typed = lowering->typed;
     Body *body = begin_entry(lowering, declare_entry(lowering, NULL));
     body->builder->function->attributes |= LIR_ONCE;
-    VECTOR_EACH (birth, &lowering->typed->static_births) {
-        Lowered box = static_box(body, lowering->typed->box_shapes[birth->box->index]);
-        release(body, call_clone(body, birth->clone, &(Operands){&box, 1, 1}, false));
+    VECTOR_EACH (birth, &typed->static_births) {
+        Lowered box = static_box(body, typed->box_shapes[birth->box->index]);
+        (typed->has_workers ? bear_unless_skipped : bear)(body, birth, box);
     }
     return end_entry(body, value_null(body));
 }

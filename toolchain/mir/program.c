@@ -143,6 +143,10 @@ MirFunction *mir_find_method(const MirBox *box, const char *name, size_t argumen
     return NULL;
 }
 
+bool mir_holds_constant(const MirBox *box) {
+    return box->is_static && mir_find_field(box, MIR_DEFINED_FIELD) >= 0;
+}
+
 MirFunction *mir_find_text_method(const MirBox *box) {
     MirFunction *method = mir_find_method(box, "toString", 0);
     return method ? method : mir_find_method(box, "str", 0);

@@ -279,5 +279,8 @@ ptrdiff_t mir_find_field(const MirBox *box, const char *name);
 // The method that a boxcall with so many arguments after the receiver runs, or NULL: the box's
 // own, else that of the first parent that has one.
 MirFunction *mir_find_method(const MirBox *box, const char *name, size_t argument_count);
+// A static box with this field holds a constant, which workers inherit. The field is set last.
+#define MIR_DEFINED_FIELD "is:defined"
+bool mir_holds_constant(const MirBox *box);
 // The box's toString(), else its str(), else NULL.
 MirFunction *mir_find_text_method(const MirBox *box);

@@ -178,7 +178,7 @@ static void decode_operation(Decoder *decoder, const MirInstruction *instruction
     if (operation->code == CODE_CALL || (instruction->is_tail && instruction->function))
         operation->callee = &decoder->vm->routines[instruction->function->index];
     else if (instruction->opcode == MIR_BOXCALL)
-        operation->cached_key = UINT64_MAX;
+        atomic_init(&operation->cached, &vm_no_member);
     if (operation->code == CODE_RETURN) {
         operation->result = end_of_parameters(decoder->routine->function);
         operation->takes_first = operation->first >= operation->result;

@@ -106,20 +106,29 @@ static Member find_method(const Vm *vm, Value receiver, const char *name, size_t
     return (Member){.builtin = builtin_find(vm_builtin_kind(vm->runtime, receiver), name, count)};
 }
 
-const Member *vm_find_member(Vm *vm, const Site *site, Value receiver) {
+const Member vm_no_member = {.key = UINT64_MAX};
+
+static const Member *add_member(Vm *vm, const Site *site, Value receiver) {
     const MirInstruction *boxcall = site->instruction;
     Selector *selector = site->selector;
+    pthread_mutex_lock(vm->lock);
     if (!selector->members)
-        selector->members =
-            ARENA_ARRAY(vm->arena, Member *, TAG_BOX + CLASS_FIRST_OF_PROGRAM + vm->classes.count);
-    Member **member = &selector->members[dispatch_key(receiver)];
-    if (!*member) {
-        *member = ARENA_NEW(vm->arena, Member);
-        **member = boxcall->form == MIR_BOXCALL_METHOD
-                       ? find_method(vm, receiver, boxcall->name, boxcall->operands.count - 1)
-                       : find_field(declaration_of(vm, receiver), boxcall->name);
-    }
-    return *member;
+        selector->members = ARENA_ARRAY(vm->arena, _Atomic(const Member *),
+                                        TAG_BOX + CLASS_FIRST_OF_PROGRAM + vm->classes.count);
+    Member *member = ARENA_NEW(vm->arena, Member);
+    *member = boxcall->form == MIR_BOXCALL_METHOD
+                  ? find_method(vm, receiver, boxcall->name, boxcall->operands.count - 1)
+                  : find_field(declaration_of(vm, receiver), boxcall->name);
+    member->key = dispatch_key(receiver);
+    selector->members[member->key] = member;
+    pthread_mutex_unlock(vm->lock);
+    return member;
+}
+
+const Member *vm_find_member(Vm *vm, const Site *site, Value receiver) {
+    _Atomic(const Member *) *members = site->selector->members;
+    const Member *member = members ? members[dispatch_key(receiver)] : NULL;
+    return member ? member : add_member(vm, site, receiver);
 }
 
 static const char *hint_of(const Site *site) {

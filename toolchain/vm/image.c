@@ -130,7 +130,7 @@ static Value static_instance(const Vm *vm, const MirBox *box) {
 // The constants borrow the strings and static boxes that the runtime has made.
 static void make_constants(Vm *vm) {
     size_t count = vm->literals.count;
-    Value *constant = ARENA_ARRAY(vm->arena, Value, count) + count;
+    Value *constant = ARENA_ARRAY(vm->scratch, Value, count) + count;
     vm->constants_end = constant;
     const StringWord *string = runtime_literals(vm->runtime);
     VECTOR_EACH (literal, &vm->literals) {
@@ -145,17 +145,23 @@ static void make_constants(Vm *vm) {
 
 // The ways in.
 
+static void bear(Vm *vm, const MirBox *box, const MirFunction *birth) {
+    Runtime *runtime = vm->runtime;
+    Value instance = static_instance(vm, box);
+    if (mir14_begin_birth(runtime, mir_holds_constant(box) ? value_as_object(instance) : NULL))
+        value_release(runtime, vm_call(vm, &vm->routines[birth->index], &instance));
+    mir14_end_birth(runtime);
+}
+
 static Value start(Runtime *runtime, UNUSED Object *self, UNUSED const Value *arguments) {
     Vm *vm = vm_of(runtime);
+    vm->runtime = runtime;
+    runtime->value_stack = &vm->stack;
     make_constants(vm);
     VECTOR_EACH (box, &vm->program->boxes) {
         const MirFunction *birth = (*box)->is_static ? mir_find_method(*box, "birth", 0) : NULL;
-        if (!birth)
-            continue;
-        Value instance = static_instance(vm, *box);
-        value_release(runtime, vm_call(vm, &vm->routines[birth->index], &instance));
-        if (runtime->error)
-            break;
+        if (birth && !runtime->error)
+            bear(vm, *box, birth);
     }
     return value_null();
 }
@@ -163,6 +169,15 @@ static Value start(Runtime *runtime, UNUSED Object *self, UNUSED const Value *ar
 static Value call_main(Runtime *runtime, UNUSED Object *self, const Value *arguments) {
     Vm *vm = vm_of(runtime);
     return vm_call(vm, &vm->routines[vm->program->main->index], arguments);
+}
+
+static const uint64_t *list_constants(const Vm *vm) {
+    uint64_t *class_ids = ARENA_ARRAY(vm->arena, uint64_t, vm->program->boxes.count + 1);
+    size_t count = 0;
+    VECTOR_EACH (box, &vm->program->boxes)
+        if (mir_holds_constant(*box))
+            class_ids[count++] = vm->class_of[(*box)->index];
+    return class_ids;
 }
 
 void vm_finish_image(Vm *vm) {
@@ -191,4 +206,5 @@ void vm_finish_image(Vm *vm) {
     image->start = start;
     image->main = call_main;
     image->load_plugins = mir14_load_plugins;
+    image->constants = list_constants(vm);
 }

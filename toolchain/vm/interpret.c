@@ -73,7 +73,7 @@ OUTLINE Operation *evaluate(Vm *vm, Operation *operation, Value *frame) {
 // call from the runtime, and then the function that it called is part of the recursion.
 OUTLINE _Noreturn void exhaust_stack(const Vm *vm, const Operation *caller, Value *frame,
                                      const Routine *routine) {
-    bool *is_seen = ARENA_ARRAY(vm->arena, bool, vm->program->functions.count);
+    bool *is_seen = ARENA_ARRAY(vm->scratch, bool, vm->program->functions.count);
     while (!is_seen[routine->function->index] && caller != vm->runtime_call) {
         is_seen[routine->function->index] = true;
         routine = caller->site->routine;
@@ -142,12 +142,18 @@ OUTLINE Position call_closure(Vm *vm, Operation *operation, Value *frame) {
     return (Position){routine->start, above};
 }
 
+// A worker replaces nothing in the cache, since threads that took turns at that would stall.
+OUTLINE const Member *miss_member(Vm *vm, Operation *operation, Value receiver) {
+    const Member *member = vm_find_member(vm, operation->site, receiver);
+    if (!vm->is_worker || operation->cached == &vm_no_member)
+        atomic_store_explicit(&operation->cached, member, memory_order_release);
+    return member;
+}
+
 INLINE const Member *find_member(Vm *vm, Operation *operation, Value receiver) {
-    if (UNLIKELY(operation->cached_key != dispatch_key(receiver))) {
-        operation->cached_key = dispatch_key(receiver);
-        operation->cached = vm_find_member(vm, operation->site, receiver);
-    }
-    return operation->cached;
+    const Member *cached = atomic_load_explicit(&operation->cached, memory_order_acquire);
+    return LIKELY(cached->key == dispatch_key(receiver)) ? cached
+                                                         : miss_member(vm, operation, receiver);
 }
 
 INLINE Position call_method(Vm *vm, Operation *operation, Value *frame) {

@@ -9,6 +9,9 @@
 #include "runtime/values/values.h"
 #include "vm/vm.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
+
 typedef struct Extern Extern;
 typedef struct Operation Operation;
 
@@ -31,6 +34,7 @@ typedef struct Routine {
 
 // What a boxcall does for one type of receiver. Where no member is set, it raises a TypeError.
 typedef struct Member {
+    uint64_t key;            // The dispatch_key() of that type.
     uint32_t payload_offset; // Of a field.
     uint32_t tag_offset;
     const Routine *routine;
@@ -38,10 +42,14 @@ typedef struct Member {
     const MirFunction *plugin_method;
 } Member;
 
+// For an operation that has met no receiver yet.
+extern const Member vm_no_member;
+
 // The boxcalls of one name and number of arguments share what they have looked up.
 typedef struct Selector {
-    Member **members; // By dispatch_key(). NULL until it is first needed.
-    Slot name;        // For a field: as a key of a MapBox.
+    // By dispatch_key(). NULL until it is first needed, as is each member.
+    _Atomic(_Atomic(const Member *) *) members;
+    Slot name; // For a field: as a key of a MapBox.
 } Selector;
 
 typedef struct Handler {
@@ -83,10 +91,7 @@ struct Operation {
     union {
         Operation *targets[2]; // If true, if false.
         const Routine *callee;
-        struct {
-            uint64_t cached_key; // The dispatch_key() of a boxcall's latest receiver.
-            const Member *cached;
-        };
+        _Atomic(const Member *) cached; // For a recent receiver of a boxcall.
     };
     const Site *site;
 };
@@ -98,11 +103,12 @@ typedef struct ClassOrigin {
     uint32_t field_count;
 } ClassOrigin;
 
+// Each thread that runs the program has a Vm. They share everything that comes before `runtime`.
 typedef struct Vm {
     Program image; // First, so that a Runtime leads to its Vm.
     MirProgram *program;
     Arena *arena;
-    Arena *scratch; // Emptied after each function is decoded.
+    Arena *scratch; // Emptied after each function is decoded. Then each thread has its own.
     VmOptions options;
 
     Routine *routines;  // By function index.
@@ -115,8 +121,11 @@ typedef struct Vm {
     Table closure_classes;
     Table selectors;
     Sites sites;
+    pthread_mutex_t *lock;  // For `arena` and the selectors, once the program is running.
+    const struct Vm *blank; // As it was before that.
 
     Runtime *runtime;
+    bool is_worker;
     Value *constants_end;
     ValueStack stack; // That of the running fiber.
     Operation *failed;

@@ -53,6 +53,7 @@ static void show_instruction(const Vm *vm, const Operation *operation, Value *fr
 
 void vm_trace(const Vm *vm, const Operation *operation, Value *frame) {
     mir14_flush(vm->runtime); // So that the program's output appears where it was made.
+    flockfile(vm->options.trace);
     if (operation->code == CODE_TRACE) {
         show_instruction(vm, operation, frame);
     } else {
@@ -61,4 +62,5 @@ void vm_trace(const Vm *vm, const Operation *operation, Value *frame) {
                       vm_read(vm, frame, operation->result));
     }
     fputc('\n', vm->options.trace);
+    funlockfile(vm->options.trace);
 }

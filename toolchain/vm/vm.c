@@ -1,6 +1,7 @@
 #include "mir/prepare.h"
 #include "mir/resolve.h"
 #include "mir/tail_calls.h"
+#include "runtime/system/stack.h"
 #include "vm/machine.h"
 
 #include <sys/resource.h>
@@ -11,8 +12,13 @@ enum {
     LARGEST_STACK = 1 << 30,
 };
 
-// The system provides the pages only as they are touched.
-static void make_stack(Vm *vm) {
+// The fraction of a limited address space that a stack of values may take.
+enum {
+    MAIN_SHARE = 4,
+    WORKER_SHARE = 32,
+};
+
+static size_t stack_size(const Vm *vm, unsigned share) {
     size_t size = SMALLEST_STACK;
     VECTOR_EACH (function, &vm->program->functions) {
         size_t needed = (size_t)PROMISED_DEPTH * vm->routines[(*function)->index].frame_size;
@@ -20,19 +26,53 @@ static void make_stack(Vm *vm) {
             size = needed < LARGEST_STACK ? needed : LARGEST_STACK;
     }
     struct rlimit address_space;
-    if (getrlimit(RLIMIT_AS, &address_space) == 0 && size > address_space.rlim_cur / 4)
-        size = address_space.rlim_cur / 4;
-    vm->stack.top = ARENA_ARRAY(vm->arena, Value, size / SLOT_SIZE);
-    vm->stack.end = vm->stack.top + size / SLOT_SIZE;
-    vm->stack.each_held = vm_each_held;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0 && size > address_space.rlim_cur / share)
+        size = address_space.rlim_cur / share;
+    return size;
+}
+
+// The system provides the pages only as they are touched. `bottom` is NULL if it has none.
+static Stack make_stack(Vm *vm, unsigned share) {
+    Stack stack = mir14_stack_map(stack_size(vm, share));
+    Value *values = (Value *)stack.bottom;
+    if (values)
+        vm->stack = (ValueStack){values, values + stack.size / SLOT_SIZE, NULL, vm_each_held};
+    return stack;
+}
+
+static void enter_thread(const Program *image, ThreadBody run, void *context) {
+    Arena scratch = {0};
+    Vm vm = *((const Vm *)image)->blank;
+    vm.scratch = &scratch;
+    vm.is_worker = true;
+    Stack stack = make_stack(&vm, WORKER_SHARE);
+    run(stack.bottom ? &vm.image : NULL, context);
+    if (stack.bottom)
+        mir14_stack_unmap(stack);
+    arena_free(&scratch);
+}
+
+static int run_main(const Vm *blank) {
+    Vm vm = *blank;
+    Stack stack = make_stack(&vm, MAIN_SHARE);
+    if (!stack.bottom)
+        out_of_memory();
+    Runtime *runtime = arena_allocate(vm.arena, 1, vm.image.instance_size);
+    int64_t status = mir14_run(runtime, &vm.image, (int64_t)vm.options.arguments.count,
+                               (char **)vm.options.arguments.items);
+    mir14_stack_unmap(stack);
+    return (int)status;
 }
 
 int vm_run(MirProgram *program, VmOptions options) {
     mir_require_main(program);
     mir_prepare(program);
     Arena *arena = program->session->arena;
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     Vm vm = {
         .program = program,
+        .lock = &lock,
+        .blank = &vm,
         .arena = arena,
         .scratch = session_scratch(program->session),
         .options = options,
@@ -50,9 +90,6 @@ int vm_run(MirProgram *program, VmOptions options) {
         if ((*function)->kind == MIR_FUNCTION_DEFINED)
             vm_decode(&vm, *function);
     vm_finish_image(&vm);
-    make_stack(&vm);
-    vm.runtime = arena_allocate(arena, 1, vm.image.instance_size);
-    vm.runtime->value_stack = &vm.stack;
-    return (int)mir14_run(vm.runtime, &vm.image, (int64_t)options.arguments.count,
-                          (char **)options.arguments.items);
+    vm.image.enter_thread = enter_thread;
+    return run_main(&vm);
 }

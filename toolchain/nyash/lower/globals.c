@@ -9,7 +9,7 @@ static void check_defined(FunctionBuilder *builder, Location at, const char *nam
     MirBlock *defined = ny_new_block(builder, "defined");
     ny_emit_require_type(builder, at, value, (MirType){.kind = MIR_TYPE_NULL}, defined);
     MirOperand mark =
-        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_GET, NYASH_DEFINED_FIELD, OPERANDS(holder));
+        ny_emit_call(builder, at, ANYWHERE, MIR_BOXCALL_GET, MIR_DEFINED_FIELD, OPERANDS(holder));
     ny_emit_require_type(builder, at, mark, (MirType){.kind = MIR_TYPE_NULL}, defined);
     const char *message = string_format(builder->session->arena,
                                         "the constant '%s' is used before it has its value", name);
@@ -40,7 +40,7 @@ bool ny_write_global(FunctionBuilder *builder, const Node *name, const Node *sou
     *result = ny_lower_value(builder, source);
     ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_SET, name->name, OPERANDS(holder, *result));
     if (name->kind == NODE_DEFINE)
-        ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_SET, NYASH_DEFINED_FIELD,
+        ny_emit_call(builder, at, NOWHERE, MIR_BOXCALL_SET, MIR_DEFINED_FIELD,
                      OPERANDS(holder, mir_bool(true)));
     return true;
 }

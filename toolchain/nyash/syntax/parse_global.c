@@ -60,7 +60,7 @@ void ny_parse_top_level_constant(Parser *parser) {
     field->initial = ny_parse_expression(parser);
     Location at = field->location;
     if (field->initial->kind != NODE_LITERAL)
-        ny_box_add_field(session, box, NYASH_DEFINED_FIELD, at)->initial =
+        ny_box_add_field(session, box, MIR_DEFINED_FIELD, at)->initial =
             ny_node_literal(session, at, mir_bool(true));
     if (is_plain(parser, field->initial)) {
         // The statements may change an array or a map, which is then no plain part of others.

@@ -266,8 +266,6 @@ Field *ny_box_add_field(Session *session, Box *box, const char *name, Location l
 Function *ny_box_add_method(Session *session, Box *box, const char *name, Location location,
                             Node *body);
 const char *ny_getter_name(Session *session, const char *field);
-// A computed constant's box has this field too, which is true once the constant has its value.
-#define NYASH_DEFINED_FIELD "is:defined"
 
 // An enum is a box with a child for each variant. A payload is the child's fields.
 Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const char *name,
