@@ -22,6 +22,7 @@ add_plugin_tests(files "${here}" contents directories full_disk locks replacing)
 add_plugin_tests(json "${here}" boxes exact refusals)
 add_plugin_tests(regex "${here}" finding long positions replacing unicode)
 add_plugin_tests(sqlite "${here}" blobs codes lifetimes schema values)
+add_plugin_tests(task "${here}" channels failures signals turns)
 add_plugin_tests(tcp "${here}" loopback)
 add_plugin_tests(unicode "${here}" text)
 

@@ -129,11 +129,28 @@ static MirOperand lower_propagate(FunctionBuilder *builder, const Node *node, Mi
     return ny_emit_call(builder, at, into, MIR_BOXCALL_METHOD, "getValue", OPERANDS(outcome));
 }
 
+static MirOperand open_future(FunctionBuilder *builder, Location at, MirOperand value,
+                              MirRegister into) {
+    MirOperand future = ny_emit_typeop(builder, at, ANYWHERE, MIR_TYPEOP_AS, value,
+                                       ny_type_of_box(builder->nyash->future));
+    return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, "value", OPERANDS(future));
+}
+
 static MirOperand lower_await(FunctionBuilder *builder, const Node *node, MirRegister into) {
-    MirOperand future = ny_lower_value(builder, child(node, 0));
-    future = ny_emit_typeop(builder, node->location, ANYWHERE, MIR_TYPEOP_AS, future,
-                            ny_type_of_box(builder->nyash->future));
-    return ny_emit_call(builder, node->location, into, MIR_BOXCALL_GET, "value", OPERANDS(future));
+    Location at = node->location;
+    MirOperand value = ny_lower_value(builder, child(node, 0));
+    const Box *task = table_get(&builder->nyash->standard_boxes, text_of("Task"));
+    if (!task)
+        return open_future(builder, at, value, into);
+    into = ny_merge_register(builder, into);
+    MirBlock *other = ny_new_block(builder, "future");
+    MirBlock *end = ny_new_block(builder, "end");
+    ny_emit_require_type(builder, at, value, ny_type_of_box(task), other);
+    ny_emit_call(builder, at, into, MIR_BOXCALL_METHOD, "join", OPERANDS(value));
+    ny_emit_jump(builder, at, end);
+    ny_begin_block(builder, other);
+    open_future(builder, at, value, into);
+    return merged(builder, end, at, into);
 }
 
 static MirOperand lower_collection(FunctionBuilder *builder, const Node *node, MirRegister into) {
