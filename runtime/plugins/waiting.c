@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
+#include <time.h>
 
 // Blocking.
 
@@ -23,12 +24,18 @@ static unsigned found_in(const struct pollfd *polled) {
     return (events & POLLIN ? MIR14_READABLE : 0) | (events & POLLOUT ? MIR14_WRITABLE : 0);
 }
 
+static int64_t nanoseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
 // Keeps to its time, however often a signal handler interrupts it. Only memory can be lacking.
-static bool block_on(Runtime *runtime, mir14_watch *watches, size_t count, int64_t milliseconds) {
+static bool block_on(mir14_watch *watches, size_t count, int64_t milliseconds) {
     struct pollfd polled[count + 1];
     for (size_t i = 0; i < count; i++)
         polled[i] = (struct pollfd){watches[i].descriptor, events_of(watches[i].wanted), 0};
-    int64_t start = mir14_monotonic_ns(runtime);
+    int64_t start = nanoseconds_now();
     int64_t left = milliseconds;
     do {
         int ready = poll(polled, count, left < 0 ? -1 : left < INT_MAX ? (int)left : INT_MAX);
@@ -36,7 +43,7 @@ static bool block_on(Runtime *runtime, mir14_watch *watches, size_t count, int64
             break;
         if (ready < 0 && errno != EINTR)
             return false;
-        left = milliseconds - (mir14_monotonic_ns(runtime) - start) / 1000000;
+        left = milliseconds - (nanoseconds_now() - start) / 1000000;
     } while (milliseconds < 0 || left > 0);
     for (size_t i = 0; i < count; i++)
         watches[i].found = found_in(&polled[i]);
@@ -58,7 +65,7 @@ mir14_status mir14_host_wait_any(mir14_context *context, mir14_watch *watches, s
     if (lets_tasks_run(plugins))
         return plugins->scheduler->wait_any(plugins->scheduling_plugin->data, context, watches,
                                             count, milliseconds < 0 ? MIR14_FOREVER : milliseconds);
-    if (!block_on(plugins->runtime, watches, count, milliseconds))
+    if (!block_on(watches, count, milliseconds))
         return context->host->fail_out_of_memory(context);
     return MIR14_OK;
 }
