@@ -8,7 +8,11 @@
 enum {
     CAPITAL_SIGMA = 0x3a3,
     FINAL_SIGMA = 0x3c2,
-    SHARP_S = 0xdf,
+    CAPITAL_I_WITH_DOT = 0x130,
+    DOT_ABOVE = 0x307,
+    MIDDLE_DOT = 0xb7,
+    CURLY_APOSTROPHE = 0x2019,
+    LONGEST_FOLDING = 3,
     EMOJI_PRESENTATION = 0xfe0f
 };
 
@@ -38,32 +42,55 @@ bool unicode_isValid(mir14_context *context, mir14_bytes text) {
     return is_utf8(text.data, text.length);
 }
 
+// utf8proc maps one code point to one. A small letter with no capital of its own, such as a
+// ligature, folds to several letters, and their capitals are its full mapping.
+static void append_upper(Buffer *text, int32_t code_point) {
+    int32_t folded[LONGEST_FOLDING];
+    utf8proc_ssize_t count =
+        utf8proc_decompose_char(code_point, folded, LONGEST_FOLDING, UTF8PROC_CASEFOLD, NULL);
+    if (count < 2 || count > LONGEST_FOLDING ||
+        utf8proc_category(code_point) == UTF8PROC_CATEGORY_LU) {
+        append(text, utf8proc_toupper(code_point));
+        return;
+    }
+    for (utf8proc_ssize_t i = 0; i < count; i++)
+        append(text, utf8proc_toupper(folded[i]));
+}
+
 mir14_status unicode_upper(mir14_context *context, mir14_bytes text, mir14_value *result) {
     mir14_status status = check(context, text);
     Buffer upper = {0};
-    for (size_t position = 0; status == MIR14_OK && position < text.length;) {
-        int32_t code_point = take(text, &position);
-        if (code_point == SHARP_S)
-            buffer_append_text(&upper, "SS");
-        else
-            append(&upper, utf8proc_toupper(code_point));
-    }
+    for (size_t position = 0; status == MIR14_OK && position < text.length;)
+        append_upper(&upper, take(text, &position));
     *result = buffer_finish(context, &upper);
     return status;
 }
 
 static bool has_case(int32_t code_point) {
-    return utf8proc_tolower(code_point) != utf8proc_toupper(code_point);
+    utf8proc_category_t category = utf8proc_category(code_point);
+    return category == UTF8PROC_CATEGORY_LU || category == UTF8PROC_CATEGORY_LL ||
+           utf8proc_tolower(code_point) != utf8proc_toupper(code_point);
 }
 
-static bool is_accent(int32_t code_point) {
-    return utf8proc_category(code_point) == UTF8PROC_CATEGORY_MN;
+// Accents, apostrophes and the like, which do not end a word.
+static bool is_case_ignorable(int32_t code_point) {
+    switch (utf8proc_category(code_point)) {
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_ME:
+    case UTF8PROC_CATEGORY_CF:
+    case UTF8PROC_CATEGORY_LM:
+    case UTF8PROC_CATEGORY_SK:
+        return true;
+    default:
+        return code_point == '\'' || code_point == '.' || code_point == ':' ||
+               code_point == MIDDLE_DOT || code_point == CURLY_APOSTROPHE;
+    }
 }
 
 static bool is_word_end(mir14_bytes text, size_t position) {
     while (position < text.length) {
         int32_t code_point = take(text, &position);
-        if (!is_accent(code_point))
+        if (!is_case_ignorable(code_point))
             return !has_case(code_point);
     }
     return true;
@@ -77,10 +104,23 @@ mir14_status unicode_lower(mir14_context *context, mir14_bytes text, mir14_value
         int32_t code_point = take(text, &position);
         bool is_final = code_point == CAPITAL_SIGMA && is_in_word && is_word_end(text, position);
         append(&lower, is_final ? FINAL_SIGMA : utf8proc_tolower(code_point));
-        is_in_word = is_accent(code_point) ? is_in_word : has_case(code_point);
+        if (code_point == CAPITAL_I_WITH_DOT)
+            append(&lower, DOT_ABOVE);
+        is_in_word = is_case_ignorable(code_point) ? is_in_word : has_case(code_point);
     }
     *result = buffer_finish(context, &lower);
     return status;
+}
+
+static void append_normal(Buffer *normal, mir14_bytes text, utf8proc_option_t options) {
+    utf8proc_uint8_t *bytes = NULL;
+    utf8proc_ssize_t length =
+        utf8proc_map(text.data, (utf8proc_ssize_t)text.length, &bytes, options);
+    if (length < 0)
+        normal->has_failed = true;
+    else
+        buffer_append(normal, bytes, (size_t)length);
+    free(bytes);
 }
 
 mir14_status unicode_normalize(mir14_context *context, mir14_bytes text, bool composes,
@@ -91,13 +131,17 @@ mir14_status unicode_normalize(mir14_context *context, mir14_bytes text, bool co
     utf8proc_option_t options =
         UTF8PROC_STABLE | (composes ? UTF8PROC_COMPOSE : UTF8PROC_DECOMPOSE) |
         (isCompatible ? UTF8PROC_COMPAT : 0) | (foldsCase ? UTF8PROC_CASEFOLD : 0);
-    utf8proc_uint8_t *normal = NULL;
-    utf8proc_ssize_t length =
-        utf8proc_map(text.data, (utf8proc_ssize_t)text.length, &normal, options);
-    if (length < 0)
-        return mir14_fail_out_of_memory(context);
-    *result = mir14_new_string(context, normal, (size_t)length);
-    free(normal);
+    // utf8proc drops a U+11A7 that follows a Hangul syllable. That vowel combines with nothing, so
+    // the text can be cut before each one.
+    static const char vowel[] = "\u11a7";
+    Buffer normal = {0};
+    for (size_t start = 0, end = 0; start < text.length; start = end) {
+        const uint8_t *cut =
+            memmem(text.data + start + 1, text.length - start - 1, vowel, strlen(vowel));
+        end = cut ? (size_t)(cut - text.data) : text.length;
+        append_normal(&normal, (mir14_bytes){text.data + start, end - start}, options);
+    }
+    *result = buffer_finish(context, &normal);
     return MIR14_OK;
 }
 
@@ -126,7 +170,14 @@ mir14_status unicode_graphemes(mir14_context *context, mir14_bytes text, mir14_v
     return status;
 }
 
-// A grapheme is as wide as its widest code point, but a flag or an emoji always takes two columns.
+// Whether it belongs to the grapheme before it and yet has a column, as Thai's vowel AM does.
+static bool stands_beside(int32_t code_point) {
+    const utf8proc_property_t *property = utf8proc_get_property(code_point);
+    return property->boundclass == UTF8PROC_BOUNDCLASS_SPACINGMARK ||
+           property->category == UTF8PROC_CATEGORY_LM;
+}
+
+// Other code points of a grapheme overlap. A flag or an emoji always takes two columns.
 static int grapheme_width(mir14_bytes grapheme) {
     size_t position = 0;
     int width = utf8proc_charwidth(take(grapheme, &position));
@@ -135,7 +186,7 @@ static int grapheme_width(mir14_bytes grapheme) {
         bool is_flag =
             utf8proc_get_property(code_point)->boundclass == UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR;
         int part = is_flag || code_point == EMOJI_PRESENTATION ? 2 : utf8proc_charwidth(code_point);
-        width = part > width ? part : width;
+        width = stands_beside(code_point) ? width + part : part > width ? part : width;
     }
     return width;
 }
