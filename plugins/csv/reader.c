@@ -167,6 +167,9 @@ static mir14_status check_row(mir14_context *context, csv_CsvScanner *self, RowO
     if (self->row.cells.has_failed)
         return mir14_fail_out_of_memory(context);
     size_t valid = valid_length(source_start(&self->source), self->row.length);
+    if (valid < self->row.length && source_start(&self->source)[valid] == '\0')
+        return fail_at(context, self, valid,
+                       "text cannot hold a NUL byte; if this is UTF-16, say encoding(\"UTF-16\")");
     if (valid < self->row.length)
         return fail_at(context, self, valid,
                        self->source.is_converted
