@@ -190,6 +190,15 @@ static void load_all(void *data) {
     Loader *loader = data;
     VECTOR_EACH (path, &loader->request->sources)
         nyash_note_given(loader->nyash, load_file(loader, *path, (Location){0}));
+    if (loader->request->stops_after_reading)
+        return;
+    VECTOR_EACH (path, &loader->request->whole_files) {
+        const Source *source = table_get(&loader->files, text_of(*path));
+        if (source)
+            nyash_want_whole(loader->nyash, source);
+    }
+    if (loader->request->is_probed)
+        nyash_want_probes(loader->nyash);
     nyash_resolve(loader->nyash);
     nyash_lower(loader->nyash);
     json_settle_calls(loader->program, loader->loose_calls);
@@ -202,7 +211,8 @@ Loaded load_despite_errors(Session *session, const LoadRequest *request) {
     loader.nyash =
         nyash_new(loader.program, (NyashLoader){&loader, find_for_nyash, load_for_nyash});
     bool is_whole = session_try(session, load_all, &loader);
-    return (Loaded){loader.nyash, is_whole ? loader.program : NULL};
+    return (Loaded){loader.nyash,
+                    is_whole && !request->stops_after_reading ? loader.program : NULL};
 }
 
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {

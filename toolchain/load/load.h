@@ -21,6 +21,11 @@ typedef struct LoadRequest {
     MirNames sources;
     MirNames include_paths;
     const char *language; // As above, or NULL.
+
+    // For an editor.
+    MirNames whole_files;     // Real paths of imports whose unreached functions are wanted too.
+    bool is_probed;           // See nyash/lower/probe.h.
+    bool stops_after_reading; // Only the session's `sources` are wanted.
 } LoadRequest;
 
 typedef struct Loaded {

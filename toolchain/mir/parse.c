@@ -45,13 +45,16 @@ static MirBox *parse_box(Parser *parser, bool is_private) {
     MirBox *box = mir_add_box(parser->program, parse_name(parser, "a box's name"), location);
     box->is_private = is_private;
     if (parser_accept(parser, "from")) {
-        do
+        do {
+            parser_note(parser, MIR_NAME_PARENT);
             VECTOR_PUSH(parser->arena, &box->parent_names, parse_name(parser, "a box's name"));
-        while (parser_accept(parser, ","));
+        } while (parser_accept(parser, ","));
     }
     parser_open_braces(parser);
-    while (parser_members_continue(parser, box->own_fields.count))
+    while (parser_members_continue(parser, box->own_fields.count)) {
+        parser_note(parser, MIR_NAME_FIELD);
         VECTOR_PUSH(parser->arena, &box->own_fields, parse_name(parser, "a field's name"));
+    }
     return box;
 }
 
@@ -113,11 +116,16 @@ static void parse_declaration(Parser *parser) {
 }
 
 void mir_parse(MirProgram *program, const Source *source) {
+    mir_parse_with_notes(program, source, NULL);
+}
+
+void mir_parse_with_notes(MirProgram *program, const Source *source, MirNameNotes *notes) {
     Session *session = program->session;
     Parser parser = {.program = program,
                      .session = session,
                      .arena = session->arena,
-                     .cursor = mir_lexer_new(session, source)};
+                     .cursor = mir_lexer_new(session, source),
+                     .notes = notes};
     parser_advance(&parser);
     parser_skip_newlines(&parser);
     while (parser.token.kind != TOKEN_END) {

@@ -29,6 +29,7 @@ static MirRegister parse_register(FunctionParser *body) {
     Parser *parser = body->parser;
     if (parser->token.kind != TOKEN_REGISTER)
         parser_expected(parser, "a register");
+    parser_note(parser, MIR_NAME_REGISTER);
     Token token = parser_advance(parser);
     MirRegister *reg = table_get(&body->registers, token.text);
     if (!reg) {
@@ -89,6 +90,7 @@ static Token parse_label(Parser *parser) {
     Token token = parser->token;
     if ((token.kind != TOKEN_WORD && token.kind != TOKEN_NUMBER) || !mir_is_label(token.text))
         parser_expected(parser, "a label");
+    parser_note(parser, MIR_NAME_LABEL);
     return parser_advance(parser);
 }
 

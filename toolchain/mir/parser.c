@@ -18,6 +18,16 @@ Token parser_peek(const Parser *parser) {
     return mir_next_token(&ahead);
 }
 
+void parser_note(const Parser *parser, MirNameRole role) {
+    const MirProgram *program = parser->program;
+    if (parser->notes)
+        VECTOR_PUSH(
+            parser->arena, parser->notes,
+            (MirNameNote){role, parser->token.text, parser->token.location,
+                          program->functions.count ? VECTOR_LAST(&program->functions) : NULL,
+                          program->boxes.count ? VECTOR_LAST(&program->boxes) : NULL});
+}
+
 static const char *describe(Arena *arena, Token token) {
     switch (token.kind) {
     case TOKEN_END:

@@ -4,22 +4,26 @@
 
 #include "mir/build.h"
 #include "mir/lexer.h"
+#include "mir/parse.h"
 
 typedef struct Parser {
     MirProgram *program;
     Session *session;
     Arena *arena;
     Cursor cursor;
-    Token token;        // The next one to be used.
-    Location origin;    // From the `loc` that is in force.
-    Table origin_files; // Path -> Source.
-    Table scopes;       // Number -> Source.
+    Token token;         // The next one to be used.
+    Location origin;     // From the `loc` that is in force.
+    Table origin_files;  // Path -> Source.
+    Table scopes;        // Number -> Source.
+    MirNameNotes *notes; // Or NULL.
 } Parser;
 
 // Gives the token that was passed.
 Token parser_advance(Parser *parser);
 // The token after the current one.
 Token parser_peek(const Parser *parser);
+// Tells an editor what the current token names.
+void parser_note(const Parser *parser, MirNameRole role);
 _Noreturn void parser_expected(const Parser *parser, const char *what);
 
 bool token_is(Token token, const char *word_or_symbol);

@@ -23,7 +23,7 @@ typedef struct Demand {
 } Demand;
 
 static bool is_imported(const File *file) {
-    return file->is_nyash && file->is_imported;
+    return file->is_nyash && file->is_imported && !file->is_wanted_whole;
 }
 
 // Gives whether it is new there.

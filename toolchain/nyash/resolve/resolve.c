@@ -43,6 +43,16 @@ void nyash_note_given(Nyash *nyash, const Source *source) {
     ny_file_of(nyash, source)->is_given = true;
 }
 
+void nyash_want_whole(Nyash *nyash, const Source *source) {
+    ny_file_of(nyash, source)->is_wanted_whole = true;
+}
+
+void nyash_want_probes(Nyash *nyash) {
+    nyash->probes = ARENA_NEW(nyash->session->arena, Table);
+    VECTOR_EACH (file, &nyash->files)
+        (*file)->is_wanted_whole |= !(*file)->is_standard;
+}
+
 void nyash_resolve(Nyash *nyash) {
     if (nyash->files.count == 0)
         return;

@@ -26,6 +26,11 @@ void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root);
 // Notes that a source, in any language, was named on the command line.
 void nyash_note_given(Nyash *nyash, const Source *source);
 
+// For an editor: has every function of an imported file lowered, as if the program reached it.
+void nyash_want_whole(Nyash *nyash, const Source *source);
+// Likewise for all files outside std/, with the probes of lower/probe.h.
+void nyash_want_probes(Nyash *nyash);
+
 // Follows the reading of every source, in any language. Declares the boxes and functions, links
 // the boxes to their parents, and chooses the entry point.
 void nyash_resolve(Nyash *nyash);

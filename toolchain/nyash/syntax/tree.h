@@ -214,14 +214,15 @@ struct File {
     VECTOR(MirFunction *) externs; // Lowering adds them to the program.
     Nodes statements;
     bool is_nyash;
-    bool is_standard;    // Resolved: part of std/.
-    bool is_hidden;      // Resolved: read only for what new syntax needs; its names are not seen.
-    bool is_given;       // Resolved: named on the command line.
-    bool is_imported;    // Resolved.
-    bool is_aliased;     // Resolved: imported with `as`, so its names may repeat another file's.
-    size_t boxes_before; // Resolved: how many boxes .mir files had declared when it was read.
-    Table aliases;       // Resolved: to Import.
-    Table imported;      // Resolved: the files that it imports, by address.
+    bool is_standard;     // Resolved: part of std/.
+    bool is_hidden;       // Resolved: read only for what new syntax needs; its names are not seen.
+    bool is_given;        // Resolved: named on the command line.
+    bool is_imported;     // Resolved.
+    bool is_aliased;      // Resolved: imported with `as`, so its names may repeat another file's.
+    bool is_wanted_whole; // Resolved: lowered like a given file, even if it is imported.
+    size_t boxes_before;  // Resolved: how many boxes .mir files had declared when it was read.
+    Table aliases;        // Resolved: to Import.
+    Table imported;       // Resolved: the files that it imports, by address.
 };
 
 // Gives a node with the children that follow, up to a NULL.
