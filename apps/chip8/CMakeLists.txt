@@ -17,5 +17,5 @@ add_mir_test(NAME chip8_window TARGET chip8
 set_tests_properties(chip8_window PROPERTIES ENVIRONMENT
   "SDL_VIDEODRIVER=dummy;DBUS_SESSION_BUS_ADDRESS=disabled:;DBUS_SYSTEM_BUS_ADDRESS=disabled:")
 
-add_mir_executable(chip8_machine_test machine_test.hako)
-add_mir_test(NAME chip8_machine TARGET chip8_machine_test)
+add_mir_executable(chip8_machine EXCLUDE_FROM_ALL machine_test.hako)
+mir_discover_tests(chip8_machine)

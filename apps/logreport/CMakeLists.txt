@@ -15,5 +15,5 @@ add_mir_test(NAME logreport_sample TARGET logreport
 add_mir_test(NAME logreport_not_a_log TARGET logreport
   ARGS "${CMAKE_CURRENT_SOURCE_DIR}/main.hako" EXIT 1)
 
-add_mir_executable(logreport_totals_test totals_test.hako PLUGINS Mir14::sqlite)
-add_mir_test(NAME logreport_totals TARGET logreport_totals_test)
+add_mir_executable(logreport_totals EXCLUDE_FROM_ALL totals_test.hako PLUGINS Mir14::sqlite)
+mir_discover_tests(logreport_totals)

@@ -37,5 +37,5 @@ add_test(NAME scheme_error_line COMMAND scheme_mistake)
 set_tests_properties(scheme_error_line PROPERTIES
   PASS_REGULAR_EXPRESSION "^2\n[^\n]*mistake\\.scm:3: TypeError: int has no field 'cdr'")
 
-add_mir_executable(scheme_compiler_test tests/compiler_test.hako)
-add_mir_test(NAME scheme_compiler TARGET scheme_compiler_test)
+add_mir_executable(scheme_compiler EXCLUDE_FROM_ALL tests/compiler_test.hako)
+mir_discover_tests(scheme_compiler)

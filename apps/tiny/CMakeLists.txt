@@ -30,5 +30,5 @@ add_test(NAME tiny_error_line COMMAND tiny_average)
 set_tests_properties(tiny_error_line PROPERTIES
   PASS_REGULAR_EXPRESSION "^20\n[^\n]*average\\.tiny:3: DivisionByZero")
 
-add_mir_executable(tiny_compiler_test compiler_test.hako)
-add_mir_test(NAME tiny_compiler TARGET tiny_compiler_test)
+add_mir_executable(tiny_compiler EXCLUDE_FROM_ALL compiler_test.hako)
+mir_discover_tests(tiny_compiler)

@@ -31,6 +31,8 @@ function(_mir14_compile command target)
     "$<$<BOOL:${backend}>:--backend=${backend}>"
     ${ARGN} ${arg_OPTIONS})
   set_property(TARGET ${target} PROPERTY MIR14_OBJECT "${folder}/program.o")
+  set_property(TARGET ${target} PROPERTY MIR14_GIVEN_BACKEND "${backend}")
+  set_property(TARGET ${target} PROPERTY MIR14_GIVEN_OPTIONS "${arg_OPTIONS}")
   _mir14_export_command(${target} "${arg_OPTIONS}")
 
   # This makes C the linker language, unless a source or a library needs C++.

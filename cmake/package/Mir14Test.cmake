@@ -1,12 +1,41 @@
 # add_mir_test(NAME <name> TARGET <executable> [ARGS ...] [INPUT ...] [EXPECTED ...] [EXIT ...])
 
-function(_mir14_vm_command target module result)
+function(_mir14_vm_command target module flags result)
   _mir14_sources_of(${target} sources)
   _mir14_folder_flags(${target} INCLUDE_DIRECTORIES -I include_flags)
   _mir14_folder_flags(${target} LINK_DIRECTORIES -L library_flags)
-  set(${result} "$<TARGET_FILE:Mir14::mirvm>" "${include_flags}" "${library_flags}"
+  set(${result} "$<TARGET_FILE:Mir14::mirvm>" ${flags} "${include_flags}" "${library_flags}"
     "-L$<TARGET_FILE_DIR:${module}>" "-l:$<TARGET_FILE_NAME:${module}>" "${sources}" --
     PARENT_SCOPE)
+endfunction()
+
+# Code that sets the variables which Mir14Engines.cmake needs to run the target.
+function(_mir14_engine_settings target vm_flags result)
+  set(vm "")
+  set(vm_files "")
+  if(NOT CMAKE_CROSSCOMPILING)
+    _mir14_require_vm_module(${target} module)
+    _mir14_vm_command(${target} ${module} "${vm_flags}" vm)
+    set(vm_files "$<TARGET_FILE:${target}>" "$<TARGET_FILE:${module}>")
+  endif()
+  set(binary "$<TARGET_PROPERTY:${target},TEST_LAUNCHER>"
+    "$<TARGET_PROPERTY:${target},CROSSCOMPILING_EMULATOR>" "$<TARGET_FILE:${target}>")
+  set(${result} "\
+set(vm_command [==[${vm}]==])
+set(binary_command [==[${binary}]==])
+set(linked_files [==[${vm_files}]==])
+set(compiler [==[${CMAKE_C_COMPILER}]==])
+set(compiler_id [==[${CMAKE_C_COMPILER_ID}]==])
+set(processor [==[${CMAKE_SYSTEM_PROCESSOR}]==])
+set(readelf [==[${CMAKE_READELF}]==])" PARENT_SCOPE)
+endfunction()
+
+function(_mir14_is_executable name result)
+  set(is_executable FALSE)
+  if(TARGET "${name}")
+    get_property(is_executable TARGET ${name} PROPERTY MIR14_STATIC SET)
+  endif()
+  set(${result} ${is_executable} PARENT_SCOPE)
 endfunction()
 
 # A bracket argument that holds exactly `text`. CMake drops the first line break in one.
@@ -36,11 +65,8 @@ function(add_mir_test)
     message(FATAL_ERROR "usage: add_mir_test(NAME <name> TARGET <executable> [ARGS <argument>...] "
                         "[INPUT <file>] [EXPECTED <file>] [EXIT <status>])")
   endif()
-  set(is_program FALSE)
-  if(TARGET ${arg_TARGET})
-    get_property(is_program TARGET ${arg_TARGET} PROPERTY MIR14_STATIC SET)
-  endif()
-  if(NOT is_program)
+  _mir14_is_executable("${arg_TARGET}" is_executable)
+  if(NOT is_executable)
     message(FATAL_ERROR
       "add_mir_test: '${arg_TARGET}' is not a target that add_mir_executable() has made")
   endif()
@@ -55,15 +81,7 @@ function(add_mir_test)
     _mir14_absolute("${arg_${file}}" "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}"
       ${file})
   endforeach()
-  set(vm "")
-  set(vm_files "")
-  if(NOT CMAKE_CROSSCOMPILING)
-    _mir14_require_vm_module(${arg_TARGET} module)
-    _mir14_vm_command(${arg_TARGET} ${module} vm)
-    set(vm_files "$<TARGET_FILE:${arg_TARGET}>" "$<TARGET_FILE:${module}>")
-  endif()
-  set(binary "$<TARGET_PROPERTY:${arg_TARGET},TEST_LAUNCHER>"
-    "$<TARGET_PROPERTY:${arg_TARGET},CROSSCOMPILING_EMULATOR>" "$<TARGET_FILE:${arg_TARGET}>")
+  _mir14_engine_settings(${arg_TARGET} "" engines)
   # From ARGV<n> and as code, since no list can hold every argument.
   set(arguments "")
   set(keyword "")
@@ -84,13 +102,7 @@ function(add_mir_test)
   string(SUBSTRING ${hash} 0 6 hash)
   _mir14_work_folder(${readable}-${hash} folder)
   file(GENERATE OUTPUT "${folder}/test.cmake" CONTENT "\
-set(vm_command [==[${vm}]==])
-set(binary_command [==[${binary}]==])
-set(linked_files [==[${vm_files}]==])
-set(compiler [==[${CMAKE_C_COMPILER}]==])
-set(compiler_id [==[${CMAKE_C_COMPILER_ID}]==])
-set(processor [==[${CMAKE_SYSTEM_PROCESSOR}]==])
-set(readelf [==[${CMAKE_READELF}]==])
+${engines}
 set(arguments ${arguments})
 set(input [==[${INPUT}]==])
 set(expected [==[${EXPECTED}]==])

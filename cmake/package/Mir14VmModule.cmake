@@ -63,9 +63,20 @@ function(_mir14_flags_for_module flags result)
   set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
-function(_mir14_link_like target module)
-  _mir14_copy_properties(${target} ${module} BUILD_RPATH C_LINKER_LAUNCHER CXX_LINKER_LAUNCHER
+function(_mir14_copy_link_settings from to)
+  _mir14_copy_properties(${from} ${to} BUILD_RPATH C_LINKER_LAUNCHER CXX_LINKER_LAUNCHER
     JOB_POOL_LINK LINK_DEPENDS LINK_DIRECTORIES LINKER_LANGUAGE)
+endfunction()
+
+# Adds all the sources of one target to another, but for what mirc makes of them.
+function(_mir14_share_sources from to)
+  get_target_property(sources ${from} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "\\.mir14/([^/]+/)?(program\\.o|tests\\.txt)$")
+  set_property(TARGET ${to} APPEND PROPERTY SOURCES "${sources}")
+endfunction()
+
+function(_mir14_link_like target module)
+  _mir14_copy_link_settings(${target} ${module})
   foreach(property LINK_LIBRARIES LINK_OPTIONS)
     get_property(flags TARGET ${target} PROPERTY ${property})
     _mir14_flags_for_module("${flags}" flags)
@@ -121,10 +132,7 @@ function(_mir14_finish_vm_module target)
   add_dependencies(${module} Mir14::mirvm)
 
   # The module compiles no MIR, so those sources are idle in it.
-  get_target_property(sources ${target} SOURCES)
-  get_target_property(object ${target} MIR14_OBJECT)
-  list(REMOVE_ITEM sources "${object}")
-  set_property(TARGET ${module} APPEND PROPERTY SOURCES "${sources}")
+  _mir14_share_sources(${target} ${module})
   _mir14_require_pic(${module})
 endfunction()
 

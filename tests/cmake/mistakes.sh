@@ -33,6 +33,8 @@ rejects "usage: add_mir_plugin" 'add_mir_plugin(other SOURCES counter.c)'
 rejects "has no line" 'add_mir_plugin(other INTERFACE main.mir SOURCES counter.c)'
 rejects "both STATIC and SHARED" 'add_mir_library(part STATIC SHARED main.mir)'
 rejects "is not a target that add_mir_executable" 'add_mir_test(NAME check TARGET counter)'
+rejects "mir_discover_tests: 'counter' is not a target that" 'mir_discover_tests(counter)'
+rejects "usage: mir_discover_tests" 'mir_discover_tests(counter PROPERTIES TIMEOUT)'
 rejects "cannot pass the argument TIMEOUT" 'add_mir_executable(app main.mir PLUGINS counter)
 add_mir_test(NAME check TARGET app ARGS first TIMEOUT 5)'
 rejects "usage: add_mir_plugin" 'add_mir_plugin(other no INTERFACE counter.mir SOURCES counter.c)'

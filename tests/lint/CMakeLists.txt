@@ -29,6 +29,7 @@ add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
   ../bench/calling_c/twins.c
   ../bench/overheads/calls.c
   ../bench/overheads/hello.c
+  ../cmake/discovery/tax.c
   ${features}/parts/offset.c
   ${features}/scale.c
   ${settings}/parts/count.c
@@ -39,7 +40,7 @@ add_library(lint_rest OBJECT EXCLUDE_FROM_ALL
   ../tmd/random_host.c
   "${Mir14_SOURCE_DIR}/toolchain/tools/sanitizer.c"
   "${Mir14_SOURCE_DIR}/toolchain/asl/cbc_absent.c")
-target_compile_definitions(lint_rest PRIVATE FACTOR=2 START=0 [[EXTENSION=".mir"]])
+target_compile_definitions(lint_rest PRIVATE FACTOR=2 RATE=20 START=0 [[EXTENSION=".mir"]])
 target_link_libraries(lint_rest PRIVATE mir14_test_harness Mir14::headers)
 
 foreach(target IN ITEMS counter seven ignore own rate answer twice words rules rest)

@@ -38,7 +38,7 @@ static int resolve(Session *session, void *unused) {
     Nyash *nyash = nyash_new(program, (NyashLoader){0});
     Source source = {.path = "unsaved.hako", .text = text_of(text)};
     nyash_read_source(nyash, &source);
-    nyash_resolve(nyash);
+    nyash_resolve(nyash, MIR_TESTS_NEVER);
     CHECK(program->boxes.count == 0 && program->functions.count == 0);
 
     const Box *box = ny_find_box(nyash, "Main", NULL, (Location){&source, 1, 1});

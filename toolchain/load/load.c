@@ -199,10 +199,11 @@ static void load_all(void *data) {
     }
     if (loader->request->is_probed)
         nyash_want_probes(loader->nyash);
-    nyash_resolve(loader->nyash);
+    nyash_resolve(loader->nyash, loader->request->testing);
     nyash_lower(loader->nyash);
     json_settle_calls(loader->program, loader->loose_calls);
     mir_resolve(loader->program);
+    mir_settle_tests(loader->program, loader->request->testing);
     mir_verify(loader->program);
 }
 
@@ -216,13 +217,11 @@ Loaded load_despite_errors(Session *session, const LoadRequest *request) {
 }
 
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths) {
-    return load_program_in(session, NULL, sources, include_paths);
+    return load_requested(session, &(LoadRequest){sources, .include_paths = include_paths});
 }
 
-MirProgram *load_program_in(Session *session, const char *language, MirNames sources,
-                            MirNames include_paths) {
-    LoadRequest request = {sources, include_paths, .language = language};
-    MirProgram *program = load_despite_errors(session, &request).program;
+MirProgram *load_requested(Session *session, const LoadRequest *request) {
+    MirProgram *program = load_despite_errors(session, request).program;
     session_stop_on_errors(session);
     return program;
 }

@@ -1,7 +1,7 @@
 // From file names to a whole program: the first step of every tool.
 #pragma once
 
-#include "mir/program.h"
+#include "mir/tests.h"
 #include "nyash/resolve/resolve.h"
 
 enum {
@@ -12,21 +12,23 @@ enum {
 // import is looked for beside its importer, in `include_paths`, in the standard library, and
 // beside the plugins. The program is resolved and verified, but need not have a `main`.
 MirProgram *load_program(Session *session, MirNames sources, MirNames include_paths);
-// Likewise, where a source may be `-`, for standard input, or have an unknown extension. `language`
-// then stands in for that, as "mir", "json" or "hako". It may be NULL.
-MirProgram *load_program_in(Session *session, const char *language, MirNames sources,
-                            MirNames include_paths);
 
 typedef struct LoadRequest {
     MirNames sources;
     MirNames include_paths;
-    const char *language; // As above, or NULL.
+    // "mir", "json" or "hako", for the source `-`, which is standard input, and for those with an
+    // unknown extension. May be NULL.
+    const char *language;
+    MirTesting testing;
 
     // For an editor.
     MirNames whole_files;     // Real paths of imports whose unreached functions are wanted too.
     bool is_probed;           // See nyash/lower/probe.h.
     bool stops_after_reading; // Only the session's `sources` are wanted.
 } LoadRequest;
+
+// As load_program().
+MirProgram *load_requested(Session *session, const LoadRequest *request);
 
 typedef struct Loaded {
     Nyash *nyash;        // The syntax trees and their names, as far as they were made.

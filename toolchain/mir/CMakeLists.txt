@@ -33,6 +33,8 @@ mir14_add_stage(mir
     spelling.c
     tables.c
     tail_calls.c
+    tests.c
     verify.c
+    writer.c
   USES mir14_support
 )

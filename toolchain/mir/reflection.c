@@ -1,7 +1,6 @@
 #include "mir/reflection.h"
 
-#include "mir/build.h"
-#include "mir/flow.h"
+#include "mir/writer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,9 +32,7 @@ typedef struct Reflection {
 // A function that is being written.
 typedef struct Code {
     Reflection *reflection;
-    MirFunction *function;
-    MirBlock *block;
-    MirInstruction place;
+    MirWriter writer;
     MirOperand value; // The parameters.
     MirOperand name;
     MirOperand third;
@@ -48,55 +45,24 @@ typedef struct Selector {
 
 typedef VECTOR(Selector) Selectors;
 
-#define OPERANDS(...)                                                                              \
-    ((MirOperands){.items = (MirOperand[]){__VA_ARGS__},                                           \
-                   .count = sizeof((MirOperand[]){__VA_ARGS__}) / sizeof(MirOperand)})
-
 // Writing instructions.
 
 static Code begin_function(Reflection *reflection, const char *owner, const char *name,
                            size_t parameter_count, const MirInstruction *place) {
-    MirProgram *program = reflection->program;
-    MirFunction *function = mir_add_function(program, owner, name, place->location);
-    function->is_private = true;
+    MirWriter writer = mir_write_function(reflection->program, owner, name, parameter_count, place);
     MirOperand parameters[BUILTIN_PARAMETER_LIMIT] = {0};
-    for (size_t i = 0; i < parameter_count; i++) {
-        parameters[i] = mir_register(mir_add_register(program, function, NULL));
-        VECTOR_PUSH(reflection->arena, &function->parameters,
-                    (MirParameter){.reg = parameters[i].reg});
-    }
-    return (Code){reflection,   function,      mir_add_block(program, function, "entry"),
-                  *place,       parameters[0], parameters[1],
-                  parameters[2]};
-}
-
-static MirInstruction *append(Code *code, MirOpcode opcode, MirForm form, MirOperands operands) {
-    MirProgram *program = code->reflection->program;
-    MirInstruction *instruction = mir_append_like(program, code->block, opcode, &code->place);
-    instruction->form = form;
-    VECTOR_EACH (operand, &operands)
-        mir_add_operand(program, instruction, *operand);
-    return instruction;
-}
-
-static MirOperand result_of(Code *code, MirInstruction *instruction) {
-    instruction->result = mir_add_register(code->reflection->program, code->function, NULL);
-    return mir_register(instruction->result);
-}
-
-static MirInstruction *boxcall(Code *code, MirForm form, const char *name, MirOperands operands) {
-    MirInstruction *instruction = append(code, MIR_BOXCALL, form, operands);
-    instruction->name = name;
-    return instruction;
+    for (size_t i = 0; i < parameter_count; i++)
+        parameters[i] = mir_register(writer.function->parameters.items[i].reg);
+    return (Code){reflection, writer, parameters[0], parameters[1], parameters[2]};
 }
 
 static MirOperand send(Code *code, const char *name, MirOperands operands) {
-    return result_of(code, boxcall(code, MIR_BOXCALL_METHOD, name, operands));
+    return mir_write_send(&code->writer, name, operands);
 }
 
 static MirOperand send_last(Code *code, const char *name, MirOperands operands) {
     MirOperand result = send(code, name, operands);
-    mir_terminator(code->block)->is_tail = true;
+    mir_terminator(code->writer.block)->is_tail = true;
     return result;
 }
 
@@ -106,65 +72,47 @@ static const char *hidden(Code *code, Hidden method) {
 }
 
 static MirOperand new_array(Code *code) {
-    MirInstruction *alloc = append(code, MIR_CALL, MIR_CALL_ALLOC, (MirOperands){0});
+    MirInstruction *alloc = mir_write(&code->writer, MIR_CALL, MIR_CALL_ALLOC, (MirOperands){0});
     alloc->type.kind = MIR_TYPE_ARRAY;
     alloc->name = mir_type_name(alloc->type);
-    return result_of(code, alloc);
+    return mir_write_result(&code->writer, alloc);
 }
 
 static MirOperand typeop(Code *code, MirForm form, MirOperand value, MirType type) {
-    MirInstruction *test = append(code, MIR_TYPEOP, form, OPERANDS(value));
+    MirInstruction *test = mir_write(&code->writer, MIR_TYPEOP, form, MIR_OPERANDS(value));
     test->type = type;
-    return result_of(code, test);
+    return mir_write_result(&code->writer, test);
 }
 
 static void require(Code *code, MirOperand value, MirTypeKind kind) {
     typeop(code, MIR_TYPEOP_AS, value, (MirType){.kind = kind});
 }
 
-// Goes on where the condition holds, and gives the block where it does not.
-static MirBlock *when(Code *code, MirOperand condition) {
-    MirEdge *edges = append(code, MIR_BRANCH, MIR_FORM_NONE, OPERANDS(condition))->edges;
-    for (size_t i = 0; i < 2; i++)
-        edges[i].target = mir_add_block(code->reflection->program, code->function, NULL);
-    code->block = edges[0].target;
-    return edges[1].target;
-}
-
-static MirBlock *when_equal(Code *code, MirOperand left, MirOperand right) {
-    MirInstruction *test = append(code, MIR_COMPARE, MIR_FORM_NONE, OPERANDS(left, right));
-    test->operation = OPERATOR_EQ;
-    return when(code, result_of(code, test));
-}
-
 static MirBlock *when_named(Code *code, const char *name) {
-    return when_equal(code, code->name, mir_string(text_of(name)));
+    return mir_write_when_equal(&code->writer, code->name, mir_string(text_of(name)));
 }
 
 static MirBlock *when_kind(Code *code, MirTypeKind kind) {
-    return when(code, typeop(code, MIR_TYPEOP_IS, code->value, (MirType){.kind = kind}));
+    return mir_write_when(&code->writer,
+                          typeop(code, MIR_TYPEOP_IS, code->value, (MirType){.kind = kind}));
 }
 
 static MirBlock *when_box(Code *code, MirBox *box) {
     MirType type = {.kind = MIR_TYPE_NAMED, .name = box->name, .box = box};
-    return when(code, typeop(code, MIR_TYPEOP_IS, code->value, type));
+    return mir_write_when(&code->writer, typeop(code, MIR_TYPEOP_IS, code->value, type));
 }
 
-// Returns the value, and goes on in `next`.
 static void answer(Code *code, MirOperand value, MirBlock *next) {
-    append(code, MIR_RET, MIR_FORM_NONE, OPERANDS(value));
-    code->block = next;
+    mir_write_return(&code->writer, value, next);
 }
 
 static void raise_by(Code *code, const char *builtin, MirOperands operands, MirBlock *next) {
-    MirInstruction *call = append(code, MIR_CALL, MIR_CALL_FUNCTION, operands);
-    call->name = builtin;
-    call->builtin = builtin_find(BUILTIN_NONE, builtin, operands.count);
+    mir_write_builtin(&code->writer, builtin, operands);
     answer(code, mir_null(), next);
 }
 
 static void raise_no_field(Code *code) {
-    raise_by(code, "std_no_field", OPERANDS(code->value, code->name), NULL);
+    raise_by(code, "std_no_field", MIR_OPERANDS(code->value, code->name), NULL);
 }
 
 // Methods.
@@ -217,10 +165,11 @@ static void write_has_method(Code *code, Selectors selectors, MirBlock *next) {
     while (selectors.count > 0) {
         Selectors overloads = take_overloads(&selectors);
         MirBlock *other_name = when_named(code, overloads.items->name);
-        answer(code, mir_bool(true), when_equal(code, code->third, mir_null()));
+        answer(code, mir_bool(true), mir_write_when_equal(&code->writer, code->third, mir_null()));
         VECTOR_EACH (selector, &overloads)
             answer(code, mir_bool(true),
-                   when_equal(code, code->third, mir_int((int64_t)selector->count)));
+                   mir_write_when_equal(&code->writer, code->third,
+                                        mir_int((int64_t)selector->count)));
         answer(code, mir_bool(false), other_name);
     }
     answer(code, mir_bool(false), next);
@@ -230,22 +179,23 @@ static MirOperand send_spread(Code *code, Selector selector) {
     MirOperands operands = {0};
     VECTOR_PUSH(code->reflection->arena, &operands, code->value);
     for (size_t i = 0; i < selector.count; i++) {
-        MirInstruction *get =
-            append(code, MIR_ARRAYGET, MIR_FORM_NONE, OPERANDS(code->third, mir_int((int64_t)i)));
-        VECTOR_PUSH(code->reflection->arena, &operands, result_of(code, get));
+        MirInstruction *get = mir_write(&code->writer, MIR_ARRAYGET, MIR_FORM_NONE,
+                                        MIR_OPERANDS(code->third, mir_int((int64_t)i)));
+        VECTOR_PUSH(code->reflection->arena, &operands, mir_write_result(&code->writer, get));
     }
     return send_last(code, selector.name, operands);
 }
 
 // The third parameter is the array of arguments.
 static void write_call_method(Code *code, Selectors selectors, MirBlock *next) {
-    MirOperand count = send(code, "length", OPERANDS(code->third));
-    MirOperands missing = OPERANDS(code->value, code->name, count);
+    MirOperand count = send(code, "length", MIR_OPERANDS(code->third));
+    MirOperands missing = MIR_OPERANDS(code->value, code->name, count);
     while (selectors.count > 0) {
         Selectors overloads = take_overloads(&selectors);
         MirBlock *other_name = when_named(code, overloads.items->name);
         VECTOR_EACH (selector, &overloads) {
-            MirBlock *other_count = when_equal(code, count, mir_int((int64_t)selector->count));
+            MirBlock *other_count =
+                mir_write_when_equal(&code->writer, count, mir_int((int64_t)selector->count));
             answer(code, send_spread(code, *selector), other_count);
         }
         raise_by(code, "std_no_method", missing, other_name);
@@ -278,9 +228,12 @@ static void write_field_access(Code *code, const MirBox *box, Hidden method) {
         MirBlock *other = when_named(code, *field);
         MirOperand result = method == HAS_FIELD ? mir_bool(true) : mir_null();
         if (method == GET_FIELD)
-            result = result_of(code, boxcall(code, MIR_BOXCALL_GET, *field, OPERANDS(code->value)));
+            result = mir_write_result(&code->writer,
+                                      mir_write_boxcall(&code->writer, MIR_BOXCALL_GET, *field,
+                                                        MIR_OPERANDS(code->value)));
         else if (method == SET_FIELD)
-            boxcall(code, MIR_BOXCALL_SET, *field, OPERANDS(code->value, code->third));
+            mir_write_boxcall(&code->writer, MIR_BOXCALL_SET, *field,
+                              MIR_OPERANDS(code->value, code->third));
         answer(code, result, other);
     }
     if (method == HAS_FIELD)
@@ -292,7 +245,8 @@ static void write_field_access(Code *code, const MirBox *box, Hidden method) {
 static void write_field_names(Code *code, const MirBox *box) {
     MirOperand names = new_array(code);
     VECTOR_EACH (field, &box->fields)
-        boxcall(code, MIR_BOXCALL_METHOD, "push", OPERANDS(names, mir_string(text_of(*field))));
+        mir_write_boxcall(&code->writer, MIR_BOXCALL_METHOD, "push",
+                          MIR_OPERANDS(names, mir_string(text_of(*field))));
     answer(code, names, NULL);
 }
 
@@ -301,8 +255,8 @@ static void add_hidden_method(Reflection *reflection, MirBox *box, Hidden method
     const char *name = hidden_names[method];
     Code code = begin_function(reflection, box->name, name, parameter_counts[method],
                                &(MirInstruction){.location = box->location});
-    code.function->owner = box;
-    table_set(reflection->arena, &box->methods_by_name, text_of(name), code.function);
+    code.writer.function->owner = box;
+    table_set(reflection->arena, &box->methods_by_name, text_of(name), code.writer.function);
     if (method == FIELD_NAMES)
         write_field_names(&code, box);
     else if (method == HAS_METHOD)
@@ -316,7 +270,7 @@ static void add_hidden_method(Reflection *reflection, MirBox *box, Hidden method
 // The built-ins. Each call gets a function of its own, so that an error has the call's place.
 
 static void expand_has_field(Code *code) {
-    MirOperands operands = OPERANDS(code->value, code->name);
+    MirOperands operands = MIR_OPERANDS(code->value, code->name);
     MirBlock *other = when_box(code, code->reflection->root);
     answer(code, send(code, hidden(code, HAS_FIELD), operands), other);
     other = when_kind(code, MIR_TYPE_MAP);
@@ -326,29 +280,30 @@ static void expand_has_field(Code *code) {
 
 static void expand_access(Code *code, Hidden method, const char *of_map, MirOperands operands) {
     MirBlock *other = when_box(code, code->reflection->root);
-    MirOperand is_present = send(code, hidden(code, HAS_FIELD), OPERANDS(code->value, code->name));
-    MirBlock *absent = when(code, is_present);
+    MirOperand is_present =
+        send(code, hidden(code, HAS_FIELD), MIR_OPERANDS(code->value, code->name));
+    MirBlock *absent = mir_write_when(&code->writer, is_present);
     answer(code, send(code, hidden(code, method), operands), absent);
     raise_no_field(code);
-    code->block = other;
+    code->writer.block = other;
     other = when_kind(code, MIR_TYPE_MAP);
     answer(code, send(code, of_map, operands), other);
     raise_no_field(code);
 }
 
 static void expand_get_field(Code *code) {
-    expand_access(code, GET_FIELD, "get", OPERANDS(code->value, code->name));
+    expand_access(code, GET_FIELD, "get", MIR_OPERANDS(code->value, code->name));
 }
 
 static void expand_set_field(Code *code) {
-    expand_access(code, SET_FIELD, "set", OPERANDS(code->value, code->name, code->third));
+    expand_access(code, SET_FIELD, "set", MIR_OPERANDS(code->value, code->name, code->third));
 }
 
 static void expand_field_names(Code *code) {
     MirBlock *other = when_box(code, code->reflection->root);
-    answer(code, send(code, hidden(code, FIELD_NAMES), OPERANDS(code->value)), other);
+    answer(code, send(code, hidden(code, FIELD_NAMES), MIR_OPERANDS(code->value)), other);
     other = when_kind(code, MIR_TYPE_MAP);
-    answer(code, send(code, "keys", OPERANDS(code->value)), other);
+    answer(code, send(code, "keys", MIR_OPERANDS(code->value)), other);
     answer(code, new_array(code), NULL);
 }
 
@@ -357,32 +312,32 @@ static MirFunction *shared_has_method(Reflection *reflection, const MirInstructi
     if (reflection->has_method)
         return reflection->has_method;
     Code code = begin_function(reflection, NULL, hidden_names[HAS_METHOD], 3, place);
-    MirOperands operands = OPERANDS(code.value, code.name, code.third);
+    MirOperands operands = MIR_OPERANDS(code.value, code.name, code.third);
     MirBlock *other = when_box(&code, reflection->root);
     answer(&code, send(&code, hidden(&code, HAS_METHOD), operands), other);
     write_for_other_values(&code, write_has_method);
-    reflection->has_method = code.function;
-    return code.function;
+    reflection->has_method = code.writer.function;
+    return code.writer.function;
 }
 
 static void expand_has_method(Code *code) {
     if (code->third.kind == MIR_OPERAND_REGISTER)
         require(code, code->third, MIR_TYPE_INT);
-    MirFunction *shared = shared_has_method(code->reflection, &code->place);
-    MirInstruction *call =
-        append(code, MIR_CALL, MIR_CALL_FUNCTION, OPERANDS(code->value, code->name, code->third));
+    MirFunction *shared = shared_has_method(code->reflection, &code->writer.place);
+    MirInstruction *call = mir_write(&code->writer, MIR_CALL, MIR_CALL_FUNCTION,
+                                     MIR_OPERANDS(code->value, code->name, code->third));
     call->name = shared->name;
     call->function = shared;
-    answer(code, result_of(code, call), NULL);
+    answer(code, mir_write_result(&code->writer, call), NULL);
 }
 
 static void expand_call_method(Code *code) {
     require(code, code->third, MIR_TYPE_ARRAY);
     MirBlock *other = when_box(code, code->reflection->root);
     MirOperands asked =
-        OPERANDS(code->value, code->name, send(code, "length", OPERANDS(code->third)));
-    MirBlock *absent = when(code, send(code, hidden(code, HAS_METHOD), asked));
-    MirOperands operands = OPERANDS(code->value, code->name, code->third);
+        MIR_OPERANDS(code->value, code->name, send(code, "length", MIR_OPERANDS(code->third)));
+    MirBlock *absent = mir_write_when(&code->writer, send(code, hidden(code, HAS_METHOD), asked));
+    MirOperands operands = MIR_OPERANDS(code->value, code->name, code->third);
     answer(code, send_last(code, hidden(code, CALL_METHOD), operands), absent);
     raise_by(code, "std_no_method", asked, other);
     write_for_other_values(code, write_call_method);
@@ -426,7 +381,7 @@ static void expand_call(Reflection *reflection, MirInstruction *call) {
         if (string_equal(name, expansions[i].name))
             expansions[i].expand(&code);
     call->builtin = NULL;
-    call->function = code.function;
+    call->function = code.writer.function;
 }
 
 static void equip_box(Reflection *reflection, MirBox *box) {

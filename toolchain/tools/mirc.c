@@ -36,6 +36,14 @@ static void write_program(Session *session, MirProgram *program, const Options *
     output_commit(session, output);
 }
 
+static void write_tests(Session *session, const MirProgram *program, const Options *options) {
+    MirTests tests = mir_find_tests(program);
+    Output *output = output_open(session, options->link.output);
+    VECTOR_EACH (test, &tests)
+        fprintf(output->stream, "%s\n", (*test)->name);
+    output_commit(session, output);
+}
+
 // `plan` is where the optimiser's plan is printed, or NULL.
 static LirModule *lower(Session *session, MirProgram *program, const Options *options, FILE *plan) {
     CompileOptions settings = {.level = options->code.level,
@@ -124,9 +132,10 @@ typedef struct Input {
 } Input;
 
 static Input read_input(Session *session, const Options *options) {
+    LoadRequest request = {options->sources, options->include_paths, options->language,
+                           .testing = options->testing};
     if (!options->source_is_lir)
-        return (Input){.program = load_program_in(session, options->language, options->sources,
-                                                  options->include_paths)};
+        return (Input){.program = load_requested(session, &request)};
     const Source *source = session_read(session, options->sources.items[0], (Location){0});
     return (Input){.module = lir_parse(session, source)};
 }
@@ -180,6 +189,9 @@ static int compile(Session *session, Options *options) {
     case GOAL_HEADER:
     case GOAL_GLUE:
         write_program(session, input.program, options);
+        break;
+    case GOAL_TESTS:
+        write_tests(session, input.program, options);
         break;
     case GOAL_SSA:
         write_plan(session, input.program, options);

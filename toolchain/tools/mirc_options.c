@@ -17,12 +17,14 @@ static const char help[] =
     "  -o FILE            write the result to FILE; - is standard output\n"
     "  -c                 make an object, as --emit=obj does\n"
     "  --emit=KIND        mir, json, dot, ssa, lir, llvm, asm, obj or exe (the default);\n"
-    "                     or header or glue: the C for a plugin's interface or a library\n"
+    "                     or header or glue: the C for a plugin's interface or a library;\n"
+    "                     or tests: the names of the tests\n"
     "  --library=NAME     make a library of the `export` functions, for C\n"
     "  --check            only look for errors and warnings\n"
     "  -w, -Wno-NAME      print no warnings, or none of one kind\n"
     "  -Werror[=NAME]     fail on any warning, or on one kind\n"
     "  --run              compile in memory and run\n"
+    "  --tests            make the program run its tests in place of main\n"
     "  -O0 ... -O3        how much to optimise (default -O2)\n"
     "  -g                 add information for debuggers\n"
     "  -x LANGUAGE        mir, json or hako: the language of the source -, standard input\n"
@@ -51,6 +53,7 @@ enum {
     FLAG_MACHINE,
     FLAG_SCHEDULE,
     FLAG_LIBRARY,
+    FLAG_TESTS,
 };
 
 static const struct option long_flags[] = {
@@ -67,6 +70,7 @@ static const struct option long_flags[] = {
     {"machine", required_argument, NULL, FLAG_MACHINE},
     {"schedule", required_argument, NULL, FLAG_SCHEDULE},
     {"library", required_argument, NULL, FLAG_LIBRARY},
+    {"tests", no_argument, NULL, FLAG_TESTS},
     {0},
 };
 
@@ -74,15 +78,24 @@ static const Usage usage = {help, LINK_SHORT_FLAGS "cgwO::I:M:W:x:", long_flags}
 
 // The goals that --emit can name.
 static const char *const emit_names[] = {
-    [GOAL_MIR] = "mir",       [GOAL_JSON] = "json",      [GOAL_DOT] = "dot",
-    [GOAL_HEADER] = "header", [GOAL_GLUE] = "glue",      [GOAL_SSA] = "ssa",
-    [GOAL_LIR] = "lir",       [GOAL_LLVM] = "llvm",      [GOAL_ASSEMBLY] = "asm",
-    [GOAL_OBJECT] = "obj",    [GOAL_EXECUTABLE] = "exe", NULL,
+    [GOAL_MIR] = "mir",
+    [GOAL_JSON] = "json",
+    [GOAL_DOT] = "dot",
+    [GOAL_HEADER] = "header",
+    [GOAL_GLUE] = "glue",
+    [GOAL_SSA] = "ssa",
+    [GOAL_LIR] = "lir",
+    [GOAL_LLVM] = "llvm",
+    [GOAL_ASSEMBLY] = "asm",
+    [GOAL_TESTS] = "tests",
+    [GOAL_OBJECT] = "obj",
+    [GOAL_EXECUTABLE] = "exe",
+    NULL,
 };
 
 static bool needs_mir(Goal goal) {
     return goal == GOAL_MIR || goal == GOAL_JSON || goal == GOAL_DOT || goal == GOAL_HEADER ||
-           goal == GOAL_GLUE || goal == GOAL_SSA;
+           goal == GOAL_GLUE || goal == GOAL_TESTS || goal == GOAL_SSA;
 }
 
 static bool writes_file(Goal goal) {
@@ -199,6 +212,9 @@ static void take_flag(Reader *reader, int flag) {
     case FLAG_LIBRARY:
         options->library = optarg;
         break;
+    case FLAG_TESTS:
+        options->testing = MIR_TESTS_ALWAYS;
+        break;
     case FLAG_BACKEND:
         options->uses_tmd = flag_choice(session, "--backend", optarg, backends);
         break;
@@ -268,6 +284,23 @@ static void check_combination(const Reader *reader) {
         fail_usage(session, "the output and the depfile are both '%s'", link->output);
 }
 
+// The goals that print the sources leave out the function that runs the tests, and so does a
+// library.
+static void settle_testing(const Reader *reader) {
+    Options *options = reader->options;
+    bool has_entry_point =
+        options->goal >= GOAL_TESTS && !options->library && !options->source_is_lir;
+    if (options->testing == MIR_TESTS_ALWAYS && !has_entry_point)
+        fail_usage(reader->session, "--tests cannot be combined with %s",
+                   options->library         ? "--library"
+                   : options->source_is_lir ? "LIR"
+                                            : reader->goal_flag);
+    if (options->goal == GOAL_TESTS)
+        options->testing = MIR_TESTS_ALWAYS;
+    else if (options->testing == MIR_TESTS_NEVER && has_entry_point)
+        options->testing = MIR_TESTS_WITHOUT_MAIN;
+}
+
 static const char *default_output(Arena *arena, const Options *options) {
     const char *name = basename(options->sources.items[0]);
     const char *extension = strrchr(name, '.');
@@ -298,5 +331,6 @@ bool options_read(Session *session, char **arguments, Options *options) {
         options->link.output = default_output(session->arena, options);
     check_combination(&reader);
     check_backend(&reader);
+    settle_testing(&reader);
     return true;
 }

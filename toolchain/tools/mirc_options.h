@@ -2,7 +2,7 @@
 #pragma once
 
 #include "link/link.h"
-#include "mir/program.h"
+#include "mir/tests.h"
 #include "support/warning.h"
 #include "tmd/backend.h"
 #include "llvm/backend.h"
@@ -14,6 +14,7 @@ typedef enum Goal {
     GOAL_DOT,
     GOAL_HEADER,
     GOAL_GLUE,
+    GOAL_TESTS,
     GOAL_SSA,
     GOAL_LIR,
     GOAL_LLVM,
@@ -31,6 +32,7 @@ typedef struct Options {
     MirNames include_paths;
     bool source_is_lir;
     const char *library; // Its name, if the program is one.
+    MirTesting testing;
     const char *depfile;
     bool phis;
     bool explain;

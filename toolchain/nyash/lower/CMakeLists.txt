@@ -1,5 +1,6 @@
 mir14_add_stage(nyash_lower
   SOURCES
+    assert.c
     builtin.c
     call.c
     declare.c

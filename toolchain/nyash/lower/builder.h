@@ -241,6 +241,10 @@ MirOperand ny_lower_me(FunctionBuilder *builder, Location at);
 MirOperand ny_apply_operator(FunctionBuilder *builder, const Node *node, MirRegister into,
                              MirOperand left, MirOperand right);
 
+// assert.c
+
+void ny_lower_assert(FunctionBuilder *builder, Location at, Nodes arguments);
+
 // probe.c
 
 // `subject` is a Node or a Variable. Does nothing unless an editor has asked for probes.

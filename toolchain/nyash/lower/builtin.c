@@ -78,22 +78,6 @@ static MirOperand lower_text(FunctionBuilder *builder, Location at, const Node *
     return ny_emit_text(builder, at, into, ny_lower_value(builder, node));
 }
 
-// Not in std/, so that a failure is located at the caller.
-static void lower_assert(FunctionBuilder *builder, Location at, Nodes arguments) {
-    if (arguments.count != 2)
-        ny_check_count(builder, at, "assert", 1, arguments.count);
-    MirBlock *failed = ny_new_block(builder, "failed");
-    MirBlock *end = ny_new_block(builder, "end");
-    ny_lower_condition(builder, arguments.items[0], end, failed);
-    ny_begin_block(builder, failed);
-    MirOperand message = mir_string(text_of("assertion failed"));
-    if (arguments.count == 2)
-        message = lower_text(builder, at, arguments.items[1], ANYWHERE);
-    ny_emit_builtin(builder, at, NOWHERE, "raise",
-                    OPERANDS(mir_string(text_of("AssertionError")), message));
-    ny_enter_block(builder, end, at);
-}
-
 static const char *mir_name_of(const char *name) {
     for (size_t i = 0; i < COUNT_OF(renamed_builtins); i++)
         if (string_equal(name, renamed_builtins[i].nyash))
@@ -112,7 +96,7 @@ bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location 
                            MirRegister into, MirOperand *result) {
     *result = mir_null();
     if (string_equal(name, "assert")) {
-        lower_assert(builder, at, arguments);
+        ny_lower_assert(builder, at, arguments);
         return true;
     }
     if (string_equal(name, "str")) {

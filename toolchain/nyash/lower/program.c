@@ -172,7 +172,9 @@ static void offer_functions(Demand *demand, const File *file, Functions function
         index_function(demand, &demand->functions, function->mir->name, function);
         if (function->box)
             index_function(demand, &demand->methods, function->name, function);
-        if (!is_imported(file) || function->is_exported)
+        bool is_test =
+            demand->nyash->runs_tests && !file->is_standard && mir_names_test(function->name);
+        if (!is_imported(file) || function->is_exported || is_test)
             want(demand, function);
     }
 }

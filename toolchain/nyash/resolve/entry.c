@@ -77,6 +77,6 @@ Entry ny_choose_entry(Nyash *nyash) {
         fail_at(nyash->session, box->location, "the static box 'Main' has no method 'main'");
     if (function)
         return (Entry){.function = function};
-    Node *script = gather_script(nyash);
+    Node *script = nyash->runs_tests ? NULL : gather_script(nyash);
     return script ? (Entry){.script = script} : (Entry){.box = find_only_static_main(nyash)};
 }

@@ -77,8 +77,9 @@ struct Nyash {
 
     Variable receiver; // `me`, in every method.
     Entry entry;
-    Box *future;   // The standard library's, if the program has `nowait` or `await`.
-    Box *file_box; // Likewise, if it has a FileBox.
+    bool runs_tests; // In place of the entry point.
+    Box *future;     // The standard library's, if the program has `nowait` or `await`.
+    Box *file_box;   // Likewise, if it has a FileBox.
 
     Table *probes; // NULL unless an editor wants to know the types of values: see lower/probe.h.
 };

@@ -53,7 +53,7 @@ void nyash_want_probes(Nyash *nyash) {
         (*file)->is_wanted_whole |= !(*file)->is_standard;
 }
 
-void nyash_resolve(Nyash *nyash) {
+void nyash_resolve(Nyash *nyash, MirTesting testing) {
     if (nyash->files.count == 0)
         return;
     ny_read_implied_imports(nyash);
@@ -61,6 +61,10 @@ void nyash_resolve(Nyash *nyash) {
     ny_survey_mir(nyash);
     ny_link_program(nyash);
     ny_gather_members(nyash);
-    nyash->entry = ny_choose_entry(nyash);
+    nyash->runs_tests = testing == MIR_TESTS_ALWAYS;
+    Entry entry = ny_choose_entry(nyash);
+    nyash->entry = entry;
+    if (testing == MIR_TESTS_WITHOUT_MAIN)
+        nyash->runs_tests = !entry.box && !entry.function && !entry.script;
     ny_warn_of_unused_declarations(nyash);
 }

@@ -3,7 +3,7 @@
 // names.h has the results. Names that begin `ny_` are private to the three Nyash stages.
 #pragma once
 
-#include "mir/program.h"
+#include "mir/tests.h"
 #include "json/document.h"
 
 typedef struct Nyash Nyash;
@@ -33,4 +33,4 @@ void nyash_want_probes(Nyash *nyash);
 
 // Follows the reading of every source, in any language. Declares the boxes and functions, links
 // the boxes to their parents, and chooses the entry point.
-void nyash_resolve(Nyash *nyash);
+void nyash_resolve(Nyash *nyash, MirTesting testing);

@@ -26,7 +26,8 @@ static bool only_calls_main(const Nyash *nyash, const File *file) {
 }
 
 static void check_statements(Nyash *nyash, const File *file) {
-    if (nyash->entry.script || file->statements.count == 0 || only_calls_main(nyash, file))
+    if (nyash->entry.script || nyash->runs_tests || file->statements.count == 0 ||
+        only_calls_main(nyash, file))
         return;
     note_entry(nyash,
                warn_at(nyash->session, WARNING_IGNORED_STATEMENTS,

@@ -1,0 +1,123 @@
+# mir_discover_tests(<target> [TEST_PREFIX <prefix>] [PROPERTIES <name> <value>...])
+#
+# The tests go in a second executable, the runner, so that the target itself holds none of them.
+
+# Called once the project has said all that it will about the target.
+function(_mir14_finish_runner runner)
+  get_target_property(target ${runner} MIR14_TESTED)
+  _mir14_compile_like(${target} ${runner})
+  get_property(names_file TARGET ${runner} PROPERTY LINK_DEPENDS)
+  _mir14_copy_link_settings(${target} ${runner})
+  set_property(TARGET ${runner} APPEND PROPERTY LINK_DEPENDS ${names_file})
+  _mir14_copy_properties(${target} ${runner} COMPILE_WARNING_AS_ERROR
+    CROSSCOMPILING_EMULATOR LINK_FLAGS LINK_FLAGS_<CONFIG> LINK_LIBRARIES LINK_OPTIONS
+    MIR14_MODULES MIR14_STATIC TEST_LAUNCHER)
+  _mir14_share_sources(${target} ${runner})
+
+  # A generated source has its rule in the target, and two targets must not run that at once.
+  get_property(earlier TARGET ${target} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+  get_target_property(is_excluded ${target} EXCLUDE_FROM_ALL)
+  get_target_property(target_folder ${target} BINARY_DIR)
+  get_target_property(runner_folder ${runner} BINARY_DIR)
+  if(NOT is_excluded OR NOT target_folder STREQUAL runner_folder)
+    set(earlier ${target})
+  endif()
+  add_dependencies(${runner} Mir14::mirc ${earlier})
+endfunction()
+
+function(_mir14_add_runner target runner)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    add_mir_executable(${runner} OPTIONS --tests)
+    _mir14_link(${runner} PRIVATE ${target})
+    return()
+  endif()
+  _mir14_defer("${CMAKE_BINARY_DIR}" _mir14_finish_runner ${runner})
+  get_property(backend TARGET ${target} PROPERTY MIR14_GIVEN_BACKEND)
+  get_property(options TARGET ${target} PROPERTY MIR14_GIVEN_OPTIONS)
+  if(NOT backend STREQUAL "")
+    list(PREPEND backend BACKEND)
+  endif()
+  add_mir_executable(${runner} ${backend} OPTIONS --tests ${options})
+  set_target_properties(${runner} PROPERTIES MIR14_TESTED ${target})
+endfunction()
+
+# Has CTest read the file, which may have a version for each configuration.
+function(_mir14_include_in_ctest runner file)
+  if(file MATCHES "\\$<CONFIG>")
+    set(chooser "")
+    foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES)
+      string(TOUPPER "${configuration}" name)
+      string(REPLACE "$<CONFIG>" "${configuration}" path "${file}")
+      string(APPEND chooser "if(mir14_configuration STREQUAL [==[${name}]==])\n"
+        "  include([==[${path}]==])\nelse")
+    endforeach()
+    set(file "${CMAKE_CURRENT_BINARY_DIR}/${runner}.mir14/ctest.cmake")
+    file(WRITE "${file}" "string(TOUPPER \"\${CTEST_CONFIGURATION_TYPE}\" mir14_configuration)\n"
+      "${chooser}()\n  add_test(${runner} NOT_AVAILABLE)\nendif()\n")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${file}")
+endfunction()
+
+function(mir_discover_tests target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TEST_PREFIX" "PROPERTIES")
+  _mir14_check_arguments(mir_discover_tests "${ARGV}")
+  list(LENGTH arg_PROPERTIES count)
+  math(EXPR is_odd "${count} % 2")
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR is_odd)
+    message(FATAL_ERROR "usage: mir_discover_tests(<target> [TEST_PREFIX <prefix>] "
+                        "[PROPERTIES <name> <value>...])")
+  endif()
+  _mir14_is_executable("${target}" is_suitable)
+  if(TARGET "${target}" AND NOT is_suitable)
+    get_property(is_suitable TARGET ${target} PROPERTY MIR14_SOURCES SET)
+    get_target_property(type ${target} TYPE)
+    if(NOT type STREQUAL "INTERFACE_LIBRARY")
+      set(is_suitable FALSE)
+    endif()
+  endif()
+  if(NOT is_suitable)
+    message(FATAL_ERROR "mir_discover_tests: '${target}' is not a target that "
+                        "add_mir_executable() or add_mir_library(INTERFACE) has made")
+  endif()
+  _mir14_real_target(${target} target)
+  set(runner ${target}_mir14_tests)
+  if(TARGET ${runner})
+    message(FATAL_ERROR "mir_discover_tests: the tests of '${target}' are already discovered")
+  endif()
+  if(NOT DEFINED arg_TEST_PREFIX)
+    set(arg_TEST_PREFIX "${target}.")
+  endif()
+
+  _mir14_add_runner(${target} ${runner})
+  _mir14_work_folder(${runner} folder)
+  _mir14_sources_of(${runner} sources)
+  _mir14_run_mirc(${runner} "${folder}/tests.txt" "${sources}" "Listing the tests of ${target}"
+    --emit=tests -w)
+  set_property(TARGET ${runner} APPEND PROPERTY LINK_DEPENDS "${folder}/tests.txt")
+
+  _mir14_engine_settings(${runner} --tests engines)
+  file(GENERATE OUTPUT "${folder}/test.cmake" CONTENT "\
+${engines}
+set(folder [==[${folder}]==])
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14RunFunction.cmake]==])
+" CONDITION "$<COMPILE_LANGUAGE:C>")
+
+  set(properties "")
+  foreach(word IN LISTS arg_PROPERTIES)
+    _mir14_bracket("${word}" word)
+    string(APPEND properties " ${word}")
+  endforeach()
+  _mir14_bracket("${arg_TEST_PREFIX}" prefix)
+  file(GENERATE OUTPUT "${folder}/ctest.cmake" CONTENT "\
+set(mir14_prefix ${prefix})
+set(mir14_names_file [==[${folder}/tests.txt]==])
+set(mir14_script [==[${folder}/test.cmake]==])
+set(mir14_cmake [==[${CMAKE_COMMAND}]==])
+function(mir14_set_properties name)
+  set_tests_properties(\"\${name}\" PROPERTIES LABELS [==[${target}]==]${properties})
+endfunction()
+include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Mir14AddDiscovered.cmake]==])
+")
+  _mir14_include_in_ctest(${runner} "${folder}/ctest.cmake")
+endfunction()

@@ -1,0 +1,1 @@
+mir_discover_tests(rules TEST_PREFIX "the rules/")
