@@ -1,6 +1,6 @@
 #include "check/check.h"
 
-#include "infer/infer.h"
+#include "infer/explore.h"
 #include "mir/prepare.h"
 
 Checked check_sources(Session *session, const CheckRequest *request) {
@@ -8,9 +8,10 @@ Checked check_sources(Session *session, const CheckRequest *request) {
     MirProgram *program = checked.loaded.program;
     if (program) {
         mir_prepare(program);
-        InferOptions options = {.specialises = true,
-                                .is_library = request->is_library || !program->main};
-        checked.typed = infer_types(program, options);
+        Exploration exploration =
+            explore_runs(session->arena, program, request->is_library || !program->main);
+        explore_the_rest(exploration);
+        checked.typed = exploration.typed;
     }
     checked.diagnostics = diagnostics_take(session, &request->warnings);
     return checked;

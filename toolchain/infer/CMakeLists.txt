@@ -2,6 +2,7 @@ mir14_add_stage(infer
   SOURCES
     clones.c
     dispatch.c
+    explore.c
     fibers.c
     flow.c
     infer.c

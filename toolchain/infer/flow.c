@@ -291,6 +291,18 @@ void flow_propagate(Inference *inference) {
     }
 }
 
+Inference *flow_new(Arena *arena, const MirProgram *program, InferOptions options,
+                    Functions *functions, Splits splits) {
+    TypeTable *types = ARENA_NEW(arena, TypeTable);
+    types->arena = arena;
+    TypedProgram *typed = ARENA_NEW(arena, TypedProgram);
+    *typed = (TypedProgram){.arena = arena, .program = program, .types = types};
+    Inference *inference = ARENA_NEW(arena, Inference);
+    *inference =
+        (Inference){arena, options, typed, types, .functions = functions, .splits = splits};
+    return inference;
+}
+
 void flow_start(Inference *inference) {
     const MirProgram *program = inference->typed->program;
     inference->split_counts = ARENA_ARRAY(inference->arena, uint32_t, program->boxes.count);

@@ -67,6 +67,7 @@ typedef struct Inference {
 
     Sites queue;
     Sites postponed; // Costly nodes, which wait until the queue is empty.
+    Sites stuck; // When exploring: those that gave no value on a visit.
     VECTOR(Variable *) grown;
     VECTOR(Variable *) behind; // Those with deferred writes.
     bool has_new_code;         // Since those were last made.
@@ -91,9 +92,24 @@ static inline const Type *of_kinds(Inference *inference, Kinds kinds) {
 
 // Runs inference to its fixed point. Gives false if that takes more than so many visits of nodes.
 bool solve_types(Inference *inference, size_t most_visits);
+// Its steps: adding the entry points, and settling with or without the nulls of static fields.
+void solve_start(Inference *inference);
+bool solve_with_statics(Inference *inference, size_t most_visits);
+void solve_settle(Inference *inference);
+// Goes on past a node as if it had given the type, or down both sides of a branch.
+void solve_force(Inference *inference, Site site, const Type *type);
+
+// explore.c: the unknown value.
+
+// Whether an operand that decides the node's result is unknown.
+bool explore_meets_unknown(const SsaNode *node, const Types *operands);
+// The result of such a node, given what the known values make of it.
+const Type *explore_result(Inference *inference, const SsaNode *node, const Type *of_known);
 
 // flow.c: variables and shapes.
 
+Inference *flow_new(Arena *arena, const MirProgram *program, InferOptions options,
+                    Functions *functions, Splits splits);
 void flow_start(Inference *inference);
 void flow_queue(Inference *inference, Clone *clone, const SsaNode *node);
 // Passes on what variables have gained, to their readers and supersets.

@@ -12,14 +12,7 @@ enum {
 // Gives NULL if it takes too many visits.
 static Inference *run(const MirProgram *program, InferOptions options, Functions *functions,
                       Splits splits, size_t most_visits) {
-    Arena *arena = program->session->arena;
-    TypeTable *types = ARENA_NEW(arena, TypeTable);
-    types->arena = arena;
-    TypedProgram *typed = ARENA_NEW(arena, TypedProgram);
-    *typed = (TypedProgram){.arena = arena, .program = program, .types = types};
-    Inference *inference = ARENA_NEW(arena, Inference);
-    *inference =
-        (Inference){arena, options, typed, types, .functions = functions, .splits = splits};
+    Inference *inference = flow_new(program->session->arena, program, options, functions, splits);
     return solve_types(inference, most_visits) ? inference : NULL;
 }
 

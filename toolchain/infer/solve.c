@@ -34,8 +34,8 @@ static void widen(Inference *inference, Clone *clone, const SsaNode *node, const
 
 // The truth values that a condition may have.
 static Kinds truth_of(const Type *condition) {
-    return condition->kinds & (KIND_NUMBER | KIND_STRING) ? KIND_BOOL
-                                                          : condition->kinds & KIND_BOOL;
+    bool is_open = (condition->kinds & (KIND_NUMBER | KIND_STRING)) || type_is_unknown(condition);
+    return is_open ? KIND_BOOL : condition->kinds & KIND_BOOL;
 }
 
 static Kinds bool_kinds(bool may_be_true, bool may_be_false) {
@@ -178,6 +178,11 @@ static void pass_to_join(Inference *inference, Site join, const Type *argument) 
         widen(inference, join.clone, join.node, argument);
 }
 
+static void note_stuck(Inference *inference) {
+    if (inference->typed->unknown)
+        VECTOR_PUSH(inference->arena, &inference->stuck, inference->current);
+}
+
 static void follow_terminator(Inference *inference, Clone *clone, const SsaNode *node,
                               const Types *operands) {
     if (node->opcode == SSA_RETURN) {
@@ -191,6 +196,8 @@ static void follow_terminator(Inference *inference, Clone *clone, const SsaNode 
         reach_successor(inference, 0);
     if (truth & KIND_FALSE)
         reach_successor(inference, 1);
+    if (!truth)
+        note_stuck(inference);
 }
 
 // Gives false while some operand has no possible value yet.
@@ -234,8 +241,12 @@ static void update(Inference *inference, Site site, Types *operands) {
     }
     if (ssa_landing(node))
         reach_successor(inference, 1);
-    widen(inference, clone, node, infer_value(inference, node, operands));
-    if (!type_is_empty(fact->type))
+    bool meets_unknown = explore_meets_unknown(node, operands);
+    const Type *type = infer_value(inference, node, operands);
+    widen(inference, clone, node, meets_unknown ? explore_result(inference, node, type) : type);
+    if (type_is_empty(fact->type))
+        note_stuck(inference);
+    else
         reach(inference, clone, clone->function->nodes.items[node->index + 1]);
 }
 
@@ -321,15 +332,39 @@ static bool settle(Inference *inference, size_t most_visits) {
     return false;
 }
 
-bool solve_types(Inference *inference, size_t most_visits) {
+void solve_settle(Inference *inference) {
+    settle(inference, SIZE_MAX);
+}
+
+void solve_force(Inference *inference, Site site, const Type *type) {
+    if (site.node->opcode == SSA_BRANCH) {
+        VECTOR_EACH (successor, &site.node->block->successors)
+            reach(inference, site.clone, (*successor)->nodes.items[0]);
+        return;
+    }
+    widen(inference, site.clone, site.node, type);
+    reach(inference, site.clone, site.clone->function->nodes.items[site.node->index + 1]);
+}
+
+void solve_start(Inference *inference) {
     flow_start(inference);
     fibers_start(inference);
     add_roots(inference);
+}
+
+bool solve_with_statics(Inference *inference, size_t most_visits) {
     size_t round = 0;
     do {
         if (!settle(inference, most_visits))
             return false;
     } while (statics_add_nulls(inference, ++round > MOST_STATIC_ROUNDS));
+    return true;
+}
+
+bool solve_types(Inference *inference, size_t most_visits) {
+    solve_start(inference);
+    if (!solve_with_statics(inference, most_visits))
+        return false;
     clones_keep_live(inference);
     fibers_finish(inference);
     return true;

@@ -21,6 +21,7 @@ typedef enum ShapeKind {
     SHAPE_ERROR,
     SHAPE_FIBER,   // One for each place that makes them, in each clone.
     SHAPE_FOREIGN, // The boxes of all plugins that are loaded by path.
+    SHAPE_UNKNOWN, // Any value at all. Only explore.h makes it, and before every other.
     SHAPE_MERGED,  // Replaced by another shape, and so in no type any more.
 } ShapeKind;
 
@@ -158,6 +159,10 @@ static inline bool type_is_wide(const Type *type) {
 
 static inline bool type_is_empty(const Type *type) {
     return type->kinds == 0;
+}
+
+static inline bool type_is_unknown(const Type *type) {
+    return type->shapes.count > 0 && type->shapes.items[0]->kind == SHAPE_UNKNOWN;
 }
 
 static inline bool type_is_within(const Type *type, Kinds kinds) {

@@ -1,7 +1,26 @@
 #include "infer/typed.h"
 
+// A test cannot rule the unknown value out, though it may tell its kind. And code that was explored
+// although no run reaches it has proofs that no value meets.
+static const Type *explored_type(const TypedProgram *typed, const Type *type, Proof proof) {
+    const Type *proved = type_proved(typed->types, type, proof);
+    if (type_is_unknown(type)) {
+        Kinds left = KIND_ANY & ~proof.excluded;
+        bool is_told = !(left & KIND_BOX) && (count_tags(left) == 1 || left == KIND_NUMBER);
+        return type_union(typed->types, proved,
+                          is_told ? type_of_kinds(typed->types, left) : typed->unknown->type);
+    }
+    if (!type_is_empty(proved) || type_is_empty(type))
+        return proved;
+    if (proof.box_type || proof.failed || type->kinds == KIND_NULL)
+        return typed->unknown->type;
+    return type_within(typed->types, type, ~KIND_NULL);
+}
+
 const Type *use_type(const TypedProgram *typed, const Clone *clone, const SsaUse *use) {
     const MirOperand *literal = use->node->literal;
+    if (!literal && typed->unknown)
+        return explored_type(typed, fact_of(clone, use->node)->type, use->proof);
     if (!literal)
         return type_proved(typed->types, fact_of(clone, use->node)->type, use->proof);
     // A static box has a shape only if some reachable code names it.

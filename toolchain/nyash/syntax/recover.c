@@ -1,0 +1,118 @@
+// Going on after a syntax error. What cannot be read is skipped, and a broken node stands for it.
+// The skipped words are remembered, since one of them may have declared a name that is used later.
+#include "nyash/syntax/parser.h"
+
+typedef struct Attempt {
+    Parser *parser;
+    ParseInto parse;
+    void *into;
+} Attempt;
+
+static void run_attempt(void *data) {
+    const Attempt *attempt = data;
+    attempt->parse(attempt->parser, attempt->into);
+}
+
+static bool is_faulty(const Token *token) {
+    return token->is_faulty || token->kind == TOKEN_ERROR;
+}
+
+// A line that the lexer has complained of needs no second error.
+static bool is_on_faulty_line(const Parser *parser) {
+    const Token *token = parser->token;
+    while (token > parser->tokens && !token->starts_line)
+        token--;
+    do {
+        if (is_faulty(token))
+            return true;
+    } while (token->kind != TOKEN_END && !(++token)->starts_line);
+    return false;
+}
+
+static bool attempt(Parser *parser, ParseInto parse, void *into) {
+    Session *session = parser->session;
+    const Function *function = parser->function;
+    uint32_t nesting = parser->nesting;
+    uint32_t arm_depth = parser->arm_depth;
+    if (session_try(session, run_attempt, &(Attempt){parser, parse, into}))
+        return true;
+    if (is_on_faulty_line(parser))
+        session->errors.count--;
+    parser->function = function;
+    parser->nesting = nesting;
+    parser->arm_depth = arm_depth;
+    return false;
+}
+
+static void skip_to(Parser *parser, const Token *start, const Token *end) {
+    for (const Token *token = start; token < end; token++)
+        if (token->kind == TOKEN_WORD && !(token > start && token_is(token - 1, ".")))
+            table_set(parser->session->arena, &parser->file->skipped_words,
+                      text_of(token->spelling), token);
+    parser->token = end;
+}
+
+static bool ends_list(const Token *token) {
+    return token->kind == TOKEN_END || token[1].depth < token->depth;
+}
+
+static bool continues_statement(const Token *token) {
+    return token->kind == TOKEN_SYMBOL ? !token_is(token, "@")
+                                       : token_is(token, "else") || token_is(token, "catch");
+}
+
+// The next line that is as deep as `start`, from the error on; or the end of their brackets.
+static const Token *find_next_item(const Parser *parser, const Token *start) {
+    const Token *token = start;
+    while (!ends_list(token) && (token == start || token < parser->token || !token->starts_line ||
+                                 continues_statement(token)))
+        token += token->span + 1;
+    return token;
+}
+
+bool ny_try_item(Parser *parser, ParseInto parse, void *into) {
+    const Token *start = parser->token;
+    if (attempt(parser, parse, into))
+        return true;
+    skip_to(parser, start, find_next_item(parser, start));
+    return false;
+}
+
+void ny_try_brackets(Parser *parser, ParseInto parse, Node *node) {
+    const Token *opener = parser->token;
+    const Token *closer = opener + opener->span;
+    if (!attempt(parser, parse, node)) {
+        skip_to(parser, opener, closer + 1);
+        node->is_broken = true;
+    }
+    node->is_broken |= closer->is_faulty;
+}
+
+static void parse_expression_into(Parser *parser, void *node) {
+    *(Node **)node = ny_parse_expression(parser);
+}
+
+static void parse_header_into(Parser *parser, void *node) {
+    parse_expression_into(parser, node);
+    if (!at(parser, "{"))
+        ny_fail_expecting(parser, "'{'");
+}
+
+Node *ny_parse_header(Parser *parser) {
+    const Token *start = parser->token;
+    Node *header = NULL;
+    size_t error_count = parser->session->errors.count;
+    if (attempt(parser, parse_header_into, (void *)&header))
+        return header;
+    const Token *end = find_next_item(parser, start);
+    const Token *body = start;
+    while (body < end && !token_is(body, "{"))
+        body += body->span + 1;
+    // The statement's own recovery takes back one error on such a line, as this one did.
+    if (body >= end && parser->session->errors.count == error_count)
+        ny_fail_expecting(parser, "'{'");
+    if (body >= end)
+        session_abandon(parser->session, EXIT_BAD_INPUT);
+    skip_to(parser, start, body);
+    return ny_node_broken(parser->session, start->location);
+}
