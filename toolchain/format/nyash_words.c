@@ -134,7 +134,8 @@ static Words describe(Arena *arena, Lexemes lexemes) {
 Words nyash_words(Session *session, const Source *source) {
     size_t errors = session->errors.count;
     Token *tokens = ny_tokenize(session, source);
-    Lexemes lexemes = find_lexemes(session, source, tokens);
+    Lexemes lexemes =
+        session->errors.count > errors ? (Lexemes){0} : find_lexemes(session, source, tokens);
     File *file = ARENA_NEW(session->arena, File);
     file->source = source;
     ny_parse_tokens(session, file, tokens);

@@ -204,6 +204,7 @@ void explore_the_rest(Exploration exploration) {
                          .closures = ARENA_ARRAY(arena, Shape *, count),
                          .is_parent = ARENA_ARRAY(arena, bool, program->boxes.count),
                          .is_run = ARENA_ARRAY(arena, bool *, count)};
+    inference->explores_the_rest = true;
     survey(&explorer);
     size_t explored = take_dead_branches(&explorer, 0);
     VECTOR_EACH (function, &program->functions)
@@ -221,8 +222,8 @@ void explore_the_rest(Exploration exploration) {
 
 Exploration explore_runs(Arena *arena, const MirProgram *program, bool is_library) {
     Functions *functions = ARENA_NEW(arena, Functions);
-    *functions = (Functions){{.arena = arena},
-                             ARENA_ARRAY(arena, SsaFunction *, program->functions.count)};
+    *functions =
+        (Functions){{.arena = arena}, ARENA_ARRAY(arena, SsaFunction *, program->functions.count)};
     InferOptions options = {.specialises = true, .is_library = is_library};
     Inference *inference = flow_new(arena, program, options, functions, no_splits(program));
     inference->typed->unknown = flow_new_shape(inference, SHAPE_UNKNOWN, 0);

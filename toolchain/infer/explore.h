@@ -13,5 +13,6 @@ typedef struct Exploration {
 // Follows the code that the entry points reach, in a prepared program. The result is in `arena`.
 Exploration explore_runs(Arena *arena, const MirProgram *program, bool is_library);
 // Goes on to the functions that nothing calls, with unknown arguments, and to the branches that no
-// value takes.
+// value takes. There a place that holds more than null does not become unknown, so a type may lack
+// values.
 void explore_the_rest(Exploration exploration);

@@ -39,7 +39,8 @@ const Type *flow_read(Inference *inference, Variable *variable) {
 }
 
 static void write_now(Inference *inference, Variable *variable, const Type *type) {
-    const Type *united = type_union(inference->types, variable->type, type);
+    const Type *united =
+        type_union(inference->types, variable->type, admitted(inference, variable->type, type));
     if (united == variable->type)
         return;
     for (size_t kind = 0; kind < KIND_COUNT && inference->current.node; kind++)

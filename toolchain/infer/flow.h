@@ -67,13 +67,14 @@ typedef struct Inference {
 
     Sites queue;
     Sites postponed; // Costly nodes, which wait until the queue is empty.
-    Sites stuck; // When exploring: those that gave no value on a visit.
+    Sites stuck;     // When exploring: those that gave no value on a visit.
     VECTOR(Variable *) grown;
     VECTOR(Variable *) behind; // Those with deferred writes.
     bool has_new_code;         // Since those were last made.
     Site current;
     Variable shown; // What the runtime may turn into text.
     bool hears_from_outside;
+    bool explores_the_rest;
 } Inference;
 
 static inline Fact *growing_fact(Clone *clone, const SsaNode *node) {
@@ -86,6 +87,13 @@ static inline NodeState *node_state(const Inference *inference, Site site) {
 
 static inline const Type *of_kinds(Inference *inference, Kinds kinds) {
     return type_of_kinds(inference->types, kinds);
+}
+
+// Code that no run reaches must not spoil what is known of the code that runs.
+static inline const Type *admitted(Inference *inference, const Type *old, const Type *added) {
+    if (!inference->explores_the_rest || !type_is_unknown(added) || type_is_within(old, KIND_NULL))
+        return added;
+    return type_difference(inference->types, added, inference->typed->unknown->type);
 }
 
 // solve.c

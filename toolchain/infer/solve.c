@@ -24,7 +24,7 @@ static void reach_successor(Inference *inference, size_t position) {
 
 static void widen(Inference *inference, Clone *clone, const SsaNode *node, const Type *type) {
     Fact *fact = growing_fact(clone, node);
-    type = type_union(inference->types, fact->type, type);
+    type = type_union(inference->types, fact->type, admitted(inference, fact->type, type));
     if (type == fact->type)
         return;
     fact->type = type;

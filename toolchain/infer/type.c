@@ -340,8 +340,8 @@ Shape *type_only_shape(const Type *type) {
 
 static const char *shape_name(Arena *arena, const Shape *shape) {
     static const char *const names[] = {
-        [SHAPE_ARRAY] = "ArrayBox",        [SHAPE_MAP] = "MapBox",     [SHAPE_RECORD] = "record",
-        [SHAPE_WEAK] = "WeakRef",          [SHAPE_ERROR] = "ErrorBox", [SHAPE_FIBER] = "FiberBox",
+        [SHAPE_ARRAY] = "ArrayBox",         [SHAPE_MAP] = "MapBox",     [SHAPE_RECORD] = "record",
+        [SHAPE_WEAK] = "WeakRef",           [SHAPE_ERROR] = "ErrorBox", [SHAPE_FIBER] = "FiberBox",
         [SHAPE_FOREIGN] = "a plugin's box", [SHAPE_UNKNOWN] = "unknown"};
     if (shape->kind == SHAPE_CLOSURE)
         return string_format(arena, "func %s", shape->function->name);

@@ -73,7 +73,7 @@ typedef struct TypedProgram {
     Shapes shapes;
     Shape **box_shapes; // By the box's index.
     Shape *error;
-    Shape *unknown; // NULL unless the types come from explore.h.
+    Shape *unknown;   // NULL unless the types come from explore.h.
     Shape *arguments; // The array that main takes.
     Variable foreign; // What code outside the program may hold, and so may hand to it.
     uint32_t variable_count;

@@ -19,9 +19,11 @@ mir14_add_stage(mir
     parse_body.c
     parse_extern.c
     parse_plugin.c
+    parse_recover.c
     parser.c
     phi_off.c
     phi_on.c
+    placeholder.c
     prepare.c
     print.c
     print_dot.c

@@ -115,6 +115,16 @@ static void parse_declaration(Parser *parser) {
     }
 }
 
+static void parse_next_declaration(void *data) {
+    Parser *parser = data;
+    parser_skip_newlines(parser);
+    if (parser->token.kind == TOKEN_END)
+        return;
+    parse_declaration(parser);
+    if (!parser_at_declaration(parser))
+        parser_end_line(parser);
+}
+
 void mir_parse(MirProgram *program, const Source *source) {
     mir_parse_with_notes(program, source, NULL);
 }
@@ -126,10 +136,15 @@ void mir_parse_with_notes(MirProgram *program, const Source *source, MirNameNote
                      .arena = session->arena,
                      .cursor = mir_lexer_new(session, source),
                      .notes = notes};
-    parser_advance(&parser);
-    parser_skip_newlines(&parser);
+    parser.token = (Token){TOKEN_NEWLINE, .location = cursor_location(&parser.cursor)};
+    bool is_whole = true;
     while (parser.token.kind != TOKEN_END) {
-        parse_declaration(&parser);
-        parser_end_line(&parser);
+        if (parser_try_line(&parser, parse_next_declaration, &parser))
+            continue;
+        parser_skip_declaration(&parser);
+        is_whole = false;
     }
+    // Every use of a declaration that was lost would be another error.
+    if (!is_whole)
+        session_abandon(session, EXIT_BAD_INPUT);
 }

@@ -4,7 +4,8 @@
 #include "mir/program.h"
 
 // Adds the file's declarations to the program, and its `use` lines to `imports`. Labels and
-// registers are bound here; every other name is left for mir_resolve().
+// registers are bound here; every other name is left for mir_resolve(). It records every
+// syntax error. A body that has one is discarded; after one in a declaration, it fails at the end.
 void mir_parse(MirProgram *program, const Source *source);
 
 typedef enum MirNameRole {

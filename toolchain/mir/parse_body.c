@@ -1,7 +1,8 @@
 // A function's parameters, blocks and instructions.
 #include "mir/parser.h"
 
-#include "support/suggestion.h"
+#include "mir/placeholder.h"
+#include "support/diagnostic.h"
 
 #include <math.h>
 
@@ -19,6 +20,8 @@ typedef struct FunctionParser {
     Table registers; // Name -> MirRegister.
     Table blocks;    // Label -> MirBlock.
     VECTOR(LabelUse) label_uses;
+    bool has_error;
+    bool has_ended;
 } FunctionParser;
 
 static const char *spelling_of(const Parser *parser, Token token) {
@@ -308,7 +311,8 @@ static bool at_block_header(const Parser *parser) {
         return false;
     while (token.kind != TOKEN_NEWLINE && token.kind != TOKEN_END && token.kind != TOKEN_STRING) {
         if (token_is(token, ":"))
-            return true;
+            return !parser_at_declaration(parser) ||
+                   !memchr(ahead.next, '{', strcspn(ahead.next, "/\n"));
         token = mir_next_token(&ahead);
     }
     return false;
@@ -343,8 +347,11 @@ static void bind_labels(FunctionParser *body) {
         Suggestion suggestion = {.wanted = spelling_of(parser, use->label)};
         VECTOR_EACH (block, &body->function->blocks)
             suggestion_consider(&suggestion, (*block)->label);
-        fail_at(parser->session, use->label.location, "unknown label '%s'%s", suggestion.wanted,
-                suggestion_text(parser->arena, &suggestion));
+        diagnostic_suggest(
+            parser->session,
+            error_at(parser->session, use->label.location, "unknown label '%s'", suggestion.wanted),
+            &suggestion);
+        body->has_error = true;
     }
 }
 
@@ -359,14 +366,28 @@ static void parse_parameter(FunctionParser *body) {
     VECTOR_PUSH(parser->arena, &body->function->parameters, parameter);
 }
 
-static void parse_line(FunctionParser *body) {
+// A line that was skipped after an error may have had the brace.
+static void end_unclosed(FunctionParser *body) {
+    if (!body->has_error)
+        error_at(body->parser->session, body->function->location,
+                 "function '%s' has no closing '}'", body->function->name);
+    body->has_error = true;
+    body->has_ended = true;
+}
+
+static void parse_line(void *data) {
+    FunctionParser *body = data;
     Parser *parser = body->parser;
-    if (parser->token.kind == TOKEN_END)
-        fail_at(parser->session, body->function->location, "function '%s' has no closing '}'",
-                body->function->name);
+    parser_skip_newlines(parser);
+    body->has_ended = token_is(parser->token, "}");
+    if (body->has_ended)
+        return;
     if (at_block_header(parser)) {
         parse_block_header(body);
-        parser_skip_newlines(parser);
+        return;
+    }
+    if (parser->token.kind == TOKEN_END || parser_at_declaration(parser)) {
+        end_unclosed(body);
         return;
     }
     if (parser_accept(parser, "loc"))
@@ -385,8 +406,13 @@ void parse_definition(Parser *parser, MirFunction *function) {
     if (parser_accept(parser, ":"))
         function->result = parse_type(parser);
     parser_open_braces(parser);
-    while (!parser_accept(parser, "}"))
-        parse_line(&body);
-    bind_labels(&body);
+    while (!body.has_ended)
+        if (!parser_try_line(parser, parse_line, &body))
+            body.has_error = true;
+    parser_accept(parser, "}");
+    if (!body.has_error)
+        bind_labels(&body);
+    if (body.has_error)
+        mir_discard_body(parser->program, function);
     parser->origin = (Location){0};
 }

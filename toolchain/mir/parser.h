@@ -52,6 +52,13 @@ MirType parse_type(Parser *parser);
 // The rest of a `loc` line.
 void parse_origin(Parser *parser);
 
+// Runs `parse`. After an error it gives false, and the next token ends the line that has it.
+bool parser_try_line(Parser *parser, void (*parse)(void *data), void *data);
+// Whether the token is a declaration's keyword, at the left margin.
+bool parser_at_declaration(const Parser *parser);
+// Goes on at the next such line.
+void parser_skip_declaration(Parser *parser);
+
 void parse_extern(Parser *parser, bool is_private);
 void parse_constant(Parser *parser);
 void parse_plugin(Parser *parser);

@@ -2,6 +2,7 @@
 
 #include "mir/externs.h"
 #include "mir/names.h"
+#include "mir/placeholder.h"
 
 #include <string.h>
 
@@ -318,14 +319,50 @@ static void resolve_instruction(const Resolver *resolver, MirInstruction *instru
         resolve_construction(resolver, instruction);
 }
 
+typedef struct Attempt {
+    const Resolver *resolver;
+    MirType *annotation;
+    MirInstruction *instruction; // If there is no annotation.
+} Attempt;
+
+static void run_attempt(void *data) {
+    const Attempt *attempt = data;
+    if (attempt->annotation)
+        resolve_annotation(attempt->resolver, attempt->annotation);
+    else
+        resolve_instruction(attempt->resolver, attempt->instruction);
+}
+
+static void try_annotation(const Resolver *resolver, MirType *type) {
+    if (!session_try(resolver->session, run_attempt, &(Attempt){resolver, .annotation = type}))
+        *type = (MirType){.kind = MIR_TYPE_ANY};
+}
+
+// Gives false if it has an error, and no placeholder can take its place.
+static bool try_instruction(const Resolver *resolver, MirInstruction *instruction) {
+    if (session_try(resolver->session, run_attempt,
+                    &(Attempt){resolver, .instruction = instruction}))
+        return true;
+    if (mir_is_terminator(instruction) || instruction->opcode == MIR_PHI)
+        return false;
+    MirInstruction placeholder = mir_placeholder(resolver->arena);
+    placeholder.result = instruction->result;
+    placeholder.location = instruction->location;
+    *instruction = placeholder;
+    return true;
+}
+
 static void resolve_function(Resolver *resolver, MirFunction *function) {
     enter(resolver, function);
     VECTOR_EACH (parameter, &function->parameters)
-        resolve_annotation(resolver, &parameter->type);
-    resolve_annotation(resolver, &function->result);
+        try_annotation(resolver, &parameter->type);
+    try_annotation(resolver, &function->result);
+    bool is_whole = true;
     VECTOR_EACH (block, &function->blocks)
         VECTOR_EACH (instruction, &(*block)->instructions)
-            resolve_instruction(resolver, instruction);
+            is_whole &= try_instruction(resolver, instruction);
+    if (!is_whole)
+        mir_discard_body(resolver->program, function);
 }
 
 static void find_main(Resolver *resolver) {

@@ -3,12 +3,14 @@
 #include "mir/assignment.h"
 #include "mir/flow.h"
 #include "mir/lexer.h"
+#include "mir/placeholder.h"
 #include "mir/tail_calls.h"
 
 typedef struct Verifier {
     Session *session;
     Arena *scratch;
     const MirFunction *function;
+    const MirBlock *block; // The one that is being verified by itself.
     Graph graph;
     const uint32_t *rank;
     bool *is_handler;
@@ -100,7 +102,9 @@ static void assign_in_parallel(Verifier *verifier, const void *owner, MirRegiste
     verifier->assigned_by[reg] = owner;
 }
 
-static void verify_block(Verifier *verifier, const MirBlock *block) {
+static void verify_block(void *data) {
+    Verifier *verifier = data;
+    const MirBlock *block = verifier->block;
     Session *session = verifier->session;
     VECTOR_EACH (parameter, &block->parameters)
         assign_in_parallel(verifier, block, *parameter, block->location);
@@ -191,7 +195,11 @@ static void verify_merges(Verifier *verifier) {
 
 // Functions.
 
-static void verify_function(Session *session, Arena *scratch, const MirFunction *function) {
+static void verify_function(void *data) {
+    Verifier *verifier = data;
+    Session *session = verifier->session;
+    Arena *scratch = verifier->scratch;
+    const MirFunction *function = verifier->function;
     size_t block_count = function->blocks.count;
     if (function->is_exported && !mir_is_word(text_of(function->name)))
         fail_at(session, function->location, "cannot export '%s': C has no such names",
@@ -202,29 +210,31 @@ static void verify_function(Session *session, Arena *scratch, const MirFunction 
     const MirBlock *entry = function->blocks.items[0];
     if (entry->parameters.count > 0)
         fail_at(session, entry->location, "the entry block cannot take parameters");
-    Verifier verifier = {
-        .session = session,
-        .scratch = scratch,
-        .function = function,
-        .is_handler = ARENA_ARRAY(scratch, bool, block_count),
-        .assigned_by = ARENA_ARRAY(scratch, const void *, function->registers.count),
-        .precedes = ARENA_ARRAY(scratch, const MirBlock *, block_count),
-        .listed_by = ARENA_ARRAY(scratch, const MirInstruction *, block_count),
-    };
+    verifier->is_handler = ARENA_ARRAY(scratch, bool, block_count);
+    verifier->assigned_by = ARENA_ARRAY(scratch, const void *, function->registers.count);
+    verifier->precedes = ARENA_ARRAY(scratch, const MirBlock *, block_count);
+    verifier->listed_by = ARENA_ARRAY(scratch, const MirInstruction *, block_count);
     VECTOR_EACH (parameter, &function->parameters)
-        assign_in_parallel(&verifier, function, parameter->reg, function->location);
-    VECTOR_EACH (block, &function->blocks)
-        verify_block(&verifier, *block);
-    verify_merges(&verifier);
+        assign_in_parallel(verifier, function, parameter->reg, function->location);
+    bool are_sound = true;
+    VECTOR_EACH (block, &function->blocks) {
+        verifier->block = *block;
+        are_sound &= session_try(session, verify_block, verifier);
+    }
+    if (!are_sound)
+        session_abandon(session, EXIT_BAD_INPUT);
+    verify_merges(verifier);
     mir_verify_assignment(session, scratch, function);
 }
 
-void mir_verify(const MirProgram *program) {
+void mir_verify(MirProgram *program) {
     Session *session = program->session;
     Arena *scratch = session_scratch(session);
     VECTOR_EACH (function, &program->functions) {
-        if ((*function)->kind == MIR_FUNCTION_DEFINED)
-            verify_function(session, scratch, *function);
+        Verifier verifier = {session, scratch, .function = *function};
+        if ((*function)->kind == MIR_FUNCTION_DEFINED &&
+            !session_try(session, verify_function, &verifier))
+            mir_discard_body(program, *function);
         arena_free(scratch);
     }
 }

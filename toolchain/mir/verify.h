@@ -5,4 +5,5 @@
 
 // Checks the shape of instructions and blocks, edges, phis and handlers, and that each register
 // is assigned on every path to where it is read.
-void mir_verify(const MirProgram *program);
+// It records each error, and discards the body that has it.
+void mir_verify(MirProgram *program);

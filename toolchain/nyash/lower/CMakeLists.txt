@@ -17,6 +17,7 @@ mir14_add_stage(nyash_lower
     pattern.c
     probe.c
     program.c
+    recover.c
     scope.c
     statement.c
     support.c

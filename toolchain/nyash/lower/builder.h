@@ -245,6 +245,14 @@ MirOperand ny_apply_operator(FunctionBuilder *builder, const Node *node, MirRegi
 
 void ny_lower_assert(FunctionBuilder *builder, Location at, Nodes arguments);
 
+// recover.c
+
+typedef MirOperand (*LoweringRule)(FunctionBuilder *builder, const Node *node, MirRegister into);
+
+// Applies the rule. For a node that is broken or has an error, it gives an unknown value instead.
+MirOperand ny_try_rule(FunctionBuilder *builder, LoweringRule rule, const Node *node,
+                       MirRegister into);
+
 // probe.c
 
 // `subject` is a Node or a Variable. Does nothing unless an editor has asked for probes.

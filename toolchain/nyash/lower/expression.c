@@ -253,28 +253,48 @@ static MirOperand lower_receiver_itself(FunctionBuilder *builder, const Node *no
     return ny_emit_copy(builder, node->location, into, ny_lower_me(builder, node->location));
 }
 
+static MirOperand reject_range(FunctionBuilder *builder, const Node *node, MirRegister into) {
+    (void)into;
+    fail_at(builder->session, node->location, "a range can only follow 'for ... in'");
+}
+
 MirOperand ny_lower_into(FunctionBuilder *builder, const Node *node, MirRegister into) {
-    static MirOperand (*const rules[])(FunctionBuilder *, const Node *, MirRegister) = {
-        [NODE_LITERAL] = lower_literal,      [NODE_NAME] = lower_name,
-        [NODE_ME] = lower_receiver_itself,   [NODE_ARRAY] = lower_collection,
-        [NODE_MAP] = lower_collection,       [NODE_UNARY] = lower_operation,
-        [NODE_BINARY] = lower_operation,     [NODE_COMPARE] = lower_operation,
-        [NODE_AND] = lower_logical,          [NODE_OR] = lower_logical,
-        [NODE_COALESCE] = lower_coalesce,    [NODE_FIELD] = ny_lower_field,
-        [NODE_METHOD] = ny_lower_method,     [NODE_UNLESS_NULL] = lower_unless_null,
-        [NODE_INDEX] = lower_index,          [NODE_CALL] = ny_lower_call,
-        [NODE_BUILTIN] = lower_builtin,      [NODE_NEW] = ny_lower_new,
-        [NODE_FROM] = ny_lower_from,         [NODE_RECORD] = ny_lower_record,
-        [NODE_LAMBDA] = ny_lower_lambda,     [NODE_PROPAGATE] = lower_propagate,
-        [NODE_AWAIT] = lower_await,          [NODE_IF] = ny_lower_if,
-        [NODE_MATCH] = ny_lower_match,       [NODE_ASSIGN] = ny_lower_assignment,
-        [NODE_UPDATE] = ny_lower_assignment, [NODE_FILL] = ny_lower_assignment,
-        [NODE_TEMPLATE] = ny_lower_template, [NODE_FORMAT] = ny_lower_format,
+    static const LoweringRule rules[] = {
+        [NODE_RANGE] = reject_range,
+        [NODE_LITERAL] = lower_literal,
+        [NODE_NAME] = lower_name,
+        [NODE_ME] = lower_receiver_itself,
+        [NODE_ARRAY] = lower_collection,
+        [NODE_MAP] = lower_collection,
+        [NODE_UNARY] = lower_operation,
+        [NODE_BINARY] = lower_operation,
+        [NODE_COMPARE] = lower_operation,
+        [NODE_AND] = lower_logical,
+        [NODE_OR] = lower_logical,
+        [NODE_COALESCE] = lower_coalesce,
+        [NODE_FIELD] = ny_lower_field,
+        [NODE_METHOD] = ny_lower_method,
+        [NODE_UNLESS_NULL] = lower_unless_null,
+        [NODE_INDEX] = lower_index,
+        [NODE_CALL] = ny_lower_call,
+        [NODE_BUILTIN] = lower_builtin,
+        [NODE_NEW] = ny_lower_new,
+        [NODE_FROM] = ny_lower_from,
+        [NODE_RECORD] = ny_lower_record,
+        [NODE_LAMBDA] = ny_lower_lambda,
+        [NODE_PROPAGATE] = lower_propagate,
+        [NODE_AWAIT] = lower_await,
+        [NODE_IF] = ny_lower_if,
+        [NODE_MATCH] = ny_lower_match,
+        [NODE_ASSIGN] = ny_lower_assignment,
+        [NODE_UPDATE] = ny_lower_assignment,
+        [NODE_FILL] = ny_lower_assignment,
+        [NODE_TEMPLATE] = ny_lower_template,
+        [NODE_FORMAT] = ny_lower_format,
     };
-    if (node->kind == NODE_RANGE)
-        fail_at(builder->session, node->location, "a range can only follow 'for ... in'");
     bool has_rule = node->kind < COUNT_OF(rules) && rules[node->kind];
-    MirOperand value = (has_rule ? rules[node->kind] : ny_lower_statement)(builder, node, into);
+    MirOperand value =
+        ny_try_rule(builder, has_rule ? rules[node->kind] : ny_lower_statement, node, into);
     if (into != NOWHERE)
         ny_probe(builder, node->location, node, value);
     return ny_emit_copy(builder, node->location, into, value);

@@ -6,7 +6,7 @@ static MirType export_type(Nyash *nyash, const char *name, Location at) {
         return (MirType){.kind = MIR_TYPE_ANY};
     MirType type = ny_lower_type(ny_find_type(nyash, name, at));
     if (type.kind == MIR_TYPE_ANY)
-        fail_at(nyash->session, at, "unknown type '%s' in an export", name);
+        error_at(nyash->session, at, "unknown type '%s' in an export", name);
     return type;
 }
 

@@ -47,7 +47,7 @@ bool ny_write_global(FunctionBuilder *builder, const Node *name, const Node *sou
 
 static void refuse_receiver(const Node *node, void *session) {
     if (node->kind == NODE_ME || node->kind == NODE_FROM)
-        fail_at(session, node->location, "a static field's value cannot use 'me'");
+        error_at(session, node->location, "a static field's value cannot use 'me'");
 }
 
 static void lower_birth_of_statics(ProgramBuilder *program, Box *owner) {

@@ -73,8 +73,8 @@ Entry ny_choose_entry(Nyash *nyash) {
     Box *box = find_main_box(nyash);
     if (box && ny_find_method(box, "main"))
         return (Entry){.box = box};
-    if (box && box->kind == BOX_STATIC && !has_exports(nyash))
-        fail_at(nyash->session, box->location, "the static box 'Main' has no method 'main'");
+    if (box && box->kind == BOX_STATIC && !has_exports(nyash) && !ny_is_lost(nyash, "main"))
+        error_at(nyash->session, box->location, "the static box 'Main' has no method 'main'");
     if (function)
         return (Entry){.function = function};
     Node *script = nyash->runs_tests ? NULL : gather_script(nyash);

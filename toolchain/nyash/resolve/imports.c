@@ -77,8 +77,8 @@ static void add_alias(Nyash *nyash, File *file, const Import *import) {
         return;
     Import *earlier = table_get(&file->aliases, text_of(alias));
     if (earlier && earlier->alias && import->alias && earlier->file != import->file)
-        fail_at(nyash->session, import->location, "'%s' is already the alias of '%s'", alias,
-                earlier->target);
+        error_at(nyash->session, import->location, "'%s' is already the alias of '%s'", alias,
+                 earlier->target);
     if (!earlier || import->alias)
         table_set(arena, &file->aliases, text_of(alias), import);
     else if (!earlier->alias && earlier->file != import->file)
@@ -90,11 +90,14 @@ static void add_alias(Nyash *nyash, File *file, const Import *import) {
 void ny_read_imports(Nyash *nyash, File *file) {
     VECTOR_EACH (import, &file->imports) {
         const char *path = find_import(nyash, import);
-        if (!path && !import->is_optional)
-            fail_at(nyash->session, import->location,
-                    "cannot find '%s' beside this file, through hako.toml, under -I or in the "
-                    "standard library%s",
-                    import->target, ny_import_advice(nyash, import->target));
+        if (!path && !import->is_optional) {
+            error_at(nyash->session, import->location,
+                     "cannot find '%s' beside this file, through hako.toml, under -I or in the "
+                     "standard library%s",
+                     import->target, ny_import_advice(nyash, import->target));
+            nyash->has_lost_declarations = true;
+            continue;
+        }
         if (!path && !import->alias)
             warn_at(nyash->session, WARNING_MISSING_IMPORT, import->location,
                     "cannot find '%s', so nothing is imported%s", import->target,

@@ -101,6 +101,18 @@ Files ny_files_by_precedence(const Nyash *nyash) {
 
 // Inheritance.
 
+static void report_unknown_parent(Nyash *nyash, const Node *name) {
+    Suggestion suggestion = {.wanted = name->name};
+    ny_suggest_from(&suggestion, &nyash->boxes);
+    if (ny_find_type(nyash, name->name, name->location).kind != MIR_TYPE_ANY)
+        error_at(nyash->session, name->location,
+                 "a box cannot delegate to the built-in '%s'; keep one in a field", name->name);
+    else if (!ny_is_lost(nyash, name->name))
+        error_at(nyash->session, name->location, "unknown box '%s'%s", name->name,
+                 ny_name_advice(nyash, &suggestion));
+    nyash->has_lost_declarations = true;
+}
+
 static void link_parents(Linker *linker, Box *box) {
     Nyash *nyash = linker->nyash;
     if (box->enumeration)
@@ -110,15 +122,8 @@ static void link_parents(Linker *linker, Box *box) {
         Box *parent = ny_find_box(nyash, name->name, NULL, name->location);
         if (parent && parent->kind != BOX_INTERFACE)
             VECTOR_PUSH(linker->session->arena, &box->parents, parent);
-        if (parent || !box->file->is_nyash)
-            continue;
-        if (ny_find_type(nyash, name->name, name->location).kind != MIR_TYPE_ANY)
-            fail_at(linker->session, name->location,
-                    "a box cannot delegate to the built-in '%s'; keep one in a field", name->name);
-        Suggestion suggestion = {.wanted = name->name};
-        ny_suggest_from(&suggestion, &nyash->boxes);
-        fail_at(linker->session, name->location, "unknown box '%s'%s", name->name,
-                ny_name_advice(nyash, &suggestion));
+        if (!parent && box->file->is_nyash)
+            report_unknown_parent(nyash, name);
     }
     VECTOR_EACH (parent, &box->parents)
         (*parent)->has_children = true;

@@ -27,10 +27,17 @@ void ny_declare(Nyash *nyash, Namespace *space, const char *name, Location locat
     Symbol *symbol = ARENA_NEW(arena, Symbol);
     *symbol = (Symbol){ny_file_of(nyash, location.source), location, entity,
                        table_get(&space->symbols, text_of(name))};
-    for (const Symbol *other = symbol->next; other; other = other->next)
-        if (!may_share_name(symbol->file, other->file, name))
-            fail_at(nyash->session, location, "'%s' is already declared at %s", name,
-                    describe(nyash, other->location));
+    for (const Symbol *other = symbol->next; other; other = other->next) {
+        if (may_share_name(symbol->file, other->file, name))
+            continue;
+        error_at(nyash->session, location, "'%s' is already declared at %s", name,
+                 describe(nyash, other->location));
+        // The other languages' names are declared again in MIR, where it would be a second error.
+        if (!symbol->file->is_nyash || !other->file->is_nyash)
+            session_abandon(nyash->session, EXIT_BAD_INPUT);
+        set_add(nyash, &nyash->lost_names, name);
+        return;
+    }
     if (!symbol->next)
         VECTOR_PUSH(arena, &space->names, name);
     table_set(arena, &space->symbols, text_of(name), symbol);

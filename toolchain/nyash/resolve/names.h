@@ -75,6 +75,10 @@ struct Nyash {
 
     Table standard_boxes; // By name.
 
+    // After an error, what would have been declared is not missed again.
+    Table lost_names;
+    bool has_lost_declarations; // A whole file or a parent is missing, so any name may be.
+
     Variable receiver; // `me`, in every method.
     Entry entry;
     bool runs_tests; // In place of the entry point.
@@ -101,6 +105,9 @@ static inline Boxes boxes_with(const Table *index, const char *name) {
 
 // Every source has a File, though one in another language holds only declarations.
 File *ny_file_of(Nyash *nyash, const Source *source);
+
+// Whether an earlier error may be the reason why the name means nothing.
+bool ny_is_lost(const Nyash *nyash, const char *name);
 
 // imports.c
 
@@ -236,7 +243,7 @@ bool ny_is_binding(Nyash *nyash, const Node *pattern);
 NyashType ny_require_type(Nyash *nyash, const Node *pattern);
 // Fails unless a pattern that is no binding fits the variant or type that it names.
 void ny_check_pattern(Nyash *nyash, const Node *pattern);
-// Fails for a `match` that has neither a catch-all arm nor one for each variant of an enum.
+// Records an error if a `match` has neither a catch-all arm nor one for each variant of an enum.
 void ny_check_exhaustive(Nyash *nyash, const Node *match);
 
 // advice.c. Each piece of advice is the end of a message, and may be empty.

@@ -194,13 +194,15 @@ static bool covers_an_enum(const Coverage *coverage) {
 void ny_check_exhaustive(Nyash *nyash, const Node *match) {
     Coverage coverage = {.nyash = nyash};
     for (size_t i = 1; i < match->children.count; i++)
-        if (!ny_has_guard(child(match, i)))
+        if (!ny_has_guard(child(match, i)) || child(child(match, i), 0)->is_broken)
             cover(&coverage, child(child(match, i), 0));
     if (coverage.has_default || covers_an_enum(&coverage))
         return;
-    if (coverage.patterns.count == 0)
-        fail_at(nyash->session, match->location, "this match needs a last arm '_ => ...'");
+    if (coverage.patterns.count == 0) {
+        error_at(nyash->session, match->location, "this match needs a last arm '_ => ...'");
+        return;
+    }
     const Box *first = ny_find_variants(nyash, coverage.patterns.items[0]).items[0];
-    fail_at(nyash->session, match->location, "this match has no arm for '%s'",
-            first_missing(&coverage, first->enumeration)->name);
+    error_at(nyash->session, match->location, "this match has no arm for '%s'",
+             first_missing(&coverage, first->enumeration)->name);
 }

@@ -19,6 +19,15 @@ File *ny_file_of(Nyash *nyash, const Source *source) {
     return file;
 }
 
+bool ny_is_lost(const Nyash *nyash, const char *name) {
+    if (nyash->has_lost_declarations || set_has(&nyash->lost_names, name))
+        return true;
+    VECTOR_EACH (file, &nyash->files)
+        if (set_has(&(*file)->skipped_words, name))
+            return true;
+    return false;
+}
+
 static void add_file(Nyash *nyash, File *file) {
     file->is_nyash = true;
     ny_survey_file(nyash, file);

@@ -59,7 +59,7 @@ static void warn_of_hidden_alias(const Binder *binder, const Variable *variable,
 static Variable *declare(Binder *binder, const char *name, Location at) {
     Arena *arena = binder->session->arena;
     if (find_in_this_scope(binder, name) && !string_equal(name, "_"))
-        fail_at(binder->session, at, "'%s' is already declared in this block", name);
+        error_at(binder->session, at, "'%s' is already declared in this block", name);
     Variable *variable = ARENA_NEW(arena, Variable);
     *variable = (Variable){.name = name,
                            .location = at,
@@ -158,6 +158,35 @@ static void bind_pattern(ArmNames *arm, Node *pattern) {
     }
 }
 
+typedef struct PatternAttempt {
+    Binder *binder;
+    Node *pattern;
+} PatternAttempt;
+
+static void bind_whole_pattern(void *data) {
+    const PatternAttempt *attempt = data;
+    bind_pattern(&(ArmNames){.binder = attempt->binder}, attempt->pattern);
+}
+
+static void lose_name(const Node *node, void *nyash) {
+    if (node->kind == NODE_NAME && node->name[0] >= 'a')
+        set_add(nyash, &((Nyash *)nyash)->lost_names, node->name);
+}
+
+// A pattern with an error becomes one that takes anything and binds nothing.
+static void try_pattern(Binder *binder, Node *pattern) {
+    const Variable *outer = binder->innermost;
+    if (session_try(binder->session, bind_whole_pattern, &(PatternAttempt){binder, pattern}))
+        return;
+    const char *variant = pattern->name ? strrchr(pattern->name, ':') : NULL;
+    if (pattern->name && ny_is_lost(binder->nyash, variant ? variant + 1 : pattern->name))
+        binder->session->errors.count--;
+    ny_node_walk(pattern, lose_name, binder->nyash);
+    open_scope(binder);
+    close_scope(binder, outer);
+    *pattern = (Node){PATTERN_ANY, .is_broken = true, .location = pattern->location};
+}
+
 // Statements and expressions.
 
 static void bind_use(const Binder *binder, Node *name) {
@@ -177,8 +206,8 @@ static void note_assignment(const Binder *binder, const Node *target) {
     Variable *variable = target->variable;
     if (variable ? variable->is_constant
                  : ny_find_constant(binder->nyash, target->name, target->location) != NULL)
-        fail_at(binder->session, target->location, "'%s' is a constant, and cannot be assigned",
-                target->name);
+        error_at(binder->session, target->location, "'%s' is a constant, and cannot be assigned",
+                 target->name);
     if (!variable)
         return;
     variable->is_assigned = true;
@@ -204,7 +233,7 @@ static void bind_scoped(Binder *binder, Node *node) {
     const Variable *outer = open_scope(binder);
     binder->lambda_depth += node->kind == NODE_LAMBDA;
     if (node->kind == NODE_ARM) {
-        bind_pattern(&(ArmNames){.binder = binder}, child(node, 0));
+        try_pattern(binder, child(node, 0));
         first_inside = 1;
     } else {
         for (size_t i = is_loop; i < first_inside; i++) {
@@ -230,7 +259,7 @@ static void bind_node(Binder *binder, Node *node) {
         close_scope(binder, outer);
     } else if (node->kind == NODE_UNPACK) {
         bind_node(binder, child(node, 0));
-        bind_pattern(&(ArmNames){.binder = binder}, child(child(node, 1), 0));
+        try_pattern(binder, child(child(node, 1), 0));
     } else {
         bind_all(binder, node->children);
     }

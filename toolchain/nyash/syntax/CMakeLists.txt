@@ -1,5 +1,6 @@
 mir14_add_stage(nyash_syntax
   SOURCES
+    brackets.c
     enum.c
     lexer.c
     parse_declaration.c
@@ -11,6 +12,7 @@ mir14_add_stage(nyash_syntax
     parse_template.c
     parser.c
     program_tree.c
+    recover.c
     tree.c
   USES mir14_json mir14_mir
 )

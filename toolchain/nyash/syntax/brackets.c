@@ -25,6 +25,7 @@ typedef struct Pairing {
     ptrdiff_t surplus[BRACKET_KINDS];
     uint32_t indent;
     uint32_t faulty_line; // The last with an error, which is enough for one line.
+    bool lacks_text;      // The lexer skipped some after an error, perhaps with brackets in it.
 } Pairing;
 
 static int kind_among(const Token *token, const char *brackets) {
@@ -35,7 +36,7 @@ static int kind_among(const Token *token, const char *brackets) {
 }
 
 static void complain(Pairing *pairing, Location location, const char *message) {
-    if (location.line != pairing->faulty_line)
+    if (location.line != pairing->faulty_line && !pairing->lacks_text)
         error_record(pairing->session, location, message);
     pairing->faulty_line = location.line;
 }
@@ -68,16 +69,14 @@ static void supply_closer(Pairing *pairing) {
     Location end = VECTOR_LAST(paired).location;
     end.column += VECTOR_LAST(paired).length;
     pairing->surplus[kind]--;
-    close_innermost(
-        pairing,
-        (Token){TOKEN_SYMBOL, .is_faulty = true, .location = end, .spelling = closers[kind]});
+    close_innermost(pairing, (Token){TOKEN_SYMBOL, .is_faulty = true, .location = end,
+                                     .spelling = closers[kind]});
 }
 
 static void close_unclosed(Pairing *pairing) {
     const Token *opener = innermost(pairing);
-    complain(
-        pairing, opener->location,
-        string_format(pairing->session->arena, "this '%s' is never closed", opener->spelling));
+    complain(pairing, opener->location,
+             string_format(pairing->session->arena, "this '%s' is never closed", opener->spelling));
     supply_closer(pairing);
 }
 
@@ -102,9 +101,9 @@ static bool has_partner(const Pairing *pairing, int kind) {
 
 static void take_closer(Pairing *pairing, const Token *token, int kind, bool is_first) {
     Arena *arena = pairing->session->arena;
-    bool is_spare = pairing->open.count == 0 ||
-                    (pairing->surplus[kind] < 0 && is_first &&
-                     pairing->indent > VECTOR_LAST(&pairing->open).indent);
+    bool is_spare =
+        pairing->open.count == 0 || (pairing->surplus[kind] < 0 && is_first &&
+                                     pairing->indent > VECTOR_LAST(&pairing->open).indent);
     if (is_spare)
         complain(pairing, token->location,
                  string_format(arena, "this '%s' closes nothing", token->spelling));
@@ -140,8 +139,6 @@ static void take(Pairing *pairing, const Token *token, bool is_first) {
     }
     while (token->kind == TOKEN_END && pairing->open.count > 0)
         close_unclosed(pairing);
-    if (token->kind == TOKEN_ERROR)
-        pairing->faulty_line = token->location.line;
     int opens = kind_among(token, "([{");
     int closes = kind_among(token, ")]}");
     if (opens != NO_BRACKET)
@@ -161,6 +158,7 @@ Token *ny_pair_brackets(Session *session, Tokens tokens) {
             pairing.surplus[opens]++;
         if (closes != NO_BRACKET)
             pairing.surplus[closes]--;
+        pairing.lacks_text |= token->is_faulty;
     }
     uint32_t line = 0;
     VECTOR_EACH (each, &tokens) {

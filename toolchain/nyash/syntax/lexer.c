@@ -1,5 +1,6 @@
 #include "nyash/syntax/lexer.h"
 
+#include "nyash/syntax/brackets.h"
 #include "support/cursor.h"
 #include "support/utf8.h"
 
@@ -9,11 +10,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MOST_LEXICAL_ERRORS = 1000 // Beyond that, the file is not Nyash at all.
+};
+
 typedef struct Lexer {
     Cursor cursor;
     bool starts_line;
-    VECTOR(Token) tokens;
-    VECTOR(size_t) open_brackets;
+    Tokens tokens;
+    size_t depth;        // Of brackets, by a mere count.
+    size_t templates;    // How many the cursor is in.
+    Cursor token_start;  // Of the token or the outermost template that is being read.
+    size_t token_index;  // Likewise.
+    char unclosed_quote; // That of a string or template that ran to the end of the file.
+    char line_quote;     // Texts in these quotes must end on their line.
 } Lexer;
 
 typedef VECTOR(char) Bytes;
@@ -204,15 +214,20 @@ static bool read_escape(Lexer *lexer, Bytes *bytes) {
     return true;
 }
 
+static _Noreturn void fail_unclosed(Lexer *lexer, Location start, char quote) {
+    lexer->unclosed_quote = quote;
+    fail_at(lexer->cursor.session, start, "this %s is never closed",
+            quote == '`' ? "template" : "string");
+}
+
 // Stops before `closer`, or in a template before `${`. The opening quote is at `start`.
 static void read_text(Lexer *lexer, Token *token, char closer, Location start) {
     Cursor *cursor = &lexer->cursor;
     bool is_template = closer != '"' && closer != '\'';
     Bytes bytes = {0};
     while (*cursor->next != closer && !(is_template && cursor_sees(cursor, "${"))) {
-        if (cursor_at_end(cursor))
-            fail_at(cursor->session, start, "this %s is never closed",
-                    is_template ? "template" : "string");
+        if (cursor_at_end(cursor) || (*cursor->next == '\n' && closer == lexer->line_quote))
+            fail_unclosed(lexer, start, is_template ? (char)'`' : closer);
         if (cursor_sees(cursor, "\r\n") ||
             (is_template && (cursor_sees(cursor, "\\`") || cursor_sees(cursor, "\\$"))))
             cursor->next++;
@@ -240,27 +255,12 @@ static void read_module_name(Lexer *lexer, Token *token) {
     token->string = text_of(spelling_since(lexer, start));
 }
 
-static void match_bracket(Lexer *lexer, const Token *token) {
-    static const char openers[] = "([{";
-    static const char closers[] = ")]}";
-    char last = token->spelling[strlen(token->spelling) - 1];
-    const char *closer = strchr(closers, last);
-    if (strchr(openers, last)) {
-        if (lexer->open_brackets.count == NYASH_NESTING_LIMIT)
-            fail_at(lexer->cursor.session, token->location, "this is nested more than %d deep",
-                    NYASH_NESTING_LIMIT);
-        VECTOR_PUSH(lexer->cursor.session->arena, &lexer->open_brackets, lexer->tokens.count);
-    } else if (closer) {
-        if (lexer->open_brackets.count == 0)
-            fail_at(lexer->cursor.session, token->location, "this '%c' closes nothing", last);
-        size_t index = VECTOR_POP(&lexer->open_brackets);
-        Token *opener = &lexer->tokens.items[index];
-        if (!strchr(opener->spelling, openers[closer - closers]))
-            fail_at(lexer->cursor.session, token->location,
-                    "found '%c', but the '%s' on line %u is still open", last, opener->spelling,
-                    opener->location.line);
-        opener->span = (uint32_t)(lexer->tokens.count - index);
-    }
+static void count_bracket(Lexer *lexer, const char *symbol) {
+    char last = symbol[symbol[1] != '\0'];
+    if (strchr("([{", last))
+        lexer->depth++;
+    else if (strchr(")]}", last) && lexer->depth > 0)
+        lexer->depth--;
 }
 
 // In `x: A<B<C>>=> e` the `=` belongs to the arrow.
@@ -281,7 +281,7 @@ static void read_symbol(Lexer *lexer, Token *token) {
             token->kind = TOKEN_SYMBOL;
             token->spelling = symbols[i];
             lexer->cursor.next += strlen(symbols[i]);
-            match_bracket(lexer, token);
+            count_bracket(lexer, symbols[i]);
             return;
         }
     uint32_t code = peek_character(lexer).code;
@@ -315,7 +315,7 @@ static Token start_token(const Lexer *lexer) {
     return (Token){.location = cursor_location(&lexer->cursor),
                    .spelling = "",
                    .starts_line = lexer->starts_line,
-                   .depth = (uint16_t)lexer->open_brackets.count};
+                   .depth = (uint16_t)lexer->depth};
 }
 
 static void add_pieces(Lexer *lexer, char closer, Location start);
@@ -343,13 +343,15 @@ static Token add_token(Lexer *lexer) {
 // Adds the tokens from `${` to its `}`. A colon begins the format, unless it ends a `c ? a : b`.
 static void add_placeholder(Lexer *lexer, Location start) {
     add_token(lexer);
-    size_t depth = lexer->open_brackets.count;
+    size_t depth = lexer->depth;
     size_t open_choices = 0;
-    while (lexer->open_brackets.count >= depth) {
+    for (size_t braces = 1; braces > 0;) {
         Token token = add_token(lexer);
-        if (token.kind == TOKEN_END)
-            fail_at(lexer->cursor.session, start, "this template is never closed");
-        if (token.depth != depth)
+        if (token.kind == TOKEN_END || (token.starts_line && lexer->line_quote == '`'))
+            fail_unclosed(lexer, start, '`');
+        braces += strchr(token.spelling, '{') != NULL;
+        braces -= string_equal(token.spelling, "}");
+        if (token.depth != (uint16_t)depth)
             continue;
         if (string_equal(token.spelling, "?") && *lexer->cursor.next != ':')
             open_choices++;
@@ -362,23 +364,75 @@ static void add_placeholder(Lexer *lexer, Location start) {
 
 // Stops before `closer`.
 static void add_pieces(Lexer *lexer, char closer, Location start) {
+    if (++lexer->templates > NYASH_NESTING_LIMIT)
+        fail_at(lexer->cursor.session, start, "this is nested more than %d deep",
+                NYASH_NESTING_LIMIT);
     for (;;) {
         Token text = start_token(lexer);
         read_text(lexer, &text, closer, start);
         VECTOR_PUSH(lexer->cursor.session->arena, &lexer->tokens, text);
         if (*lexer->cursor.next == closer)
-            return;
+            break;
         add_placeholder(lexer, start);
     }
+    lexer->templates--;
 }
 
-Token *ny_tokenize(Session *session, const Source *source) {
-    Lexer lexer = {cursor_new(session, source), .starts_line = true};
-    while (add_token(&lexer).kind != TOKEN_END)
-        continue;
-    if (lexer.open_brackets.count > 0) {
-        const Token *opener = &lexer.tokens.items[VECTOR_LAST(&lexer.open_brackets)];
-        fail_at(session, opener->location, "this '%s' is never closed", opener->spelling);
+static void add_remaining_tokens(void *data) {
+    Lexer *lexer = data;
+    do {
+        lexer->token_start.next = NULL;
+        lexer->token_index = lexer->tokens.count;
+        skip_space(lexer);
+        lexer->token_start = lexer->cursor;
+    } while (add_token(lexer).kind != TOKEN_END);
+}
+
+// Puts one token in place of the word that could not be read. After a quote, or a character beyond
+// ASCII that may be meant as one, that is the rest of the line.
+static void add_error_token(Lexer *lexer) {
+    Cursor *cursor = &lexer->cursor;
+    if (lexer->token_start.next)
+        *cursor = lexer->token_start;
+    char first = *cursor->next;
+    bool has_quote = first == '"' || first == '\'' || first == '`';
+    Token token = start_token(lexer);
+    token.kind = TOKEN_ERROR;
+    lexer->tokens.count = lexer->token_index;
+    lexer->templates = 0;
+    lexer->starts_line = false;
+    bool skips_line = has_quote || (first & 0x80);
+    token.is_faulty =
+        !first || (skips_line && strchr("()[]{}", cursor->next[strcspn(cursor->next, "()[]{}\n")]));
+    VECTOR_PUSH(cursor->session->arena, &lexer->tokens, token);
+    if (skips_line) {
+        cursor_skip_line(cursor);
+        return;
     }
-    return lexer.tokens.items;
+    cursor_advance(cursor);
+    while (isalnum((unsigned char)*cursor->next) || (*cursor->next & 0x80))
+        cursor->next++;
+}
+
+static Lexer read_tokens(Session *session, const Source *source, char line_quote) {
+    Lexer lexer = {cursor_new(session, source), .starts_line = true, .line_quote = line_quote};
+    size_t limit = session->errors.count + MOST_LEXICAL_ERRORS;
+    while (!session_try(session, add_remaining_tokens, &lexer)) {
+        if (session->errors.count >= limit)
+            session_abandon(session, EXIT_BAD_INPUT);
+        add_error_token(&lexer);
+    }
+    return lexer;
+}
+
+// A missing quote turns every later string inside out, and shows only at the end of the file. So
+// the file is then read again, as if no string of that kind had several lines.
+Token *ny_tokenize(Session *session, const Source *source) {
+    size_t error_count = session->errors.count;
+    Lexer lexer = read_tokens(session, source, '\0');
+    if (lexer.unclosed_quote) {
+        session->errors.count = error_count;
+        lexer = read_tokens(session, source, lexer.unclosed_quote);
+    }
+    return ny_pair_brackets(session, lexer.tokens);
 }

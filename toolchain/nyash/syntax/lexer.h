@@ -15,6 +15,7 @@ typedef enum TokenKind {
     TOKEN_INTEGER,
     TOKEN_FLOAT,
     TOKEN_STRING, // Also the unquoted name after `using`.
+    TOKEN_ERROR,  // Text that is no token. It is faulty if it may hold brackets.
 } TokenKind;
 
 // What the parser took a token for, where its spelling does not tell. The formatter needs these.
@@ -28,11 +29,12 @@ typedef enum TokenRole {
 
 typedef struct Token {
     TokenKind kind;
-    bool starts_line; // Or follows a `;`.
-    uint8_t roles;    // TokenRole bits.
-    uint16_t depth;   // How many brackets are open before it.
-    uint32_t span;    // From an opening bracket, the number of tokens to its partner.
-    uint32_t length;  // In the source. A template's ` has the whole template's, and its pieces 0.
+    bool starts_line : 1; // Or follows a `;`.
+    bool is_faulty : 1;   // A bracket that the source lacks, or the token before a spare one.
+    uint8_t roles;        // TokenRole bits.
+    uint16_t depth;       // How many brackets are open before it.
+    uint32_t span;        // From an opening bracket, the number of tokens to its partner.
+    uint32_t length; // In the source. A template's ` has the whole template's, and its pieces 0.
     Location location;
     const char *spelling; // Of a word, symbol or number; else empty.
     union {
@@ -42,6 +44,7 @@ typedef struct Token {
     };
 } Token;
 
-// The last token is a TOKEN_END. A template is the symbol ` and then pieces, which are
+// Records any errors and goes on. The last token is a TOKEN_END.
+// A template is the symbol ` and then pieces, which are
 //   pieces: STRING ('${' tokens (':' pieces)? '}' STRING)*
 Token *ny_tokenize(Session *session, const Source *source);

@@ -4,7 +4,7 @@
 #include "nyash/syntax/tree.h"
 #include "json/document.h"
 
-// Fills in the file from its source text.
+// Fills in the file from its source text. Syntax errors are recorded, and leave broken nodes.
 void ny_parse(Session *session, File *file);
 // Likewise, from what ny_tokenize() gave for it. The tokens get their roles.
 struct Token;

@@ -216,7 +216,8 @@ static bool at_method(const Parser *parser) {
     return parser->token->kind == TOKEN_WORD && token_is(ny_peek(parser, 1), "(");
 }
 
-static void parse_member(Parser *parser, Box *box) {
+static void parse_member(Parser *parser, void *owner) {
+    Box *box = owner;
     ny_mark(parser, ROLE_STATEMENT);
     if (skip_attribute(parser))
         return;
@@ -243,6 +244,13 @@ static void parse_member(Parser *parser, Box *box) {
     } else {
         ny_fail_expecting(parser, "a field or a method");
     }
+}
+
+// A method that has no body because of an error is left out.
+static void try_member(Parser *parser, ParseInto parse, Box *box) {
+    size_t method_count = box->methods.count;
+    if (!ny_try_item(parser, parse, box))
+        box->methods.count = method_count;
 }
 
 static Nodes parse_box_names(Parser *parser) {
@@ -272,7 +280,7 @@ static void parse_box(Parser *parser, BoxKind kind) {
         parse_box_names(parser);
     ny_expect(parser, "{");
     while (!ny_accept_token(parser, "}"))
-        parse_member(parser, box);
+        try_member(parser, parse_member, box);
 }
 
 // name ('(' type* ')' | '{' (word annotation?)* '}')?
@@ -298,17 +306,20 @@ static bool at_enum_method(const Parser *parser) {
     return token_is(after, "{") || token_is(after, ":") || token_is(after, "->");
 }
 
+static void parse_enum_member(Parser *parser, void *enumeration) {
+    bool is_static = skip_modifiers(parser, enumeration);
+    if (at_enum_method(parser))
+        parse_method(parser, enumeration, is_static);
+    else
+        parse_variant(parser, enumeration);
+}
+
 // name type-arguments? '{' (variant | method)* '}'
 static void parse_enum(Parser *parser) {
     Box *enumeration = parse_box_name(parser, BOX_ENUM);
     ny_expect(parser, "{");
-    while (ny_list_continues(parser, "}")) {
-        bool is_static = skip_modifiers(parser, enumeration);
-        if (at_enum_method(parser))
-            parse_method(parser, enumeration, is_static);
-        else
-            parse_variant(parser, enumeration);
-    }
+    while (ny_list_continues(parser, "}"))
+        try_member(parser, parse_enum_member, enumeration);
     ny_enum_complete(parser->session, enumeration);
 }
 
@@ -346,7 +357,7 @@ static bool accept_pair(Parser *parser, const char *first, const char *second) {
     return true;
 }
 
-static void parse_declaration(Parser *parser) {
+static void parse_declaration(Parser *parser, void *file) {
     ny_mark(parser, ROLE_STATEMENT);
     bool names_string = ny_peek(parser, 1)->kind == TOKEN_STRING;
     if (at(parser, "include") && names_string)
@@ -374,7 +385,15 @@ static void parse_declaration(Parser *parser) {
     else if (token_is(ny_peek(parser, 2), "(") && ny_accept_modifier(parser, "extern"))
         ny_parse_extern(parser);
     else if (!skip_attribute(parser))
-        VECTOR_PUSH(parser->session->arena, &parser->file->statements, ny_parse_statement(parser));
+        VECTOR_PUSH(parser->session->arena, &((File *)file)->statements,
+                    ny_parse_statement(parser));
+}
+
+// A box whose head has an error is left out, as its members were never read.
+static void try_declaration(Parser *parser) {
+    size_t box_count = parser->file->boxes.count;
+    if (!ny_try_item(parser, parse_declaration, parser->file))
+        parser->file->boxes.count = box_count;
 }
 
 void ny_parse(Session *session, File *file) {
@@ -384,5 +403,5 @@ void ny_parse(Session *session, File *file) {
 void ny_parse_tokens(Session *session, File *file, Token *tokens) {
     Parser parser = {session, file, .tokens = tokens, .token = tokens};
     while (parser.token->kind != TOKEN_END)
-        parse_declaration(&parser);
+        try_declaration(&parser);
 }

@@ -65,10 +65,16 @@ Node *ny_parse_literal(Parser *parser) {
     return ny_node_literal(parser->session, token->location, literal);
 }
 
-void ny_parse_arguments(Parser *parser, Node *call) {
-    ny_expect(parser, "(");
+static void parse_argument_list(Parser *parser, void *call) {
+    ny_advance(parser);
     while (ny_list_continues(parser, ")"))
         ny_node_add(parser->session, call, ny_parse_expression(parser));
+}
+
+void ny_parse_arguments(Parser *parser, Node *call) {
+    if (!at(parser, "("))
+        ny_fail_expecting(parser, "'('");
+    ny_try_brackets(parser, parse_argument_list, call);
 }
 
 static Node *start_node(Parser *parser, NodeKind kind) {
@@ -230,11 +236,28 @@ static void parse_record(Parser *parser, Node *record) {
     }
 }
 
+// As an editor sees it while the name is being typed: the next statement may follow the dot.
+static bool lacks_member_name(const Parser *parser) {
+    const Token *next = ny_peek(parser, 1);
+    return parser->token->kind != TOKEN_WORD ||
+           (at(parser, "local") && parser->token->starts_line && ny_is_name(next) &&
+            !next->starts_line && token_is(next + 1, "="));
+}
+
 // ('.' | '?.' | '::') word (arguments | record)?
 static Node *parse_member(Parser *parser, Node *receiver) {
     const Token *separator = ny_advance(parser);
     Node *node = ny_node_new(parser->session, NODE_FIELD, parser->token->location, receiver, NULL);
-    node->name = ny_expect_word(parser);
+    if (lacks_member_name(parser)) {
+        node->location = separator->location;
+        node->location.column += separator->length;
+        node->name = "";
+        node->is_broken = true;
+        if (!parser->token->is_faulty && parser->token->kind != TOKEN_ERROR)
+            ny_error_expecting(parser, "a name");
+        return node;
+    }
+    node->name = ny_advance(parser)->spelling;
     if (at(parser, "(")) {
         node->kind = NODE_METHOD;
         ny_parse_arguments(parser, node);

@@ -111,14 +111,23 @@ Node *ny_unpack(Parser *parser, Node *pattern, Node *value) {
 }
 
 // pattern ('if' expression)? '=>' statement
-static Node *parse_arm(Parser *parser) {
+static void parse_arm(Parser *parser, void *match) {
     Node *pattern = ny_parse_pattern(parser);
     Node *guard = ny_accept_token(parser, "if")
                       ? ny_parse_expression(parser)
                       : ny_node_literal(parser->session, pattern->location, mir_bool(true));
     ny_expect(parser, "=>");
     Node *body = ny_parse_statement(parser);
-    return ny_node_new(parser->session, NODE_ARM, pattern->location, pattern, guard, body, NULL);
+    ny_node_add(
+        parser->session, match,
+        ny_node_new(parser->session, NODE_ARM, pattern->location, pattern, guard, body, NULL));
+}
+
+// Stands for the arms that could not be read, which may have covered any value.
+static Node *broken_arm(Session *session, Location at) {
+    return ny_node_new(session, NODE_ARM, at, ny_node_new(session, PATTERN_ANY, at, NULL),
+                       ny_node_literal(session, at, mir_bool(true)), ny_node_broken(session, at),
+                       NULL);
 }
 
 Node *ny_parse_match(Parser *parser) {
@@ -127,8 +136,11 @@ Node *ny_parse_match(Parser *parser) {
     ny_expect(parser, "{");
     uint32_t outer_depth = parser->arm_depth;
     parser->arm_depth = parser->token->depth;
+    bool is_whole = true;
     while (ny_list_continues(parser, "}"))
-        ny_node_add(parser->session, match, parse_arm(parser));
+        is_whole &= ny_try_item(parser, parse_arm, match);
+    if (!is_whole)
+        ny_node_add(parser->session, match, broken_arm(parser->session, match->location));
     parser->arm_depth = outer_depth;
     return match;
 }

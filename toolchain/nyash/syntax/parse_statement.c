@@ -1,13 +1,31 @@
 #include "mir/build.h"
 #include "nyash/syntax/parser.h"
 
+static void parse_statement_into(Parser *parser, void *statement) {
+    if (at(parser, "using"))
+        ny_parse_import(parser);
+    else
+        *(Node **)statement = ny_parse_statement(parser);
+}
+
+// Gives NULL for an import. A local whose value has an error is still declared.
+static Node *try_statement(Parser *parser) {
+    const Token *start = parser->token;
+    Node *statement = NULL;
+    if (ny_try_item(parser, parse_statement_into, (void *)&statement))
+        return statement;
+    Node *broken = ny_node_broken(parser->session, start->location);
+    if (!token_is(start, "local") || !ny_is_name(start + 1) || start[1].starts_line)
+        return broken;
+    return ny_node_named(parser->session, NODE_LOCAL, start[1].location, start[1].spelling, broken);
+}
+
 Node *ny_parse_block(Parser *parser) {
     Node *block = ny_node_new(parser->session, NODE_BLOCK, ny_expect(parser, "{")->location, NULL);
     while (!ny_accept_token(parser, "}")) {
-        if (at(parser, "using"))
-            ny_parse_import(parser);
-        else
-            ny_node_add(parser->session, block, ny_parse_statement(parser));
+        Node *statement = try_statement(parser);
+        if (statement)
+            ny_node_add(parser->session, block, statement);
     }
     return block;
 }
@@ -27,7 +45,7 @@ void ny_return_last_expression(Parser *parser, Node *block) {
 Node *ny_parse_if(Parser *parser) {
     Node *choice = ny_node_new(parser->session, NODE_IF, ny_advance(parser)->location, NULL);
     do {
-        ny_node_add(parser->session, choice, ny_parse_expression(parser));
+        ny_node_add(parser->session, choice, ny_parse_header(parser));
         ny_node_add(parser->session, choice, ny_parse_block(parser));
         if (!ny_accept_token(parser, "else"))
             return choice;
@@ -168,7 +186,7 @@ static Node *parse_loop(Parser *parser) {
     bool is_endless = at(parser, "{") && !token_is(parser->token - 1, "while");
     ny_node_add(parser->session, loop,
                 is_endless ? ny_node_literal(parser->session, loop->location, mir_bool(true))
-                           : ny_parse_expression(parser));
+                           : ny_parse_header(parser));
     ny_node_add(parser->session, loop, ny_parse_block(parser));
     return loop;
 }
@@ -198,7 +216,7 @@ static Node *parse_for(Parser *parser) {
         item = parse_loop_variable(parser, "for:second", body);
     loop->name = item->name;
     ny_expect(parser, "in");
-    ny_node_add(session, loop, ny_parse_expression(parser));
+    ny_node_add(session, loop, ny_parse_header(parser));
     if (key)
         ny_node_add(session, loop, key);
     ny_node_add(session, body, ny_parse_block(parser));
@@ -224,7 +242,7 @@ static Node *parse_print(Parser *parser) {
     Location location = ny_advance(parser)->location;
     Node *print = ny_node_named(parser->session, NODE_BUILTIN, location, "print", NULL);
     ny_parse_arguments(parser, print);
-    if (print->children.count != 1)
+    if (print->children.count != 1 && !print->is_broken)
         fail_at(parser->session, location, "'print' takes 1 argument, not %zu",
                 print->children.count);
     return print;

@@ -24,13 +24,18 @@ const Token *ny_expect(Parser *parser, const char *spelling) {
     return ny_advance(parser);
 }
 
-void ny_fail_expecting(const Parser *parser, const char *expected) {
+void ny_error_expecting(const Parser *parser, const char *expected) {
     const Token *token = parser->token;
     const char *found = token->kind == TOKEN_END ? "the end of the file"
                         : token->kind == TOKEN_STRING
                             ? "a string"
                             : string_format(parser->session->arena, "'%s'", token->spelling);
-    fail_at(parser->session, token->location, "expected %s, found %s", expected, found);
+    error_at(parser->session, token->location, "expected %s, found %s", expected, found);
+}
+
+void ny_fail_expecting(const Parser *parser, const char *expected) {
+    ny_error_expecting(parser, expected);
+    session_abandon(parser->session, EXIT_BAD_INPUT);
 }
 
 bool ny_is_name(const Token *token) {

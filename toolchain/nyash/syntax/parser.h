@@ -35,6 +35,7 @@ const Token *ny_peek(const Parser *parser, size_t distance);
 const Token *ny_advance(Parser *parser);
 bool ny_accept_token(Parser *parser, const char *spelling);
 const Token *ny_expect(Parser *parser, const char *spelling);
+void ny_error_expecting(const Parser *parser, const char *expected);
 _Noreturn void ny_fail_expecting(const Parser *parser, const char *expected);
 
 // Whether the token is a word that is not reserved.
@@ -59,6 +60,17 @@ void ny_add_shortened(Parser *parser, Functions *functions, Function *full);
 
 // Calls `parse` one level of nesting deeper.
 Node *ny_parse_nested(Parser *parser, Node *(*parse)(Parser *));
+
+// recover.c
+
+typedef void (*ParseInto)(Parser *parser, void *into);
+
+// Reads a statement, a member or the like. After an error it goes on at the next, and gives false.
+bool ny_try_item(Parser *parser, ParseInto parse, void *into);
+// Reads the brackets that come next. After an error it goes on behind them, and the node is broken.
+void ny_try_brackets(Parser *parser, ParseInto parse, Node *node);
+// The expression before a block. After an error it goes on with that block, if there is one.
+Node *ny_parse_header(Parser *parser);
 
 // parse_declaration.c
 

@@ -20,13 +20,13 @@ static bool is_faulty(const Token *token) {
 // A line that the lexer has complained of needs no second error.
 static bool is_on_faulty_line(const Parser *parser) {
     const Token *token = parser->token;
+    if (token > parser->tokens && token[-1].is_faulty && token[-1].length > 0)
+        return true;
     while (token > parser->tokens && !token->starts_line)
         token--;
-    do {
-        if (is_faulty(token))
-            return true;
-    } while (token->kind != TOKEN_END && !(++token)->starts_line);
-    return false;
+    while (!is_faulty(token) && token->kind != TOKEN_END && !token[1].starts_line)
+        token++;
+    return is_faulty(token);
 }
 
 static bool attempt(Parser *parser, ParseInto parse, void *into) {

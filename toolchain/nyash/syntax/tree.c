@@ -33,6 +33,12 @@ Node *ny_node_operation(Session *session, Operator operation, Location location,
     return node;
 }
 
+Node *ny_node_broken(Session *session, Location location) {
+    Node *node = ny_node_new(session, NODE_ARRAY, location, NULL);
+    node->is_broken = true;
+    return node;
+}
+
 Node *ny_node_own_field(Session *session, Location location, const char *name) {
     return ny_node_named(session, NODE_FIELD, location, name,
                          ny_node_new(session, NODE_ME, location, NULL));

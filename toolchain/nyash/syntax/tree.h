@@ -106,6 +106,7 @@ struct Node {
     bool assigns;     // Whether running it may change a variable that is not shared.
     bool is_unsigned; // Of a shift: `>>>`.
     bool is_constant; // Of a local.
+    bool is_broken;   // It has an error, which is recorded. Children may be missing.
     Location location;
     const char *name;
     MirOperand literal;
@@ -213,6 +214,7 @@ struct File {
     Functions functions;
     VECTOR(MirFunction *) externs; // Lowering adds them to the program.
     Nodes statements;
+    Table skipped_words; // The set of those in the text that syntax errors left unread.
     bool is_nyash;
     bool is_standard;     // Resolved: part of std/.
     bool is_hidden;       // Resolved: read only for what new syntax needs; its names are not seen.
@@ -234,6 +236,8 @@ Node *ny_node_named(Session *session, NodeKind kind, Location location, const ch
 Node *ny_node_literal(Session *session, Location location, MirOperand literal);
 Node *ny_node_operation(Session *session, Operator operation, Location location, Node *left,
                         Node *right);
+// Stands for code that could not be read.
+Node *ny_node_broken(Session *session, Location location);
 // `me.name`
 Node *ny_node_own_field(Session *session, Location location, const char *name);
 void ny_node_add(Session *session, Node *parent, Node *child);
