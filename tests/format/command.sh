@@ -55,6 +55,7 @@ prints "" find . -name '.mir14-*'
 prints $'if f()?\n  {}' mirfmt -x hako - <<< $'if f()?\n{}'
 prints 'local a = b? .c' mirfmt -x hako - <<< 'local a = b ? . c'
 prints 'function f() { return; 1 }' mirfmt -x hako - <<< 'function f(){return;1;}'
+prints 'if a { f(); return }' mirfmt -x hako - <<< 'if a { f()  return }'
 prints "" mirfmt -x hako - < /dev/null
 prints '// only' mirfmt -x mir - <<< $'\n  // only  '
 

@@ -149,7 +149,8 @@ static void put_gap(Layout *layout, const Word *word, const Gap *gap) {
         breaks = 0;
     else if (!is_first && !gap->has_break && needs_line(nest, word))
         breaks = 1;
-    bool has_semicolon = gap->has_semicolon && !gap->has_break && !breaks && !closes && !is_first;
+    bool has_semicolon = (gap->has_semicolon || word->needs_semicolon) && !gap->has_break &&
+                         !breaks && !closes && !is_first;
     if (has_semicolon)
         append(layout, text_of(";"));
     bool hugs = !is_first && word[-1].bracket == BRACKET_OPENS_LIST;

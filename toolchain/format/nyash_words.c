@@ -123,6 +123,7 @@ static Words describe(Arena *arena, Lexemes lexemes) {
         if (lexeme != lexemes.items) {
             word.place = place_of(lexeme);
             word.is_spaced = is_spaced(lexeme, closed);
+            word.needs_semicolon = word.place == PLACE_STATEMENT && !is(lexeme - 1, "{");
         }
         word.begins_header =
             is(lexeme, "if match fn") && has_role(lexeme, ROLE_VALUE | ROLE_STATEMENT);

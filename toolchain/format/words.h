@@ -25,8 +25,9 @@ typedef struct Word {
     Text text; // Within the source.
     Place place;
     Bracket bracket;
-    bool is_spaced;     // From the word before it.
-    bool begins_header; // Such as an `if` within an expression. Its block is level with its line.
+    bool is_spaced;       // From the word before it.
+    bool needs_semicolon; // If it shares a line with the word before it.
+    bool begins_header;   // Such as an `if` within an expression. Its block is level with its line.
 } Word;
 
 // The last word is empty, and stands at the source's end.
