@@ -69,6 +69,8 @@ add_library(mir14_runtime STATIC
   workers/worker.c)
 mir14_own_code(mir14_runtime)
 mir14_define_runtime_version(system/instance.c)
+# The switch keeps no shadow stack, so its object must not be marked as fit for one.
+set_source_files_properties(system/context.c PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
 set_target_properties(mir14_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/lib/mir14"
   POSITION_INDEPENDENT_CODE ON

@@ -24,13 +24,13 @@ typedef enum Storage {
 } Storage;
 
 typedef enum ClassId {
-    CLASS_FREE, // A cell on a free list.
+    CLASS_FREE,               // A cell on a free list.
+    CLASS_FIBER = CLASS_FREE, // With OBJECT_IS_PLUGIN. Every other id is taken, or a program's.
     CLASS_STRING,
     CLASS_ARRAY,
     CLASS_MAP,
     CLASS_WEAK,
     CLASS_ERROR,
-    CLASS_FIBER,
     CLASS_FOREIGN, // Any box of a plugin that was loaded by path.
     CLASS_FIRST_OF_PROGRAM,
     CLASS_LIMIT = 1 << 16,

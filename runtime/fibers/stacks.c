@@ -12,7 +12,7 @@ enum {
     // Each takes two of the 65,530 mappings that Linux allows a process by default.
     FIBER_LIMIT = 30000,
     NATIVE_STACK_SIZE = 8 << 20,
-    VALUE_STACK_SIZE = 8 << 20,
+    VALUE_STACK_SIZE = 16 << 20,
     VALUES_IN_FIRST_PAGE = 1 << 10, // In bytes.
     MOST_IDLE_STACKS = 256,
     STACK_COST = 8 << 10, // What a new stack takes from the heap's budget.
@@ -21,13 +21,8 @@ enum {
 static Fiber *map_stack(Runtime *runtime) {
     bool has_values = runtime->value_stack != NULL;
     Stack stack = mir14_stack_map(NATIVE_STACK_SIZE + (has_values ? VALUE_STACK_SIZE : 0));
-    if (!stack.bottom) {
-        mir14_raise(runtime, "LimitError",
-                    "the system gives no stack for another fiber, with %d started and unfinished; "
-                    "see vm.max_map_count and ulimit -v",
-                    (int)runtime->fibers->busy_count);
+    if (!stack.bottom)
         return NULL;
-    }
     // A huge page would make each fiber cost megabytes.
     char *mapping = signal_stack_of(stack);
     madvise(mapping, (size_t)(stack.bottom + stack.size - mapping), MADV_NOHUGEPAGE);
@@ -38,32 +33,42 @@ static Fiber *map_stack(Runtime *runtime) {
     return fiber;
 }
 
-// Fibers that are garbage may be holding the stacks.
-static bool is_within_limit(Runtime *runtime) {
-    const Program *program = runtime->program;
-    while (runtime->fibers->busy_count == FIBER_LIMIT)
-        if (!program->collect_cycles || program->collect_cycles(runtime) == 0)
-            return false;
-    return true;
+static Fiber *find_stack(Runtime *runtime) {
+    Fibers *fibers = runtime->fibers;
+    Fiber *fiber = fibers->idle;
+    if (fibers->busy_count == FIBER_LIMIT)
+        return NULL;
+    if (!fiber)
+        return map_stack(runtime);
+    fibers->idle = fiber->next_idle;
+    fibers->idle_count--;
+    return fiber;
 }
 
-Fiber *mir14_take_stack(Runtime *runtime) {
-    Fibers *fibers = runtime->fibers;
-    heap_check_budget(runtime);
-    if (!is_within_limit(runtime)) {
+static void refuse_stack(Runtime *runtime) {
+    int busy_count = (int)runtime->fibers->busy_count;
+    if (busy_count == FIBER_LIMIT)
         mir14_raise(runtime, "LimitError",
                     "too many fibers and tasks are started and unfinished; the limit is %d",
                     FIBER_LIMIT);
-        return NULL;
-    }
-    Fiber *fiber = fibers->idle;
-    if (fiber) {
-        fibers->idle = fiber->next_idle;
-        fibers->idle_count--;
-    } else {
-        fiber = map_stack(runtime);
-    }
-    fibers->busy_count += fiber != NULL;
+    else
+        mir14_raise(runtime, "LimitError",
+                    "the system gives no stack for another fiber, with %d started and unfinished; "
+                    "see vm.max_map_count and ulimit -v",
+                    busy_count);
+}
+
+Fiber *mir14_take_stack(Runtime *runtime) {
+    const Program *program = runtime->program;
+    heap_check_budget(runtime);
+    Fiber *fiber = find_stack(runtime);
+    // Fibers that are garbage may be holding the stacks.
+    while (!fiber && program->collect_cycles && program->collect_cycles(runtime) > 0)
+        fiber = find_stack(runtime);
+    if (fiber)
+        runtime->fibers->busy_count++;
+    else
+        refuse_stack(runtime);
     return fiber;
 }
 

@@ -34,6 +34,11 @@ static inline Cell *page_cell(Page *page, uint64_t size, uint64_t index) {
     return (Cell *)(page->cells + index * (size / 8));
 }
 
+// Whether a cell is neither free nor a block.
+static inline bool is_object(const Object *header) {
+    return header->class_id != CLASS_FREE || (header->flags & OBJECT_IS_PLUGIN);
+}
+
 // As mir14_heap_each(), but with the visitor inlined.
 static ALWAYS_INLINE void heap_each(Runtime *runtime, void (*visit)(Object *, void *),
                                     void *context) {
@@ -42,14 +47,14 @@ static ALWAYS_INLINE void heap_each(Runtime *runtime, void (*visit)(Object *, vo
             const uint64_t *end = page->cells + page->cell_count * (size / 8);
             for (uint64_t *cell = page->cells; cell < end; cell += size / 8) {
                 __builtin_prefetch((const void *)((uintptr_t)cell + PREFETCH_DISTANCE), 1);
-                if (((Object *)cell)->class_id != CLASS_FREE) {
+                if (is_object((Object *)cell)) {
                     visit((Object *)cell, context);
                 }
             }
         }
     }
     for (LargeCell *cell = runtime->heap.large_cells; cell; cell = cell->next) {
-        if (cell->object->class_id != CLASS_FREE) {
+        if (is_object(cell->object)) {
             visit(cell->object, context);
         }
     }

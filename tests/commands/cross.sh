@@ -11,6 +11,9 @@ for machine in riscv64 aarch64 sparc64; do
     done
     mirc -g --target=$machine-linux-gnu --static "$tests/programs/mir/endless_recursion.mir"
     ends 1 "out of stack" timeout 60 qemu-$machine ./a.out
+    # Each has its own switch between stacks. SPARC's is the portable one.
+    mirc --target=$machine-linux-gnu --static "$tests/programs/fibers/registers.hako"
+    prints "[true, true]" timeout 60 qemu-$machine ./a.out
 done
 
 export XDG_CACHE_HOME="$scratch/a cache"

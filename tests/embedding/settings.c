@@ -259,6 +259,29 @@ static void test_small_threads(void) {
     }
 }
 
+static void *step_on_thread(void *data) {
+    CHECK(guest_step(guest, 10000, data) == MIR14_OK);
+    return NULL;
+}
+
+// The fiber calls the host, which calls back in on the fiber's stack.
+static void test_fibers(void) {
+    struct sigaction before;
+    struct sigaction after;
+    int64_t number = -1;
+    pthread_t thread;
+    listener = call_back_in;
+    sigaction(SIGSEGV, NULL, &before);
+    CHECK(guest_step(guest, 0, &number) == MIR14_OK && number == 0);
+    CHECK(pthread_create(&thread, NULL, step_on_thread, &number) == 0);
+    CHECK(pthread_join(thread, NULL) == 0 && number == 10000);
+    sigaction(SIGSEGV, NULL, &after);
+    CHECK(before.sa_handler == after.sa_handler);
+    CHECK(guest_step(guest, -1, NULL) == MIR14_STACK_EXHAUSTED);
+    renew_guest();
+    CHECK(guest_step(guest, 0, NULL) == MIR14_OK);
+}
+
 static void go_deep_and_exit(void) {
     go_deep();
     _exit(0);
@@ -292,6 +315,7 @@ int main(void) {
         TEST(test_floating_point_modes),
         TEST(test_small_threads),
         TEST(test_coroutine),
+        TEST(test_fibers),
     };
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);

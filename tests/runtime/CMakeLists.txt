@@ -12,6 +12,16 @@ foreach(topic IN ITEMS containers endings graphs heap lifetime slices text)
   add_test(NAME runtime/${topic} COMMAND runtime_${topic})
 endforeach()
 
+# The switch that this machine uses, and the one for machines that have no assembly.
+foreach(switch IN ITEMS native portable)
+  add_executable(runtime_${switch}_switch
+    switch.c ../../runtime/system/context.c ../../runtime/system/stack.c)
+  mir14_own_code(runtime_${switch}_switch)
+  target_link_libraries(runtime_${switch}_switch PRIVATE runtime_fixture)
+  add_test(NAME runtime/${switch}_switch COMMAND runtime_${switch}_switch)
+endforeach()
+target_compile_definitions(runtime_portable_switch PRIVATE MIR14_PORTABLE_SWITCH)
+
 function(add_layers_test name)
   add_test(NAME runtime/${name} COMMAND "${CMAKE_COMMAND}"
     "-DRUNTIME=${Mir14_SOURCE_DIR}/runtime" "-DLAYERS=${ARGN}" "-DNM=${CMAKE_NM}"
