@@ -1,6 +1,7 @@
 // What each call and access may do: its targets, what flows into them, and what comes out.
 #include "infer/flow.h"
 #include "mir/c_calls.h"
+#include "ssa/literals.h"
 
 static Fact *current_fact(const Inference *inference) {
     return growing_fact(inference->current.clone, inference->current.node);
@@ -227,6 +228,17 @@ static const Type *access_element(Inference *inference, const Shape *shape, cons
     return flow_read_slot(inference, arrays, SLOT_ELEMENT);
 }
 
+// `stored` is NULL for a read.
+static const Type *access_slot(Inference *inference, const Type *holders, size_t slot,
+                               const Type *stored) {
+    add_target(inference, (CallTarget){stored ? TARGET_WRITE : TARGET_READ, holders,
+                                       .field = &holders->shapes.items[0]->slots[slot]});
+    if (!stored)
+        return flow_read_slot(inference, holders, slot);
+    flow_write_slot(inference, holders, slot, stored);
+    return of_kinds(inference, KIND_NULL);
+}
+
 static const Type *access_field(Inference *inference, const Shape *shape, const Types *operands) {
     const SsaNode *node = inference->current.node;
     const Type *stored = node->opcode == SSA_FIELD_SET ? operands->items[1] : NULL;
@@ -239,17 +251,26 @@ static const Type *access_field(Inference *inference, const Shape *shape, const 
     ptrdiff_t field = has_fields ? mir_find_field(shape->box, node->mir->name) : -1;
     if (field < 0)
         return of_kinds(inference, 0);
-    CallTargetKind kind = stored ? TARGET_WRITE : TARGET_READ;
-    add_target(inference, (CallTarget){kind, operands->items[0], .field = &shape->slots[field]});
-    if (!stored)
-        return flow_read_slot(inference, operands->items[0], (size_t)field);
-    flow_write_slot(inference, operands->items[0], (size_t)field, stored);
-    return of_kinds(inference, KIND_NULL);
+    return access_slot(inference, operands->items[0], (size_t)field, stored);
+}
+
+static const Type *access_tuple(Inference *inference, const Shape *shape, const Types *operands) {
+    const SsaNode *node = inference->current.node;
+    const Type *tuples = operands->items[0];
+    if (ssa_asks_length(node))
+        return call_clone(inference, tuples, shape->box->methods.items[0], operands->items);
+    int64_t index = ssa_constant_index(node);
+    if (index < 0 || index >= (int64_t)shape->slot_count)
+        return of_kinds(inference, 0);
+    bool stores = node->initialises || operands->count > 2;
+    return access_slot(inference, tuples, (size_t)index, stores ? VECTOR_LAST(operands) : NULL);
 }
 
 static const Type *dispatch_case(Inference *inference, const Types *operands) {
     const Type *receiver = operands->items[0];
     const Shape *shape = receiver->shapes.count > 0 ? receiver->shapes.items[0] : NULL;
+    if (shape && shape_is_tuple(shape))
+        return access_tuple(inference, shape, operands);
     switch (inference->current.node->opcode) {
     case SSA_METHOD:
         return call_method(inference, shape, operands);

@@ -1,7 +1,7 @@
 // A constant string key of a map gets a variable of its own, so that `order["price"]` may be an int
 // while `order["name"]` is a string. This holds whether or not the map later becomes a record.
 #include "infer/flow.h"
-#include "ssa/map_literals.h"
+#include "ssa/literals.h"
 
 static Variable *add_key(Inference *inference, Shape *map, Text name) {
     if (map->keys.count == MOST_MAP_KEYS || !inference->options.specialises)

@@ -81,7 +81,8 @@ static Receivers sort_cases(Inference *inference, const Types *cases) {
     Types silent_closures = {0};
     VECTOR_EACH (each, cases) {
         const Shape *shape = first_shape(*each);
-        if (!shape || (shape->kind != SHAPE_USER && shape->kind != SHAPE_CLOSURE))
+        if (!shape || shape_is_tuple(shape) ||
+            (shape->kind != SHAPE_USER && shape->kind != SHAPE_CLOSURE))
             VECTOR_PUSH(inference->arena, &receivers.cases, *each);
         else if (answers(shape, inference->current.node))
             VECTOR_PUSH(&scratch, &answering, *each);

@@ -1,7 +1,7 @@
 #include "infer/records.h"
 
 #include "infer/points_to.h"
-#include "ssa/map_literals.h"
+#include "ssa/literals.h"
 
 // Every record of a group has room for all of the group's keys. So it may have many only if one
 // literal uses at least half of them.

@@ -98,13 +98,14 @@ static Kinds infer_entry(const MirOperands *table) {
 }
 
 static const Type *infer_alloc(Inference *inference, const SsaNode *node) {
-    if (node->mir->type.kind == MIR_TYPE_ARRAY)
+    if (node->mir->type.kind == MIR_TYPE_ARRAY && !node->mir->type.box)
         return flow_made_shape(inference, SHAPE_ARRAY, 1)->type;
     if (node->mir->type.kind == MIR_TYPE_MAP)
         return map_keys_allocate(inference)->type;
     Shape *shape = flow_made_box(inference, node->mir->type.box);
+    bool is_filled_first = shape->box->holds_variables || shape_is_tuple(shape);
     for (size_t i = 0; i < shape->slot_count; i++)
-        if (!(node->never_null & field_bit(i)) && !shape->box->holds_variables)
+        if (!(node->never_null & field_bit(i)) && !is_filled_first)
             flow_write(inference, &shape->slots[i], of_kinds(inference, KIND_NULL));
     return shape->type;
 }

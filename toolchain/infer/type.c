@@ -199,7 +199,7 @@ static bool shape_passes(const Shape *shape, const MirType *test) {
     case MIR_TYPE_FUNC:
         return shape->kind == SHAPE_CLOSURE;
     case MIR_TYPE_ARRAY:
-        return shape->kind == SHAPE_ARRAY;
+        return shape->kind == SHAPE_ARRAY || shape_is_tuple(shape);
     case MIR_TYPE_MAP:
         return shape->kind == SHAPE_MAP || shape->kind == SHAPE_RECORD;
     case MIR_TYPE_WEAK:

@@ -147,6 +147,11 @@ static inline bool shape_has_fields(const Shape *shape) {
     return shape->kind == SHAPE_USER || shape->kind == SHAPE_RECORD || shape->kind == SHAPE_CLOSURE;
 }
 
+// See opt/tuples.h.
+static inline bool shape_is_tuple(const Shape *shape) {
+    return shape->box && shape->box->is_tuple;
+}
+
 // The number of run-time tags that the kinds have. True and false share one.
 static inline int count_tags(Kinds kinds) {
     return __builtin_popcount(kinds & ~KIND_BOOL) + ((kinds & KIND_BOOL) != 0);

@@ -5,7 +5,7 @@
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/strings.h"
-#include "ssa/map_literals.h"
+#include "ssa/literals.h"
 
 // A computed key is compared in line with the keys of a record that has no more than these.
 enum {

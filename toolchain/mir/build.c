@@ -17,6 +17,18 @@ MirBox *mir_add_box(MirProgram *program, const char *name, Location location) {
     return box;
 }
 
+MirBox *mir_add_made_up_box(MirProgram *program, const char *name, Location location,
+                            size_t field_count, const char *const *fields) {
+    Arena *arena = program->session->arena;
+    MirBox *box = mir_add_box(program, name, location);
+    VECTOR_PUSH(arena, &box->lineage, box);
+    for (size_t i = 0; i < field_count; i++)
+        VECTOR_PUSH(arena, &box->fields, fields[i]);
+    VECTOR_EACH (field, &box->fields)
+        table_set(arena, &box->fields_by_name, text_of(*field), (const void *)field);
+    return box;
+}
+
 MirFunction *mir_add_function(MirProgram *program, const char *owner_name, const char *name,
                               Location location) {
     Arena *arena = program->session->arena;

@@ -5,6 +5,9 @@
 
 MirProgram *mir_program_new(Session *session);
 MirBox *mir_add_box(MirProgram *program, const char *name, Location location);
+// A box for a pass's own use, which is already resolved. It has no parents and no methods.
+MirBox *mir_add_made_up_box(MirProgram *program, const char *name, Location location,
+                            size_t field_count, const char *const *fields);
 // `owner_name` is NULL for a plain function, whose name may then hold any character.
 MirFunction *mir_add_function(MirProgram *program, const char *owner_name, const char *name,
                               Location location);

@@ -61,25 +61,23 @@ static bool is_long_lived(const Usage *usage) {
            span >= LEAST_SPAN_PER_MENTION * usage->mention_count;
 }
 
-// The box is made resolved, and is allocated in the entry block.
+// The box is allocated in the entry block.
 static void add_box(Mover *mover, MirBlock *entry, const MirRegister *variables, size_t count) {
-    Arena *arena = mover->program->session->arena;
-    MirBox *box = mir_add_box(mover->program, "variables", mover->function->location);
+    MirRegister holder = mir_add_register(mover->program, mover->function, "variables");
+    const char *fields[CELLS_PER_BOX];
+    for (size_t i = 0; i < count; i++) {
+        fields[i] = mover->function->registers.items[variables[i]].name;
+        mover->usages[variables[i]].field = fields[i];
+        mover->usages[variables[i]].box = holder;
+    }
+    MirBox *box =
+        mir_add_made_up_box(mover->program, "variables", mover->function->location, count, fields);
     box->holds_variables = true;
-    VECTOR_PUSH(arena, &box->lineage, box);
     MirInstruction *alloc = mir_append(mover->program, entry, MIR_CALL, box->location);
     alloc->form = MIR_CALL_ALLOC;
     alloc->name = box->name;
     alloc->type = (MirType){MIR_TYPE_NAMED, .name = box->name, .box = box};
-    alloc->result = mir_add_register(mover->program, mover->function, box->name);
-    for (size_t i = 0; i < count; i++) {
-        Usage *usage = &mover->usages[variables[i]];
-        usage->field = mover->function->registers.items[variables[i]].name;
-        usage->box = alloc->result;
-        VECTOR_PUSH(arena, &box->fields, usage->field);
-    }
-    VECTOR_EACH (field, &box->fields)
-        table_set(arena, &box->fields_by_name, text_of(*field), (const void *)field);
+    alloc->result = holder;
 }
 
 static const Usage *moved(const Mover *mover, MirRegister reg) {

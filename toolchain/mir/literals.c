@@ -91,7 +91,7 @@ static void empty_stack(Finder *finder) {
         if (open->end - open->first_entry >= finder->shortest)
             VECTOR_PUSH(finder->arena, &finder->runs,
                         (MirLiteralRun){finder->block, open->first_entry, open->end, open->reg,
-                                        open->literal});
+                                        open->literal, open->is_whole});
     finder->stack.count = 0;
 }
 

@@ -27,6 +27,7 @@ typedef struct MirLiteralRun {
     size_t end;
     MirRegister target;
     const MirLiteral *literal;
+    bool follows_alloc; // The instruction before it makes the container.
 } MirLiteralRun;
 
 typedef VECTOR(MirLiteralRun) MirLiteralRuns;

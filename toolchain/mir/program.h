@@ -118,6 +118,7 @@ typedef struct MirInstruction {
     MirRegister result;
     uint32_t name_column; // Where `name` is on the line, for diagnostics; 0 if unknown.
     bool is_tail;         // A call that ends the frame first. `ret` of its result follows.
+    bool runs_once;       // It builds a literal that opt/shared_literals.c keeps.
     MirOperands operands;
     const char *name;
     const char *hint;        // Of a boxcall, or NULL: ends the message if the member is missing.
@@ -192,6 +193,7 @@ struct MirBox {
     uint32_t index; // In the program's `boxes`.
     bool is_static;
     bool holds_variables; // Made up by mir/cells.c. No field is read before it is assigned.
+    bool is_tuple;        // Made up by opt/tuples.c to stand for arrays. The same holds.
     bool is_private;
     MirPlugin *plugin; // Then its fields are the plugin's own, and no program sees them.
     MirNames parent_names;

@@ -252,8 +252,7 @@ static bool tabulate(MirProgram *program, MirFunction *function, const MirLitera
     if (2 * writer.size > run->end - run->first)
         return false;
     // A new container is made after a record's values, so that its stores follow it directly.
-    const MirInstruction *before = run->first > 0 ? &old.instructions.items[run->first - 1] : NULL;
-    bool is_new = before && before->form == MIR_CALL_ALLOC && before->result == run->target;
+    bool is_new = run->follows_alloc;
     // The run is longer than its cursors, which therefore overwrite nothing that follows it.
     writer.start->instructions.count = run->first - is_new;
     MirBlock *first = new_block(&writer);

@@ -16,8 +16,10 @@ mir14_add_stage(opt
     places.c
     print.c
     representation.c
+    shared_literals.c
     speculation.c
     tail_calls.c
+    tuples.c
     unread.c
     verify_borrows.c
   USES mir14_infer

@@ -91,6 +91,7 @@ static bool use_escapes(const Escapes *state, const Clone *clone, const SsaNode 
     case SSA_CALL:
     case SSA_CALL_CLOSURE:
     case SSA_METHOD:
+    case SSA_INDEX_GET:
     case SSA_INDEX_SET:
     case SSA_FIELD_GET:
     case SSA_FIELD_SET:
@@ -134,7 +135,8 @@ static bool mark_escapes(const Escapes *state, const Clone *clone, const SsaNode
     for (size_t i = 0; i < node->operands.count; i++) {
         const SsaNode *value = node->operands.items[i].node;
         if (!value->block || *escapes(state, clone, value) ||
-            !(fact_of(clone, value)->type->kinds & KIND_BOX) || !use_escapes(state, clone, node, i))
+            !(operand_type(state->typed, clone, node, i)->kinds & KIND_BOX) ||
+            !use_escapes(state, clone, node, i))
             continue;
         *escapes(state, clone, value) = true;
         changed = true;

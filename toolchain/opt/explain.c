@@ -126,6 +126,20 @@ static void explain_dynamic(Explainer *explainer, const SsaNode *node) {
         explain_causes(explainer, node);
 }
 
+// A block comes before its successors, except over the back edge of a loop.
+static const bool *find_blocks_that_can_succeed(Arena *arena, const Clone *clone) {
+    bool *can_succeed = ARENA_ARRAY(arena, bool, clone->function->blocks.count);
+    for (size_t i = clone->function->blocks.count; i-- > 0;) {
+        const SsaBlock *block = clone->function->blocks.items[i];
+        if (!fact_of(clone, ssa_terminator(block))->is_reached)
+            continue;
+        can_succeed[i] = block->successors.count == 0;
+        VECTOR_EACH (successor, &block->successors)
+            can_succeed[i] |= (*successor)->index <= i || can_succeed[(*successor)->index];
+    }
+    return can_succeed;
+}
+
 static void explain_all(const Plan *plan, FILE *stream,
                         void (*explain)(Explainer *, const SsaNode *), const char *all_clear) {
     Explainer explainer = {.plan = plan, .arena = plan->typed->arena, .stream = stream};
@@ -133,6 +147,7 @@ static void explain_all(const Plan *plan, FILE *stream,
         if ((*clone)->function->mir->is_dispatcher)
             continue;
         explainer.clone = *clone;
+        explainer.can_succeed = find_blocks_that_can_succeed(explainer.arena, *clone);
         VECTOR_EACH (node, &(*clone)->function->nodes)
             explain(&explainer, *node);
     }

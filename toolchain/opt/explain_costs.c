@@ -1,6 +1,6 @@
 // The half of --explain that reports allocations, copies and hash look-ups in loops.
 #include "opt/explainer.h"
-#include "ssa/map_literals.h"
+#include "ssa/literals.h"
 
 static Location place_of(const Explainer *explainer, const SsaNode *node) {
     return ssa_location(explainer->clone->function, node);

@@ -7,6 +7,7 @@ typedef struct Explainer {
     const Plan *plan;
     Arena *arena;
     const Clone *clone;
+    const bool *can_succeed; // By block of the clone: it does not always lead to an error.
     FILE *stream;
     Table said;
 } Explainer;
@@ -20,6 +21,8 @@ void explain_reason(const Explainer *explainer, Location location, const char *m
 void explain_cost(Explainer *explainer, const SsaNode *node);
 
 static inline bool explainer_is_in_loop(const Explainer *explainer, const SsaNode *node) {
+    if (!explainer->can_succeed[node->block->index] || (node->mir && node->mir->runs_once))
+        return false;
     return node->block->in_loop ||
            clone_plan(explainer->plan, explainer->clone)->calls->runs_in_loop;
 }

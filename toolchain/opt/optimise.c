@@ -3,7 +3,9 @@
 #include "mir/cells.h"
 #include "mir/prepare.h"
 #include "mir/tables.h"
+#include "opt/shared_literals.h"
 #include "opt/tail_calls.h"
+#include "opt/tuples.h"
 #include "opt/unread.h"
 
 static bool makes_watchers(const MirFunction *function) {
@@ -55,21 +57,29 @@ static const ClonePlan *plan_clones(const Plan *plan) {
     return clones;
 }
 
-static const TypedProgram *infer_and_prune(MirProgram *program, InferOptions options) {
+// The first types show which containers can be made cheaper.
+static const TypedProgram *infer_and_rewrite(MirProgram *program, const LiteralCodes *literals,
+                                             InferOptions options) {
     const TypedProgram *typed = infer_types(program, options);
-    bool has_changed = options.specialises && remove_unread_containers(program, typed);
+    if (!options.specialises)
+        return typed;
+    Heap heap = study_heap(typed);
+    bool has_changed = make_tuples(program, typed, &heap);
+    has_changed |= remove_unread_containers(program, typed);
+    has_changed |= share_literals(program, literals, typed, &heap);
     return has_changed ? infer_types(program, options) : typed;
 }
 
 const Plan *opt_optimise(MirProgram *program, OptOptions options) {
+    bool is_optimised = options.inference.specialises;
     mir_prepare(program);
+    LiteralCodes literals = is_optimised ? isolate_literals(program) : (LiteralCodes){0};
     mir_tabulate_literals(program);
     if (has_watchers(program))
         mark_last_uses(program);
     else
         mir_move_variables_to_cells(program);
-    const TypedProgram *typed = infer_and_prune(program, options.inference);
-    bool is_optimised = options.inference.specialises;
+    const TypedProgram *typed = infer_and_rewrite(program, &literals, options.inference);
     Plan *plan = ARENA_NEW(typed->arena, Plan);
     *plan = (Plan){.options = options, .typed = typed};
     plan->calls = study_calls(typed, options.inference.is_library);

@@ -18,11 +18,6 @@ static bool *find_unread_fields(const TypedProgram *typed) {
     return is_unread;
 }
 
-static bool makes_container(const SsaNode *node) {
-    return node->opcode == SSA_ALLOC &&
-           (node->mir->type.kind == MIR_TYPE_ARRAY || node->mir->type.kind == MIR_TYPE_MAP);
-}
-
 static bool is_only_stored_unread(const Clone *clone, const SsaNode *value, const bool *is_unread) {
     if (value->users.count != 1)
         return false;
@@ -38,7 +33,7 @@ static Table judge_allocations(const TypedProgram *typed) {
     Table verdicts = {0};
     VECTOR_EACH (clone, &typed->clones) {
         VECTOR_EACH (node, &(*clone)->function->nodes) {
-            if (!makes_container(*node) || !fact_of(*clone, *node)->is_reached)
+            if (!ssa_makes_container(*node) || !fact_of(*clone, *node)->is_reached)
                 continue;
             bool *can_go = table_get(&verdicts, TABLE_KEY((*node)->mir));
             if (!can_go) {

@@ -3,7 +3,7 @@ mir14_add_stage(ssa
     births.c
     build.c
     function.c
-    map_literals.c
+    literals.c
     narrow.c
     rename.c
     translate.c

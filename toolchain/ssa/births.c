@@ -178,7 +178,10 @@ static bool is_hidden_from_handler(const SsaFunction *function, const SsaNode *a
 static SsaNode *next_in_line(const SsaFunction *function, const SsaNode *node) {
     if (node != ssa_terminator(node->block))
         return function->nodes.items[node->index + 1];
-    return node->opcode == SSA_CHECK ? node->block->successors.items[0]->nodes.items[0] : NULL;
+    if (node->opcode != SSA_CHECK && node->opcode != SSA_JUMP)
+        return NULL;
+    const SsaBlock *next = node->block->successors.items[0];
+    return next->predecessors.count == 1 ? next->nodes.items[0] : NULL;
 }
 
 static void follow_alloc(Births *births, const SsaFunction *function, SsaNode *alloc,

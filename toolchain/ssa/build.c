@@ -1,6 +1,6 @@
 #include "ssa/build.h"
 
-#include "ssa/map_literals.h"
+#include "ssa/literals.h"
 #include "ssa/passes.h"
 
 static Graph control_flow(Arena *arena, const SsaFunction *function) {
@@ -59,6 +59,6 @@ SsaFunction *ssa_build(Arena *arena, const MirFunction *mir, bool describes_vari
         number_nodes(arena, function, &(*block)->nodes);
     }
     ssa_narrow(arena, function);
-    ssa_find_map_literals(arena, function);
+    ssa_find_literals(arena, function);
     return function;
 }

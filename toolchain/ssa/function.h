@@ -64,7 +64,7 @@ typedef uint64_t FieldMask;
 struct SsaNode {
     SsaOpcode opcode;
     uint32_t index;    // In the function's `nodes`.
-    uint32_t position; // Among its block's parameters.
+    uint32_t position; // Among its block's parameters, or a literal's entries: see literals.h.
     MirRegister reg;   // The register that it assigned, if any.
     SsaBlock *block;
     VECTOR(SsaUse) operands;
@@ -72,7 +72,7 @@ struct SsaNode {
     const MirInstruction *mir; // NULL for a parameter.
     const MirOperand *literal;
 
-    // Found by ssa_follow_births() and ssa_find_map_literals().
+    // Found by ssa_follow_births() and ssa_find_literals().
     FieldMask never_null; // Of an alloc: the fields that are assigned before anything reads them.
     bool initialises;     // Of a store: its field or key is still unassigned, in an unshared box.
     SsaFunction *callee;  // Of a call on such a box: the copy of the method that knows this.
@@ -129,6 +129,18 @@ static inline bool ssa_dominates(const SsaFunction *function, const SsaBlock *ab
 
 static inline bool ssa_is_function_parameter(const SsaNode *node) {
     return node->opcode == SSA_PARAMETER && node->block->index == 0;
+}
+
+// Whether what the node does depends on the class of its first operand.
+static inline bool ssa_has_receiver(const SsaNode *node) {
+    return node->opcode == SSA_INDEX_GET || node->opcode == SSA_INDEX_SET ||
+           node->opcode == SSA_CALL_CLOSURE || node->opcode == SSA_METHOD ||
+           node->opcode == SSA_FIELD_GET || node->opcode == SSA_FIELD_SET;
+}
+
+static inline bool ssa_makes_container(const SsaNode *node) {
+    return node->opcode == SSA_ALLOC &&
+           (node->mir->type.kind == MIR_TYPE_ARRAY || node->mir->type.kind == MIR_TYPE_MAP);
 }
 
 // Whether the node is the first store into a field or a key of this new box.
