@@ -12,8 +12,8 @@ build=$root/build
 toolchain_packages="build-essential cmake ninja-build pkg-config libffi-dev libcjson-dev
     libtomlplusplus-dev coinor-libcbc-dev"
 plugin_packages="libpcre2-dev libsqlite3-dev libcurl4-openssl-dev zlib1g-dev libsdl2-dev
-    libutf8proc-dev libuv1-dev tzdata"
-test_packages="git gdb xvfb xauth xdotool openssl locales qemu-user neovim"
+    libutf8proc-dev libuv1-dev libmicrohttpd-dev tzdata"
+test_packages="git gdb xvfb xauth xdotool curl openssl locales qemu-user neovim"
 cross_targets="riscv64 aarch64 sparc64"
 
 is_installed() {

@@ -1,5 +1,5 @@
 # The shipped plugins, a folder each. See mir14_ship_plugin() in cmake/PublicTargets.cmake.
-foreach(plugin csv files hakorune http json regex sqlite task tcp unicode window)
+foreach(plugin csv files hakorune http json regex server sqlite task tcp unicode window)
   add_subdirectory(${plugin})
 endforeach()
 

@@ -102,6 +102,7 @@ equal imported "$(mirvm user.hako)"
 for box in $(sed -n 's/^| \[`std[^|]*|//p' "$tests/../docs/library.md" | tr -d '`,|'); do
     [[ $box = Result || $box = Option ]] && continue
     module=$(basename "$(grep -l "box $box " "$tests"/../std/*.hako)" .hako)
+    module=${module%_*} # A module's private parts are named MODULE_PART.
     echo "$box.f()" > user.hako
     ends 1 "unknown name '$box'; add 'using std.$module'" mirvm user.hako
 done
