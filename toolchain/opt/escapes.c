@@ -33,7 +33,9 @@ static bool gives_fields(const Escapes *state, const CallTarget *target) {
     return target_is_flat(&state->flat, target) && target->builtin->result == BUILTIN_ELEMENT;
 }
 
-static bool may_hold_counts(const Type *boxes) {
+bool suspension_needs_heap(const Clone *clone, const Type *boxes) {
+    if (!clone->may_suspend)
+        return false;
     VECTOR_EACH (shape, &boxes->shapes)
         for (size_t i = 0; i < (*shape)->slot_count; i++)
             if ((*shape)->slots[i].type->kinds & KIND_COUNTED)
@@ -45,7 +47,7 @@ static bool may_hold_counts(const Type *boxes) {
 static bool can_be_in_frame(const Escapes *state, const Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
     const Shape *shape = type_only_shape(fact->type);
-    if (clone->may_suspend && may_hold_counts(fact->type))
+    if (suspension_needs_heap(clone, fact->type))
         return false;
     if (node->opcode == SSA_ALLOC || node->opcode == SSA_BIND)
         return shape && shape_has_fields(shape) && !shape_traits(state->heap, shape)->is_watched &&

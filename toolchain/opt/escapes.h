@@ -2,9 +2,6 @@
 // lent to callees that do likewise lives in its function's frame. A small copyable box, or a choice
 // among a few of them and null, may also cross a join or a return as its fields, and lie in a flat
 // array. The other side then puts it in a frame, or on the heap.
-//
-// A frame that may be suspended must be able to list its counts as plain values. So it takes only
-// boxes whose fields hold none.
 #pragma once
 
 #include "opt/calls.h"
@@ -25,3 +22,7 @@ typedef struct Placement {
 // Unless `avoids_allocation` is set, every box is on the heap.
 Placement place_boxes(const TypedProgram *typed, const CallGraph *calls, const Heap *heap,
                       const Layouts *layouts, bool avoids_allocation);
+
+// A frame that may be suspended must be able to list its counts as plain values. So it takes only
+// boxes whose fields hold none.
+bool suspension_needs_heap(const Clone *clone, const Type *boxes);

@@ -58,7 +58,10 @@ static void explain_escape(const Explainer *explainer, const SsaNode *box, const
             keeper = *user;
         }
     }
-    if (keeper)
+    if (surest < KEEPS_BY_RETURN && suspension_needs_heap(explainer->clone, shape->type))
+        explain_reason(explainer, place_of(explainer, box),
+                       "it may hold a string or a box, in a function that may suspend");
+    else if (keeper)
         explain_reason(explainer, place_of(explainer, keeper),
                        string_format(explainer->arena, "it is %s here%s", verbs[surest],
                                      why_not_copied(explainer, shape)));
