@@ -14,6 +14,7 @@ enum {
     NATIVE_STACK_SIZE = 8 << 20,
     VALUE_STACK_SIZE = 16 << 20,
     VALUES_IN_FIRST_PAGE = 1 << 10, // In bytes.
+    LAST_FRAME_SIZE = 16 << 10,     // At most, with those of the switch.
     MOST_IDLE_STACKS = 256,
     STACK_COST = 8 << 10, // What a new stack takes from the heap's budget.
 };
@@ -72,12 +73,20 @@ Fiber *mir14_take_stack(Runtime *runtime) {
     return fiber;
 }
 
+// Clearing AddressSanitizer's marks from a whole stack takes a megabyte for each fiber.
+static Stack part_in_use(const Fiber *fiber) {
+    if (fiber->status == FIBER_ENDED)
+        return mir14_native_stack(fiber);
+    char *bottom = fiber->last_frame - LAST_FRAME_SIZE;
+    return (Stack){bottom, (size_t)((const char *)fiber - bottom)};
+}
+
 // An abandoned stack stays mapped, as a plugin may point into it until it is unloaded.
 void mir14_give_back_stack(Runtime *runtime, Fiber *fiber) {
     Fibers *fibers = runtime->fibers;
     fibers->busy_count--;
     if (fiber->status != FIBER_RETURNED)
-        mir14_context_forget_frames(mir14_native_stack(fiber));
+        mir14_context_forget_frames(part_in_use(fiber));
     if (fibers->idle_count >= MOST_IDLE_STACKS && !fibers->has_abandoned) {
         mir14_stack_unmap(fiber->stack);
         return;

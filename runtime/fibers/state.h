@@ -55,6 +55,7 @@ struct Fiber {
     Fiber *task;        // The innermost task around it, or NULL for main.
     Boundary *boundary; // Its own, beneath all its frames.
     Stack stack;
+    char *last_frame; // The innermost, when its stack last stopped.
     Fiber *next_idle;
 };
 
@@ -77,6 +78,8 @@ static inline Fiber *running_fiber(const Runtime *runtime) {
 
 static ALWAYS_INLINE void note_stack(const Runtime *runtime, Pause *pause) {
     pause->running = runtime->fibers->running;
+    if (pause->running)
+        pause->running->last_frame = __builtin_frame_address(0);
     pause->stack_limit = runtime->stack_limit;
     pause->stack_top = runtime->stack_top;
     pause->boundary = runtime->boundary;
