@@ -44,6 +44,7 @@ install(DIRECTORY runtime/include/ TYPE INCLUDE)
 install(DIRECTORY runtime std apps/starter DESTINATION "${data}"
   REGEX "/(runtime|std)/CMakeLists.txt$|/starter/build[^/]*$" EXCLUDE)
 install(DIRECTORY toolchain/tmd/machines DESTINATION "${data}")
+install(DIRECTORY toolchain/editor/highlighting DESTINATION "${data}")
 install(DIRECTORY cmake/package/ "${staged}/" DESTINATION "${data}/cmake")
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/mir14")
 

@@ -55,3 +55,5 @@ void measure_hello(Bench *bench);
 void measure_plugin_calls(Bench *bench);
 void measure_compile_time(Bench *bench);
 void measure_large_program(Bench *bench);
+void measure_editor_delay(Bench *bench);
+void measure_editor_memory(Bench *bench);

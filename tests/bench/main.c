@@ -23,6 +23,8 @@ static const char help[] =
     "  plugin     the cost of calling a plugin\n"
     "  compile    compile time, and how it grows\n"
     "  large      building 50,000 lines with 500 classes, beside clang\n"
+    "  editor     how soon mirls has checked 10,000 lines after an edit, beside clangd\n"
+    "  edits      the memory of mirls over 10,000 edits\n"
     "\n"
     "Options:\n"
     "  --only=NAME,...     run only these programs\n"
@@ -50,6 +52,8 @@ static const struct {
     {"plugin", measure_plugin_calls, "", "programs"},
     {"compile", measure_compile_time, "", "programs"},
     {"large", measure_large_program, "", "large"},
+    {"editor", measure_editor_delay, "", "large"},
+    {"edits", measure_editor_memory, "", "large"},
 };
 
 Command command_of(Bench *bench, const char *const *words) {

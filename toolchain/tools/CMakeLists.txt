@@ -20,6 +20,7 @@ mir14_add_tool(mirvm SOURCES mirvm.c USES mir14_run_flags mir14_vm)
 mir14_add_tool(mirparity SOURCES mirparity.c USES mir14_run_flags)
 
 mir14_add_tool(mirfmt SOURCES mirfmt.c USES mir14_flags mir14_format)
+mir14_add_tool(mirls SOURCES mirls.c USES mir14_editor_server mir14_flags)
 mir14_add_tool(mirsched SOURCES mirsched.c USES mir14_asl mir14_flags)
 
 if(TARGET mir14_bind)
