@@ -3,11 +3,13 @@
 #include "editor/model/describe.h"
 #include "editor/model/members.h"
 #include "editor/model/scope.h"
+#include "support/installation.h"
 
 #include <ctype.h>
 
 enum {
     MOST_DESCRIBED_ITEMS = 500, // Beyond these, only names are given.
+    PROTOCOL_MODULE = 9,
     PROTOCOL_KEYWORD = 14
 };
 
@@ -99,6 +101,26 @@ static void add_members(Completion *completion, const Mention *word, size_t sepa
         add_symbols(completion, members_of(index, word->receivers.items[i]));
 }
 
+static bool follows_std_import(Text text, size_t word) {
+    size_t line = line_start(text, word);
+    int length = 0;
+    sscanf(text.bytes + line, " using std.%n", &length);
+    return length > 0 && line + (size_t)length == word;
+}
+
+static cJSON *list_standard_modules(const Query *query) {
+    FileList files = {0};
+    file_list_add_folder(query->arena, &files,
+                         installed_file(query->session, INSTALLED_SOURCES, "std"), false);
+    cJSON *items = cJSON_CreateArray();
+    VECTOR_EACH (path, &files.sources) {
+        cJSON *item = message_append(items);
+        cJSON_AddStringToObject(item, "label", file_stem(query->arena, *path));
+        cJSON_AddNumberToObject(item, "kind", PROTOCOL_MODULE);
+    }
+    return items;
+}
+
 // The offset of the `.`, `?.` or `::` before the word, or else SIZE_MAX.
 static size_t find_separator(Text text, size_t word) {
     const char *before = text.bytes + word;
@@ -126,6 +148,8 @@ cJSON *answer_completion(const Query *query) {
     if (!scan_up_to(&(Scan){query->arena, text, 0, {0}}, offset) || follows_colon ||
         (isdigit((unsigned char)text.bytes[word.start]) && word.start < offset))
         return cJSON_CreateArray();
+    if (follows_std_import(text, word.start))
+        return list_standard_modules(query);
     Index *index =
         index_repaired(query, page, word.end, choose_filler(text, word, separator != SIZE_MAX));
     word.page = page_at_path(index->analysis, query->path);

@@ -44,6 +44,8 @@ const Page *query_page(const Query *query, Analysis *reader) {
     if (!page)
         fail_at(query->session, (Location){0}, "%s",
                 VECTOR_LAST(&reader->session->errors)->message);
+    if (page->language == LANGUAGE_OTHER)
+        fail_at(query->session, (Location){0}, "'%s' is neither Nyash nor MIR", query->path);
     return page;
 }
 

@@ -14,5 +14,5 @@ typedef struct Answerer {
     const char *path;
 } Answerer;
 
-// `answerer` is an Answerer. Gives the whole response.
-cJSON *answer_query(void *answerer, const cJSON *request);
+// `context` is an Answerer. Gives the whole response.
+cJSON *answer_query(void *context, const cJSON *request);

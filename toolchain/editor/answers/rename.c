@@ -160,6 +160,23 @@ static uint64_t fingerprint(const Mention *mention) {
     return mention->is_guess ? 0 : sum;
 }
 
+// Which of the program's own functions each line calls. This comes from the compiler's output, and
+// so does not rest on the index being right.
+static uint64_t fingerprint_of_calls(Analysis *analysis) {
+    uint64_t sum = 0;
+    VECTOR_EACH (function, &analysis->checked.loaded.program->functions)
+        VECTOR_EACH (block, &(*function)->blocks)
+            VECTOR_EACH (call, &(*block)->instructions) {
+                const Page *page =
+                    call->function ? page_of(analysis, call->function->location.source) : NULL;
+                if (!page || page->is_standard)
+                    continue;
+                uint32_t lines[] = {call->location.line, call->function->location.line};
+                sum += text_hash(TABLE_KEY(lines));
+            }
+    return sum;
+}
+
 // A new name may make the compiler read more of std/.
 static Mentions own_mentions(Arena *arena, const Index *index) {
     Mentions mentions = {0};
@@ -202,6 +219,8 @@ static void check_meanings(const Rename *rename, const Index *index, const Table
             fingerprint(before.items[i]) != fingerprint(after.items[i]))
             REFUSE(query, "the name '%s' would change what the code at %s means", rename->new_name,
                    span_name(query->arena, (i < after.count ? after : before).items[i]->span));
+    if (fingerprint_of_calls(analysis) != fingerprint_of_calls(index->analysis))
+        REFUSE(query, "the name '%s' would change which functions are called", rename->new_name);
 }
 
 static void check_edits(const Rename *rename) {

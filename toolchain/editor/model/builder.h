@@ -27,7 +27,7 @@ Symbol *symbol_of_file(Index *index, const Source *source);
 
 typedef struct MirPage MirPage;
 
-MirPage *declare_mir_page(Index *index, const Page *page);
+MirPage *declare_mir_page(Index *index, const Page *source);
 Symbol *declare_mir_function(Index *index, const MirFunction *function);
 // Both follow the declarations of all files.
 void link_mir_page(Index *index, const MirPage *page);

@@ -234,7 +234,7 @@ void join_overrides(Index *index, const Symbol *box) {
 
 // Uses that do not spell the member's name.
 
-static bool is_reflection(const char *function) {
+bool is_reflection(const char *function) {
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].effect == EFFECT_EXPANDS && string_equal(builtins[i].name, function))
             return true;

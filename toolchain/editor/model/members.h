@@ -16,6 +16,7 @@ Receivers receivers_of_box(Index *index, const Symbol *box);
 // With BUILTIN_NONE, the functions. A NULL name gives all that programs may call.
 Symbols builtin_symbols(Index *index, BuiltinKind receiver, const char *name);
 
+bool is_reflection(const char *function);
 // If the function is one of reflection, adds a hidden mention of each member that the call may
 // reach. `member` is NULL if its name is computed.
 void note_reflection(Index *index, Span call, const char *function, const Type *receiver,

@@ -64,9 +64,10 @@ static Symbol *find_callee(const Walker *walker, const Node *name, size_t count)
     if (function)
         return symbol_of_function(index, function, count);
     Symbols built_in = builtin_symbols(index, BUILTIN_NONE, name->name);
-    if (built_in.count > 0)
-        return built_in.items[0];
     Boxes owners = boxes_with(&walker->nyash->static_methods, name->name);
+    if (built_in.count > 0 && !(owners.count == 1 && is_reflection(name->name)))
+        return built_in.items[0];
+
     if (!own && owners.count == 1)
         own = ny_choose_method(owners.items[0], name->name, count);
     return own ? symbol_declared_at(index, own->location) : NULL;

@@ -17,6 +17,11 @@ const char *parent_folder(Arena *arena, const char *path) {
     return string_copy(arena, path, slash ? (size_t)(slash - path) : 0);
 }
 
+const char *file_stem(Arena *arena, const char *path) {
+    const char *name = strrchr(path, '/') + 1;
+    return string_copy(arena, name, strcspn(name, "."));
+}
+
 bool is_within_folder(const char *path, const char *folder) {
     size_t length = strlen(folder);
     return strncmp(path, folder, length) == 0 && path[length] == '/';

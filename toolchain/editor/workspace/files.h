@@ -8,6 +8,8 @@
 const char *canonical_path(Arena *arena, const char *base, const char *path);
 // Without its final slash, and so empty for the root.
 const char *parent_folder(Arena *arena, const char *path);
+// Its name up to the first dot.
+const char *file_stem(Arena *arena, const char *path);
 bool is_within_folder(const char *path, const char *folder);
 
 // Gives NULL unless the URI is that of a local file.

@@ -51,11 +51,6 @@ static bool lists(Arena *arena, const Program *program, const char *path) {
 // The search for importers. Only the front end can tell what an import means, so a look at the text
 // merely spares it the files that cannot be importers.
 
-static const char *stem_of(Arena *arena, const char *path) {
-    const char *name = strrchr(path, '/') + 1;
-    return string_copy(arena, name, strcspn(name, "."));
-}
-
 static const char *text_of_file(Analysis *reader, const char *path) {
     const Page *page = analysis_read(reader, path);
     return page ? page_text(page).bytes : "";
@@ -73,7 +68,7 @@ static bool has_import_of(Text text, const char *stem) {
 
 // A manifest may give the file any name, so then every import counts.
 static const char *clue_for(Analysis *reader, const FileList *files, const char *path) {
-    const char *stem = stem_of(reader->session->arena, path);
+    const char *stem = file_stem(reader->session->arena, path);
     VECTOR_EACH (manifest, &files->manifests)
         if (strstr(text_of_file(reader, *manifest), stem))
             return "";

@@ -4,6 +4,7 @@
 //
 // A tree can be exponentially larger than its patterns. So the work has a budget that is linear in
 // the steps, and once that is spent all paths share one copy of each step.
+#include "mir/placeholder.h"
 #include "nyash/lower/pattern.h"
 
 enum {
@@ -279,6 +280,8 @@ static Tree begin_tree(FunctionBuilder *builder, Location at, const MatchSteps *
 
 MirOperand ny_lower_match(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Location at = node->location;
+    if (node->children.count == 1) // The resolver has reported that it has no arms.
+        return ny_emit(builder, at, into, mir_placeholder(builder->session->arena));
     into = ny_merge_register(builder, into);
     MirOperand subject = lower_subject(builder, node);
     MirBlock *end = ny_new_block(builder, "end");
