@@ -1,5 +1,5 @@
 # The shipped plugins, a folder each. See mir14_ship_plugin() in cmake/PublicTargets.cmake.
-foreach(plugin csv files hakorune http json regex server sqlite task tcp unicode window)
+foreach(plugin csv files hakorune http json process regex server sqlite task tcp udp unicode window)
   add_subdirectory(${plugin})
 endforeach()
 

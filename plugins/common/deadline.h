@@ -1,9 +1,10 @@
 // Waits that keep to their time, however often a host's signal handlers interrupt them.
 #pragma once
 
+#include <mir14/wait.h>
+
 #include <errno.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
@@ -31,14 +32,23 @@ static inline int milliseconds_until(Deadline deadline) {
     return milliseconds < INT_MAX ? (int)milliseconds : INT_MAX;
 }
 
-// Waits for poll()'s events, or only for the deadline if the descriptor is negative. Gives false
-// with errno set, to ETIMEDOUT if the deadline came first.
-static inline bool wait_until(Deadline deadline, int descriptor, short events) {
-    struct pollfd wanted = {.fd = descriptor, .events = events};
-    for (int left = milliseconds_until(deadline); left > 0; left = milliseconds_until(deadline)) {
-        int count = poll(&wanted, 1, left);
-        if (count > 0 || (count < 0 && errno != EINTR))
-            return count > 0;
+// For mir14_wait_any().
+static inline int64_t time_to_wait(Deadline deadline) {
+    return deadline == NO_DEADLINE ? MIR14_FOREVER : milliseconds_until(deadline);
+}
+
+// As mir14_wait(), for code that reports errno. Gives false with ETIMEDOUT if the deadline came
+// first, or with ECANCELED if the plugin's function must return MIR14_ERROR.
+static inline bool wait_until(mir14_context *context, Deadline deadline, int descriptor,
+                              unsigned wanted) {
+    for (int64_t left = time_to_wait(deadline); left != 0; left = time_to_wait(deadline)) {
+        unsigned found = 0;
+        if (mir14_wait(context, descriptor, wanted, left, &found) != MIR14_OK) {
+            errno = ECANCELED;
+            return false;
+        }
+        if (found)
+            return true;
     }
     errno = ETIMEDOUT;
     return false;

@@ -49,13 +49,6 @@ mir14_status http_HttpClient_birth(mir14_context *context, http_HttpClient **res
     return MIR14_OK;
 }
 
-// Closing a TLS connection writes to it.
-static void close_connections(http_HttpClient *client) {
-    if (client->curl)
-        call_as_guest(curl_easy_cleanup, client->curl);
-    client->curl = NULL;
-}
-
 static void forget_client_certificate(http_HttpClient *client) {
     if (client->key_password)
         explicit_bzero(client->key_password, strlen(client->key_password));
@@ -65,7 +58,7 @@ static void forget_client_certificate(http_HttpClient *client) {
 }
 
 void http_HttpClient_fini(http_HttpClient *self) {
-    close_connections(self);
+    http_close_lanes(self);
     curl_global_cleanup();
     forget_client_certificate(self);
     free(self->authorities_path);
@@ -115,7 +108,7 @@ mir14_status http_HttpClient_setTrustedCertificates(mir14_context *context, http
     mir14_status status = find_pem_file(context, path.chars, &absolute);
     if (status != MIR14_OK)
         return status;
-    close_connections(self);
+    http_close_lanes(self);
     free(self->authorities_path);
     self->authorities_path = absolute;
     return MIR14_OK;
@@ -136,7 +129,7 @@ mir14_status http_HttpClient_setClientCertificate(mir14_context *context, http_H
     forget_client_certificate(status == MIR14_OK ? self : &changed);
     if (status == MIR14_OK) {
         *self = changed;
-        close_connections(self);
+        http_close_lanes(self);
     }
     return status;
 }

@@ -1,13 +1,19 @@
-// What the parts of the http plugin share: client.c has the box, transfer.c makes one request, and
-// headers.c converts headers in both directions.
+// What the parts of the http plugin share: client.c has the box, transfer.c makes one request,
+// lanes.c drives libcurl, and headers.c converts headers in both directions.
 #pragma once
 
 #include "http_plugin.h"
 
 #include <curl/curl.h>
 
+// libcurl's handles for one request at a time, with their open connections. Tasks that share a
+// client each take a lane of their own.
+typedef struct Lane Lane;
+
 struct http_HttpClient {
-    CURL *curl; // Holds the open connections. NULL until a request needs it.
+    Lane *idle_lanes;
+    size_t idle_count;
+    uint64_t generation; // A lane of an earlier one is not used again.
     long timeout;
     size_t memory_limit;
     size_t file_limit;
@@ -30,6 +36,15 @@ typedef struct Request {
 
 mir14_status http_transfer(mir14_context *context, http_HttpClient *client, const Request *request,
                            mir14_value *response);
+
+// Gives NULL if memory has run out.
+Lane *http_take_lane(http_HttpClient *client);
+void http_give_back_lane(http_HttpClient *client, Lane *lane);
+// Those that are in use are closed when they are given back.
+void http_close_lanes(http_HttpClient *client);
+CURL *http_handle_of(const Lane *lane);
+// As curl_easy_perform(), but other tasks run meanwhile.
+mir14_status http_perform(mir14_context *context, Lane *lane, CURLcode *code);
 
 // The number of bytes at the start of `text` that may be in a method or a header's name.
 size_t http_token_length(const char *text);

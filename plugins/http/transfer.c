@@ -3,7 +3,7 @@
 #include "client.h"
 
 #include "../common/buffer.h"
-#include "../common/guest.h"
+#include "../common/c_locale.h"
 #include "../common/replacement.h"
 #include "../common/values.h"
 #include "inflater.h"
@@ -25,6 +25,8 @@ typedef enum Decoding {
 typedef struct Transfer {
     http_HttpClient *client;
     const Request *request;
+    Lane *lane;
+    CURL *curl; // The lane's.
     CURLcode code;
     char curl_error[CURL_ERROR_SIZE];
     char *failure; // Our own reason for stopping, which comes before libcurl's.
@@ -68,7 +70,7 @@ static bool stop_at_file(Transfer *transfer, const char *action, const char *pat
 
 static long status_of(const Transfer *transfer) {
     long status = 0;
-    curl_easy_getinfo(transfer->client->curl, CURLINFO_RESPONSE_CODE, &status);
+    curl_easy_getinfo(transfer->curl, CURLINFO_RESPONSE_CODE, &status);
     return status;
 }
 
@@ -154,7 +156,7 @@ static bool open_upload(Transfer *transfer) {
 // A server may answer, and libcurl then stop sending, before the body has all gone.
 static bool was_sent_whole(const Transfer *transfer) {
     curl_off_t sent = 0;
-    curl_easy_getinfo(transfer->client->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
+    curl_easy_getinfo(transfer->curl, CURLINFO_SIZE_UPLOAD_T, &sent);
     return transfer->upload_size == UNKNOWN_SIZE ? transfer->has_read_upload
                                                  : sent >= transfer->upload_size;
 }
@@ -185,7 +187,7 @@ static bool keep_body(void *data, const void *bytes, size_t length) {
 
 static bool choose_decoding(Transfer *transfer) {
     struct curl_header *header = NULL;
-    CURL *curl = transfer->client->curl;
+    CURL *curl = transfer->curl;
     if (curl_easy_header(curl, "Content-Encoding", 0, CURLH_HEADER, -1, &header) != CURLHE_OK)
         return true;
     const char *name = header->value;
@@ -224,9 +226,8 @@ static size_t receive_body(char *bytes, size_t size, size_t count, void *transfe
 
 // Sets an option unless an earlier one has failed.
 #define SET(option, value)                                                                         \
-    (transfer->code = transfer->code == CURLE_OK                                                   \
-                          ? curl_easy_setopt(transfer->client->curl, option, value)                \
-                          : transfer->code)
+    (transfer->code = transfer->code == CURLE_OK ? curl_easy_setopt(transfer->curl, option, value) \
+                                                 : transfer->code)
 
 static void configure_connection(Transfer *transfer) {
     const http_HttpClient *client = transfer->client;
@@ -295,36 +296,36 @@ static bool is_whole(Transfer *transfer) {
     return true;
 }
 
-static void perform(Transfer *transfer) {
-    if (transfer->code == CURLE_OK)
-        transfer->code = curl_easy_perform(transfer->client->curl);
-    if (!transfer->needs_libcurl_decoding)
-        return;
+static mir14_status perform(mir14_context *context, Transfer *transfer) {
+    if (transfer->code != CURLE_OK)
+        return MIR14_OK;
+    mir14_status status = http_perform(context, transfer->lane, &transfer->code);
+    if (status != MIR14_OK || !transfer->needs_libcurl_decoding)
+        return status;
     // Some servers of static files send Brotli whatever was asked for.
     transfer->needs_libcurl_decoding = false;
     transfer->lets_libcurl_decode = true;
     transfer->code = CURLE_OK;
     SET(CURLOPT_HTTP_CONTENT_DECODING, 1L);
-    perform(transfer);
+    return perform(context, transfer);
 }
 
-static void exchange(void *data) {
-    Transfer *transfer = data;
-    http_HttpClient *client = transfer->client;
-    if (!client->curl && !(client->curl = curl_easy_init())) {
-        transfer->is_out_of_memory = true;
-        return;
-    }
+static mir14_status exchange(mir14_context *context, Transfer *transfer) {
+    transfer->lane = http_take_lane(transfer->client);
+    if (!transfer->lane)
+        return mir14_fail_out_of_memory(context);
+    transfer->curl = http_handle_of(transfer->lane);
     configure_connection(transfer);
     configure_request(transfer);
     configure_response(transfer);
-    perform(transfer);
-    if (transfer->code != CURLE_OK || !is_whole(transfer) || !transfer->has_download ||
-        !is_success(transfer))
-        return;
+    mir14_status status = perform(context, transfer);
+    if (status != MIR14_OK || transfer->code != CURLE_OK || !is_whole(transfer) ||
+        !transfer->has_download || !is_success(transfer))
+        return status;
     transfer->has_download = false;
     if (!replacement_commit(&transfer->download, true))
         stop_at_file(transfer, "write", transfer->request->download_path);
+    return MIR14_OK;
 }
 
 // Before and after the exchange.
@@ -401,7 +402,7 @@ static mir14_status report_failure(mir14_context *context, const Transfer *trans
 }
 
 static mir14_value make_response(mir14_context *context, Transfer *transfer) {
-    CURL *curl = transfer->client->curl;
+    CURL *curl = transfer->curl;
     char *url = NULL;
     curl_easy_getinfo(curl, CURLINFO_EFFECTIVE_URL, &url);
     const size_t *decoded_length = transfer->decoding != DECODING_NONE ? &transfer->length : NULL;
@@ -417,9 +418,11 @@ static mir14_status run(mir14_context *context, Transfer *transfer, mir14_value 
     if (!open_files(transfer))
         return report_failure(context, transfer);
     mir14_status status = list_headers(context, transfer);
+    if (status == MIR14_OK)
+        status = exchange(context, transfer);
     if (status != MIR14_OK)
         return status;
-    if (!call_as_guest(exchange, transfer) || transfer->is_out_of_memory)
+    if (transfer->is_out_of_memory)
         return mir14_fail_out_of_memory(context);
     // CURLE_OUT_OF_MEMORY must not end the program: libcurl also gives it for a very long header.
     if (transfer->failure || transfer->code != CURLE_OK)
@@ -433,9 +436,8 @@ mir14_status http_transfer(mir14_context *context, http_HttpClient *client, cons
     Transfer transfer = {client, request, .upload = -1,
                          .upload_size = (curl_off_t)request->body.length};
     mir14_status status = run(context, &transfer, response);
-    // Forgets the options, which point into this frame, and keeps the connections.
-    if (client->curl)
-        curl_easy_reset(client->curl);
+    if (transfer.lane)
+        http_give_back_lane(client, transfer.lane);
     if (transfer.has_download)
         replacement_abandon(&transfer.download);
     close_quietly(transfer.upload);

@@ -3,6 +3,8 @@
 // stays open, with its input thrown away, until the peer has acknowledged every byte.
 #include "sockets.h"
 
+#include "../common/descriptors.h"
+
 #include <linux/sockios.h>
 #include <sys/ioctl.h>
 
@@ -14,6 +16,7 @@ enum {
 };
 
 typedef struct Closing {
+    mir14_context *context;
     const Socket *socket;
     bool has_discarded;
     bool has_peer_finished;
@@ -46,6 +49,15 @@ static int count_unacknowledged(const Socket *socket) {
     return queued > 0 ? queued - 1 : 0;
 }
 
+// Gives false at the deadline, or if the task is cancelled.
+static bool await_input(Closing *closing, Deadline deadline) {
+    int descriptor = closing->has_peer_finished ? -1 : closing->socket->descriptor;
+    if (wait_until(closing->context, deadline, descriptor, MIR14_READABLE))
+        return true;
+    closing->error = errno == ECANCELED ? errno : closing->error;
+    return false;
+}
+
 static void await_acknowledgement(Closing *closing) {
     const Socket *socket = closing->socket;
     int64_t patience = socket->timeout > 0 ? socket->timeout : DEFAULT_PATIENCE;
@@ -60,9 +72,9 @@ static void await_acknowledgement(Closing *closing) {
             closing->error = ETIMEDOUT;
             return;
         }
-        wait_until(deadline_in(pause), closing->has_peer_finished ? -1 : socket->descriptor,
-                   POLLIN);
-        discard_input(closing);
+        await_input(closing, deadline_in(pause));
+        if (closing->error == 0)
+            discard_input(closing);
     }
 }
 
@@ -70,18 +82,18 @@ static void await_acknowledgement(Closing *closing) {
 static void linger(Closing *closing) {
     Deadline deadline = deadline_in(LINGERING);
     while (closing->error == 0 && closing->has_discarded && !closing->has_peer_finished &&
-           wait_until(deadline, closing->socket->descriptor, POLLIN))
+           await_input(closing, deadline))
         discard_input(closing);
 }
 
 // Gives 0, or the errno that says why what was written may not have arrived.
-static int deliver(mir14_context *context, const tcp_TcpStream *stream) {
-    Closing closing = {.socket = &stream->socket};
-    bool is_connected = shutdown(stream->socket.descriptor, SHUT_WR) == 0;
+static int deliver(mir14_context *context, const Socket *socket) {
+    Closing closing = {.context = context, .socket = socket};
+    bool is_connected = shutdown(socket->descriptor, SHUT_WR) == 0;
     discard_input(&closing);
-    bool must_wait = closing.has_discarded || count_unacknowledged(&stream->socket) > 0;
-    // The program cannot read its own other end while it waits here.
-    if (is_connected && must_wait && !tcp_has_own_peer(context, &stream->socket)) {
+    bool must_wait = closing.has_discarded || count_unacknowledged(socket) > 0;
+    // A task cannot read its own other end while it waits here.
+    if (is_connected && must_wait && !tcp_has_own_peer(context, socket)) {
         await_acknowledgement(&closing);
         linger(&closing);
     }
@@ -89,18 +101,20 @@ static int deliver(mir14_context *context, const tcp_TcpStream *stream) {
 }
 
 mir14_status tcp_TcpStream_close(mir14_context *context, tcp_TcpStream *self) {
+    if (self->socket.descriptor == CLOSED)
+        return MIR14_OK;
+    Socket socket = tcp_withdraw(context, &self->socket);
+    reader_skip(&self->reader, reader_length(&self->reader));
     // With nothing to deliver, a reset does no harm, and tells the peer that its data was not read.
-    bool must_deliver = self->socket.descriptor != CLOSED && self->awaits_delivery;
-    int error = must_deliver ? deliver(context, self) : 0;
-    self->consumed = self->input.length;
-    mir14_status status = tcp_close(context, &self->socket);
-    errno = error;
-    return error != 0 ? tcp_fail_to(context, "deliver what was written") : status;
+    // What is written to a Unix socket is with the peer at once.
+    errno = self->awaits_delivery && !is_unix(&socket) ? deliver(context, &socket) : 0;
+    const char *action = errno != 0 ? "deliver what was written" : "close";
+    return close_after(socket.descriptor, errno == 0) ? MIR14_OK : fail_on_socket(context, action);
 }
 
 mir14_status tcp_TcpStream_fini(mir14_context *context, tcp_TcpStream *self) {
     mir14_status status = tcp_TcpStream_close(context, self);
-    free(self->input.bytes);
+    free(self->reader.input.bytes);
     free(self);
     return status;
 }

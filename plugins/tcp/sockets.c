@@ -2,35 +2,20 @@
 #include "sockets.h"
 
 #include "../common/descriptors.h"
-#include "../common/guest.h"
 
-#include <inttypes.h>
-#include <netdb.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
 
 typedef LIST_HEAD(, Socket) SocketList;
 
-mir14_status tcp_fail_to(mir14_context *context, const char *action) {
-    if (errno == EBADF)
-        return mir14_fail(context, "StateError", "cannot %s: the socket is closed", action);
-    if (errno == ETIMEDOUT)
-        return mir14_fail(context, "TimeoutError", "cannot %s in time", action);
-    return mir14_fail(context, "IOError", "cannot %s: %s", action, describe_errno(errno));
-}
-
 static mir14_status check_open(mir14_context *context, const Socket *socket, const char *action) {
     errno = EBADF;
-    return socket->descriptor == CLOSED ? tcp_fail_to(context, action) : MIR14_OK;
-}
-
-static mir14_status fail_negative_timeout(mir14_context *context) {
-    return mir14_fail(context, "ValueError", "a timeout cannot be negative");
+    return socket->descriptor == CLOSED ? fail_on_socket(context, action) : MIR14_OK;
 }
 
 mir14_status tcp_set_timeout(mir14_context *context, Socket *socket, int64_t milliseconds) {
-    if (milliseconds < 0)
-        return fail_negative_timeout(context);
+    mir14_status status = check_timeout(context, milliseconds);
+    if (status != MIR14_OK)
+        return status;
     socket->timeout = milliseconds;
     return check_open(context, socket, "set the timeout");
 }
@@ -40,16 +25,15 @@ static uint16_t port_of(const Address *address) {
 }
 
 mir14_status tcp_port(mir14_context *context, const Socket *socket, int64_t *port) {
+    if (is_unix(socket))
+        return mir14_fail(context, "StateError", "a Unix socket has no port");
     *port = port_of(&socket->local);
     return check_open(context, socket, "find the port");
 }
 
-static Deadline deadline_of(const Socket *socket) {
-    return socket->timeout > 0 ? deadline_in(socket->timeout) : NO_DEADLINE;
-}
-
-bool tcp_wait_to_retry(const Socket *socket, short events) {
-    return errno == EAGAIN && wait_until(deadline_of(socket), socket->descriptor, events);
+bool tcp_wait(mir14_context *context, const Socket *socket, unsigned wanted) {
+    return wait_until(context, deadline_of_timeout(socket->timeout), socket->descriptor,
+                      wanted | MIR14_OFTEN);
 }
 
 // Addresses.
@@ -75,8 +59,7 @@ static bool is_ipv4_loopback(const Address *address) {
 
 // The open sockets.
 
-// Takes the socket's descriptor, and closes it on failure.
-static mir14_status enlist(mir14_context *context, Socket *socket) {
+mir14_status tcp_enlist(mir14_context *context, Socket *socket) {
     getsockname(socket->descriptor, &socket->local.any, &(socklen_t){sizeof(Address)});
     // Each write() is a whole message, so holding a small one back would only delay it.
     setsockopt(socket->descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
@@ -91,13 +74,12 @@ static mir14_status enlist(mir14_context *context, Socket *socket) {
     return MIR14_OK;
 }
 
-mir14_status tcp_close(mir14_context *context, Socket *socket) {
-    int descriptor = socket->descriptor;
-    if (descriptor == CLOSED)
-        return MIR14_OK;
-    socket->descriptor = CLOSED;
+Socket tcp_withdraw(mir14_context *context, Socket *socket) {
     LIST_REMOVE(socket, links);
-    return close_checked(descriptor) ? MIR14_OK : tcp_fail_to(context, "close");
+    mir14_forget_descriptor(context, socket->descriptor);
+    Socket copy = *socket;
+    socket->descriptor = CLOSED;
+    return copy;
 }
 
 // A connection that is still to be accepted has only its listener to show for it.
@@ -107,7 +89,7 @@ bool tcp_has_own_peer(mir14_context *context, const Socket *socket) {
     const SocketList *sockets = mir14_get_data(context);
     for (const Socket *other = LIST_FIRST(sockets); other; other = LIST_NEXT(other, links)) {
         bool is_listener = port_of(&other->peer) == 0;
-        if (port_of(&other->local) == port_of(&socket->peer) &&
+        if (!is_unix(other) && port_of(&other->local) == port_of(&socket->peer) &&
             (is_listener || port_of(&other->peer) == port_of(&socket->local)))
             return true;
     }
@@ -116,35 +98,19 @@ bool tcp_has_own_peer(mir14_context *context, const Socket *socket) {
 
 // Opening.
 
-typedef struct Lookup {
-    const char *host;
-    char service[8];
-    struct addrinfo *addresses;
-    const char *failure;
-} Lookup;
+typedef bool (*Attach)(mir14_context *context, Socket *socket, const struct addrinfo *address);
 
-static void look_up(void *data) {
-    Lookup *lookup = data;
-    struct addrinfo wanted = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    int code = 0;
-    do {
-        code = getaddrinfo(lookup->host, lookup->service, &wanted, &lookup->addresses);
-    } while (code == EAI_SYSTEM && errno == EINTR);
-    if (code != 0)
-        lookup->failure = code == EAI_SYSTEM ? describe_errno(errno) : gai_strerror(code);
-}
-
-typedef bool (*Attach)(Socket *socket, const struct addrinfo *address);
-
-static bool listen_at(Socket *socket, const struct addrinfo *address) {
+static bool listen_at(mir14_context *context, Socket *socket, const struct addrinfo *address) {
+    (void)context;
     return setsockopt(socket->descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
            bind(socket->descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
            listen(socket->descriptor, SOMAXCONN) == 0;
 }
 
-static bool connect_to(Socket *socket, const struct addrinfo *address) {
+static bool connect_to(mir14_context *context, Socket *socket, const struct addrinfo *address) {
     if (connect(socket->descriptor, address->ai_addr, address->ai_addrlen) != 0 &&
-        (errno != EINPROGRESS || !wait_until(deadline_of(socket), socket->descriptor, POLLOUT)))
+        (errno != EINPROGRESS || !wait_until(context, deadline_of_timeout(socket->timeout),
+                                             socket->descriptor, MIR14_WRITABLE)))
         return false;
     // Only a connected socket has a peer. Otherwise the pending error is the reason.
     if (getpeername(socket->descriptor, &socket->peer.any, &(socklen_t){sizeof(Address)}) == 0)
@@ -154,46 +120,51 @@ static bool connect_to(Socket *socket, const struct addrinfo *address) {
 }
 
 // Tries each of the host's addresses. On failure errno is that of the last.
-static bool open_first(Socket *opened, const struct addrinfo *address, Attach attach) {
+static bool open_first(mir14_context *context, Socket *opened, const struct addrinfo *address,
+                       Attach attach) {
     for (; address; address = address->ai_next) {
         opened->descriptor = above_standard(
             socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-        if (opened->descriptor >= 0 && attach(opened, address))
+        if (opened->descriptor >= 0 && attach(context, opened, address))
             return true;
         close_quietly(opened->descriptor);
+        if (errno == ECANCELED)
+            break;
     }
     return false;
 }
 
-static mir14_status open_socket(mir14_context *context, Socket *socket, const char *host,
+static mir14_status open_socket(mir14_context *context, Socket *socket, mir14_string host,
                                 int64_t port, Attach attach) {
-    if (port < 0 || port > UINT16_MAX)
-        return mir14_fail(context, "ValueError", "%" PRId64 " is not a port", port);
-    Lookup lookup = {.host = host};
     char action[NI_MAXHOST];
-    snprintf(lookup.service, sizeof(lookup.service), "%d", (uint16_t)port);
-    snprintf(action, sizeof(action), "%s %s port %s",
-             attach == listen_at ? "listen on" : "connect to", host, lookup.service);
-    if (!call_as_guest(look_up, &lookup))
-        return mir14_fail_out_of_memory(context);
-    if (lookup.failure)
-        return mir14_fail(context, "IOError", "cannot %s: %s", action, lookup.failure);
-    mir14_status status = open_first(socket, lookup.addresses, attach)
-                              ? enlist(context, socket)
-                              : tcp_fail_to(context, action);
-    freeaddrinfo(lookup.addresses);
+    snprintf(action, sizeof(action), "%s %s port %" PRId64,
+             attach == listen_at ? "listen on" : "connect to", host.chars, port);
+    struct addrinfo wanted = {.ai_socktype = SOCK_STREAM};
+    struct addrinfo *addresses = NULL;
+    mir14_status status = look_up(context, action, host, port, wanted, &addresses);
+    if (status != MIR14_OK)
+        return status;
+    status = open_first(context, socket, addresses, attach) ? tcp_enlist(context, socket)
+                                                            : fail_on_socket(context, action);
+    freeaddrinfo(addresses);
     return status;
+}
+
+mir14_status tcp_new_stream(mir14_context *context, const int64_t *timeout,
+                            tcp_TcpStream **stream) {
+    *stream = calloc(1, sizeof(tcp_TcpStream));
+    if (!*stream)
+        return mir14_fail_out_of_memory(context);
+    (*stream)->socket.timeout = timeout ? *timeout : 0;
+    return check_timeout(context, (*stream)->socket.timeout);
 }
 
 mir14_status tcp_TcpStream_birth(mir14_context *context, mir14_string host, int64_t port,
                                  const int64_t *timeout, tcp_TcpStream **result) {
-    if (timeout && *timeout < 0)
-        return fail_negative_timeout(context);
-    tcp_TcpStream *stream = calloc(1, sizeof(tcp_TcpStream));
-    if (!stream)
-        return mir14_fail_out_of_memory(context);
-    stream->socket.timeout = timeout ? *timeout : 0;
-    mir14_status status = open_socket(context, &stream->socket, host.chars, port, connect_to);
+    tcp_TcpStream *stream = NULL;
+    mir14_status status = tcp_new_stream(context, timeout, &stream);
+    if (stream && status == MIR14_OK)
+        status = open_socket(context, &stream->socket, host, port, connect_to);
     if (status == MIR14_OK)
         *result = stream;
     else
@@ -205,6 +176,13 @@ mir14_status tcp_TcpStream_peer(mir14_context *context, tcp_TcpStream *self, mir
     mir14_status status = check_open(context, &self->socket, "find the peer");
     if (status != MIR14_OK)
         return status;
+    if (is_unix(&self->socket)) {
+        const Address *named =
+            self->socket.peer.path.sun_path[0] ? &self->socket.peer : &self->socket.local;
+        *result =
+            mir14_format(context, "%.*s", (int)sizeof named->path.sun_path, named->path.sun_path);
+        return MIR14_OK;
+    }
     char host[NI_MAXHOST];
     int code = getnameinfo(&self->socket.peer.any, sizeof(Address), host, sizeof(host), NULL, 0,
                            NI_NUMERICHOST);
@@ -221,7 +199,7 @@ mir14_status tcp_TcpListener_birth(mir14_context *context, mir14_string host, in
     tcp_TcpListener *listener = calloc(1, sizeof(tcp_TcpListener));
     if (!listener)
         return mir14_fail_out_of_memory(context);
-    mir14_status status = open_socket(context, &listener->socket, host.chars, port, listen_at);
+    mir14_status status = open_socket(context, &listener->socket, host, port, listen_at);
     if (status == MIR14_OK)
         *result = listener;
     else
@@ -244,14 +222,14 @@ static bool is_lost_connection(int error) {
            error == EHOSTDOWN || error == ENONET || error == EHOSTUNREACH || error == ENETUNREACH;
 }
 
-static bool accept_next(const Socket *listener, Socket *accepted) {
-    Deadline deadline = deadline_of(listener);
+static bool accept_next(mir14_context *context, const Socket *listener, Socket *accepted) {
+    Deadline deadline = deadline_of_timeout(listener->timeout);
     do {
         accepted->descriptor =
             above_standard(accept4(listener->descriptor, &accepted->peer.any,
                                    &(socklen_t){sizeof(Address)}, SOCK_CLOEXEC | SOCK_NONBLOCK));
     } while (accepted->descriptor < 0 && (errno == EAGAIN || is_lost_connection(errno)) &&
-             wait_until(deadline, listener->descriptor, POLLIN));
+             wait_until(context, deadline, listener->descriptor, MIR14_READABLE | MIR14_OFTEN));
     accepted->timeout = listener->timeout;
     return accepted->descriptor >= 0;
 }
@@ -261,9 +239,9 @@ mir14_status tcp_TcpListener_accept(mir14_context *context, tcp_TcpListener *sel
     tcp_TcpStream *stream = calloc(1, sizeof(tcp_TcpStream));
     if (!stream)
         return mir14_fail_out_of_memory(context);
-    mir14_status status = accept_next(&self->socket, &stream->socket)
-                              ? enlist(context, &stream->socket)
-                              : tcp_fail_to(context, "accept a connection");
+    mir14_status status = accept_next(context, &self->socket, &stream->socket)
+                              ? tcp_enlist(context, &stream->socket)
+                              : fail_on_socket(context, "accept a connection");
     if (status == MIR14_OK)
         *result = tcp_new_TcpStream(context, stream);
     else
@@ -272,11 +250,15 @@ mir14_status tcp_TcpListener_accept(mir14_context *context, tcp_TcpListener *sel
 }
 
 mir14_status tcp_TcpListener_close(mir14_context *context, tcp_TcpListener *self) {
-    return tcp_close(context, &self->socket);
+    if (self->socket.descriptor == CLOSED)
+        return MIR14_OK;
+    tcp_remove_file(self);
+    Socket socket = tcp_withdraw(context, &self->socket);
+    return close_checked(socket.descriptor) ? MIR14_OK : fail_on_socket(context, "close");
 }
 
 mir14_status tcp_TcpListener_fini(mir14_context *context, tcp_TcpListener *self) {
-    mir14_status status = tcp_close(context, &self->socket);
+    mir14_status status = tcp_TcpListener_close(context, self);
     free(self);
     return status;
 }

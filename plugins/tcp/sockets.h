@@ -1,20 +1,23 @@
-// What the parts of the tcp plugin share: sockets.c opens sockets, stream.c reads and writes them,
-// and closing.c sees written data delivered. Sockets never block: every wait is a poll() with a
-// deadline, which a signal handler cannot extend.
+// What the parts of the tcp plugin share: sockets.c and unix.c open sockets, stream.c reads and
+// writes them, and closing.c sees written data delivered. Sockets never block: every wait is a
+// wait_until(), during which another task may use the socket, or close it.
 #pragma once
 
-#include "../common/buffer.h"
-#include "../common/deadline.h"
+#include "../common/network.h"
+#include "../common/reader.h"
 #include "tcp_plugin.h"
 
 #include <netinet/in.h>
 #include <sys/queue.h>
+#include <sys/stat.h>
+#include <sys/un.h>
 
 enum {
     CLOSED = -1
 };
 
 typedef union Address {
+    struct sockaddr_un path;
     struct sockaddr_in6 v6;
     struct sockaddr_in v4;
     struct sockaddr any;
@@ -30,24 +33,33 @@ typedef struct Socket {
 
 struct tcp_TcpListener {
     Socket socket;
+    bool has_file; // That of a Unix socket, which is still to be removed.
+    struct stat file;
 };
 
 struct tcp_TcpStream {
     Socket socket;
-    Buffer input;
-    size_t consumed;      // Of the input.
+    Reader reader;
+    size_t waiting_readers;
+    bool is_being_written;
     bool awaits_delivery; // It has been written to, and the last write did not fail.
 };
 
-// Reports errno.
-mir14_status tcp_fail_to(mir14_context *context, const char *action);
+static inline bool is_unix(const Socket *socket) {
+    return socket->local.any.sa_family == AF_UNIX;
+}
+
+mir14_status tcp_new_stream(mir14_context *context, const int64_t *timeout, tcp_TcpStream **stream);
+// Takes the socket's descriptor, and closes it on failure.
+mir14_status tcp_enlist(mir14_context *context, Socket *socket);
 mir14_status tcp_set_timeout(mir14_context *context, Socket *socket, int64_t milliseconds);
 mir14_status tcp_port(mir14_context *context, const Socket *socket, int64_t *port);
-mir14_status tcp_close(mir14_context *context, Socket *socket);
+// Marks an open socket as closed, and ends the waits for it. The copy that it gives is still open.
+Socket tcp_withdraw(mir14_context *context, Socket *socket);
+void tcp_remove_file(tcp_TcpListener *listener);
 
-// After a call on the socket has failed: if it only would have blocked, waits for poll()'s events
-// within the socket's timeout. Gives whether to call again, and otherwise leaves errno set.
-bool tcp_wait_to_retry(const Socket *socket, short events);
+// Waits within the socket's timeout. Gives whether to try again, and otherwise sets errno.
+bool tcp_wait(mir14_context *context, const Socket *socket, unsigned wanted);
 
 // Whether the other end of a connection is one of this runtime instance's own sockets.
 bool tcp_has_own_peer(mir14_context *context, const Socket *socket);

@@ -30,7 +30,8 @@ static inline mir14_status mir14_wait(mir14_context *context, int descriptor, un
 }
 
 // Call this before closing a descriptor that another task may be waiting for, or that was ever
-// waited for with MIR14_OFTEN. Those waits end, and find MIR14_CLOSED. It never waits itself.
+// waited for with MIR14_OFTEN. Those waits end, and find MIR14_CLOSED. It never waits itself,
+// and takes a stored context in any of the plugin's functions, a fini too.
 static inline void mir14_forget_descriptor(mir14_context *context, int descriptor) {
     context->host->forget_descriptor(context, descriptor);
 }

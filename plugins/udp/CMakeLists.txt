@@ -1,0 +1,1 @@
+mir14_ship_plugin(udp INTERFACE udp.mir SOURCES udp.c)
