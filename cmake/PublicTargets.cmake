@@ -23,11 +23,14 @@ add_dependencies(mir14_public_runtime mir14_runtime)
 
 set(Mir14_INCLUDE_DIR "${Mir14_SOURCE_DIR}/runtime/include" CACHE INTERNAL "")
 
-# mir14_ship_plugin(NAME INTERFACE file SOURCES file... [PKG_CONFIG module...] [LIBRARIES name...])
+# mir14_ship_plugin(NAME INTERFACE file SOURCES file... [PKG_CONFIG module...] [LIBRARIES name...]
+#                   [STATIC_PKG_CONFIG module...])
 # makes the module mir14_NAME_module, for the tools, and the archive Mir14::NAME, for CMake
-# projects. It makes neither if a module is missing or MIR14_PLUGIN_<NAME> is off.
+# projects. It makes neither if a module is missing or MIR14_PLUGIN_<NAME> is off. A static
+# executable takes the modules of STATIC_PKG_CONFIG instead, where the system has them.
 function(mir14_ship_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "INTERFACE" "SOURCES;PKG_CONFIG;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "INTERFACE"
+    "SOURCES;PKG_CONFIG;STATIC_PKG_CONFIG;LIBRARIES")
   string(TOUPPER MIR14_PLUGIN_${name} switch)
   option(${switch} "Build the plugin ${name}, if its libraries are there" ON)
   if(NOT ${switch})
@@ -45,6 +48,12 @@ function(mir14_ship_plugin name)
   list(TRANSFORM plugin_LIBRARIES PREPEND -l)
   set(shared ${MIR14_${name}_LDFLAGS} ${plugin_LIBRARIES})
   set(static ${MIR14_${name}_STATIC_LDFLAGS} ${plugin_LIBRARIES})
+  if(plugin_STATIC_PKG_CONFIG)
+    pkg_check_modules(MIR14_${name}_archives QUIET ${plugin_STATIC_PKG_CONFIG})
+    if(MIR14_${name}_archives_FOUND)
+      set(static ${MIR14_${name}_archives_STATIC_LDFLAGS} ${plugin_LIBRARIES})
+    endif()
+  endif()
   set(cross_sources ${plugin_SOURCES})
   if("${plugin_SOURCES};" MATCHES "\\.cpp;")
     list(APPEND shared -lstdc++)

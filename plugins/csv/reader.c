@@ -28,6 +28,8 @@ struct csv_CsvScanner {
 };
 
 static mir14_status fail_to_read(mir14_context *context, const char *name) {
+    if (errno == ECANCELED)
+        return MIR14_ERROR;
     return mir14_fail(context, "IOError", "cannot read '%s': %s", name, describe_errno(errno));
 }
 
@@ -50,7 +52,7 @@ mir14_status csv_CsvScanner_birth(mir14_context *context, mir14_string path, mir
         if (descriptor < 0)
             return fail_to_read(context, name);
     }
-    Source source = {.descriptor = descriptor};
+    Source source = {.context = context, .descriptor = descriptor};
     if (text.data)
         buffer_append(&source.text, text.data, text.length);
     size_t name_size = strlen(name) + 1;

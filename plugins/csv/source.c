@@ -1,6 +1,9 @@
 #include "source.h"
 
+#include "../common/deadline.h"
 #include "../common/descriptors.h"
+
+#include <poll.h>
 
 bool csv_source_convert(Source *source, const char *encoding) {
     source->converter = iconv_open("UTF-8", encoding);
@@ -19,8 +22,20 @@ static void drop_front(Buffer *buffer, size_t count) {
     memmove(buffer->bytes, buffer->bytes + count, buffer->length);
 }
 
+// Other tasks run while a pipe or a terminal has nothing to read, and one may close the source.
+static bool await_input(const Source *source) {
+    while (source->descriptor >= 0 && poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, 0) <= 0) {
+        if (!wait_until(source->context, NO_DEADLINE, source->descriptor, MIR14_READABLE))
+            return false;
+        errno = EBADF;
+        if (source->descriptor < 0)
+            return false;
+    }
+    return true;
+}
+
 static bool read_chunk(Source *source, Buffer *buffer) {
-    if (!buffer_reserve(buffer, CHUNK_SIZE))
+    if (!await_input(source) || !buffer_reserve(buffer, CHUNK_SIZE))
         return false;
     ssize_t count = 0;
     if (source->descriptor >= 0)
@@ -73,8 +88,9 @@ bool csv_source_fill(Source *source, size_t count) {
 void csv_source_close(Source *source) {
     if (source->is_converted)
         iconv_close(source->converter);
+    mir14_forget_descriptor(source->context, source->descriptor);
     close_quietly(source->descriptor);
     free(source->text.bytes);
     free(source->encoded.bytes);
-    *source = (Source){.descriptor = -1, .has_ended = true};
+    *source = (Source){.context = source->context, .descriptor = -1, .has_ended = true};
 }

@@ -10,6 +10,7 @@ enum {
 };
 
 typedef struct Source {
+    mir14_context *context;
     Buffer text;
     size_t used;    // The bytes at the start of `text` that may be dropped.
     int descriptor; // -1 if the whole input was given at once.

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Follows the guide in docs/plugins.md: writes each file that it shows, and runs its commands.
+# Follows the guides in docs/plugins.md: writes each file that they show, and runs their commands.
 # shellcheck source=tests/cmake/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -9,7 +9,7 @@ awk '/^## Reference/ { exit }
      inside && file { print > file; next }
      match($0, /`[A-Za-z]+\.[a-z]+`:$/) { file = substr($0, RSTART + 1, RLENGTH - 3) }' \
     "$MIR14_SOURCE/docs/plugins.md"
-export CMAKE_PREFIX_PATH="$MIR14_PREFIX"
+export CMAKE_PREFIX_PATH="$MIR14_PREFIX" PREFIX="$MIR14_PREFIX" PATH="$MIR14_PREFIX/bin:$PATH"
 quietly sh -e commands
 said "$(tr -s ' \n' ' ' <expected)"
 said "0 tests failed out of 1"
