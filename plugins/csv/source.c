@@ -24,7 +24,8 @@ static void drop_front(Buffer *buffer, size_t count) {
 
 // Other tasks run while a pipe or a terminal has nothing to read, and one may close the source.
 static bool await_input(const Source *source) {
-    while (source->descriptor >= 0 && poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, 0) <= 0) {
+    while (source->descriptor >= 0 &&
+           poll(&(struct pollfd){source->descriptor, POLLIN, 0}, 1, 0) <= 0) {
         if (!wait_until(source->context, NO_DEADLINE, source->descriptor, MIR14_READABLE))
             return false;
         errno = EBADF;

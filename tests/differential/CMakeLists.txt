@@ -9,6 +9,10 @@ target_compile_definitions(mirdiff PRIVATE
   "PLUGIN_FOLDER=\"$<TARGET_FILE_DIR:probe>\""
 )
 add_dependencies(mirdiff mirc mirvm mir14_runtime probe)
+if(TARGET mir14_task_module)
+  add_dependencies(mirdiff mir14_task_module)
+  target_compile_definitions(mirdiff PRIVATE HAS_TASKS)
+endif()
 
 # Each test has seeds of its own, so that together they cover more programs.
 function(add_differential_test name seed count routes)

@@ -133,6 +133,9 @@ static void check_generated(Run *run) {
     Grammar *grammars[] = {grammar_read(run->session, GRAMMAR_FOLDER "/mir.grammar"),
                            grammar_read(run->session, GRAMMAR_FOLDER "/nyash.grammar")};
     grammar_extend(grammars[1], GRAMMAR_FOLDER "/idioms.grammar");
+#ifdef HAS_TASKS
+    grammar_extend(grammars[1], GRAMMAR_FOLDER "/tasks.grammar");
+#endif
     Words flags = run->flags;
     // The plugin is built for this machine only.
     VECTOR_EACH (route, &run->routes)

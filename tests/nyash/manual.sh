@@ -8,7 +8,7 @@ awk '
     /^```/ { if (example) close(example); example = ""; next }
     example { print > example }
 ' "$tests/../docs/nyash.md" "$tests/../docs/library.md" "$tests/../docs/calling-c.md" \
-    "$tests/../docs/concurrency.md"
+    "$tests/../docs/concurrency.md" "$tests/../docs/shipped-plugins.md"
 
 for example in *.hako; do
     "$2" "$tools" vm "$PWD/$example" || fail "the example at docs/${example%.hako}"
