@@ -197,8 +197,12 @@ void mir14_worker_wait(Runtime *runtime, Value handle) {
     Crew *crew = crew_of(handle);
     if (runtime_has_tasks(runtime) && !mir14_crew_is_done(crew))
         wait_as_task(runtime, crew);
-    if (runtime->error)
+    if (runtime->error) {
+        // Several items are those of a map, which nothing else can join.
+        if (crew->item_count > 1)
+            stop_taking_items(crew);
         return;
+    }
     mir14_crew_wait(crew);
     mir14_family_account_for(runtime->family, crew);
     mir14_family_tidy(crew);

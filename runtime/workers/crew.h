@@ -85,6 +85,10 @@ struct Family {
     bool has_silenced_workers; // It holds standard output's lock for good.
 };
 
+static inline void stop_taking_items(Crew *crew) {
+    atomic_store_explicit(&crew->next_item, crew->item_count, memory_order_relaxed);
+}
+
 // crew.c
 
 void mir14_crew_wait(Crew *crew);

@@ -190,10 +190,13 @@ static void finish(Runtime *runtime) {
     }
 }
 
-// An executable must not return to a caller that would unload the code which workers are running.
+// An executable must neither return nor run exit handlers, since they would take away the code and
+// the libraries that its workers are using.
 static void leave(Runtime *runtime, int64_t status) {
-    if (runtime->family->has_silenced_workers)
-        exit((int)status);
+    if (runtime->family->has_silenced_workers) {
+        fcloseall();
+        _exit((int)status);
+    }
     mir14_family_free(runtime);
 }
 

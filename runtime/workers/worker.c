@@ -121,10 +121,6 @@ static void ship_error(Runtime *runtime, void *context) {
 
 // The life of the instance.
 
-static void stop_taking_items(Crew *crew) {
-    atomic_store_explicit(&crew->next_item, crew->item_count, memory_order_relaxed);
-}
-
 static void note_failure(Failure *failure, const Runtime *runtime) {
     failure->ending = runtime->ending;
     failure->exit_status = runtime->exit_status;
