@@ -136,6 +136,7 @@ static void check_generated(Run *run) {
 #ifdef HAS_TASKS
     grammar_extend(grammars[1], GRAMMAR_FOLDER "/tasks.grammar");
 #endif
+    grammar_extend(grammars[1], GRAMMAR_FOLDER "/workers.grammar");
     Words flags = run->flags;
     // The plugin is built for this machine only.
     VECTOR_EACH (route, &run->routes)

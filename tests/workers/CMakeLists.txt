@@ -1,0 +1,48 @@
+# What the programs in programs/workers cannot show.
+set(bin "${MIR14_BUILD_PREFIX}/bin")
+
+add_mir_library(workers_library STATIC library.hako NAME crew)
+add_executable(workers_host host.c)
+mir14_own_code(workers_library)
+mir14_own_code(workers_host)
+target_link_libraries(workers_host PRIVATE workers_library)
+add_script_test(workers/process process.sh "${bin}" $<TARGET_FILE:workers_host>)
+
+set(with_plugins)
+if(TARGET Mir14::json AND TARGET Mir14::regex AND TARGET Mir14::sqlite)
+  list(APPEND with_plugins "${CMAKE_CURRENT_SOURCE_DIR}/plugins.hako")
+endif()
+if(TARGET Mir14::task)
+  list(APPEND with_plugins "${CMAKE_CURRENT_SOURCE_DIR}/tasks.hako")
+endif()
+foreach(program IN LISTS with_plugins)
+  cmake_path(GET program STEM name)
+  foreach(engine vm O2)
+    add_test(NAME workers/${name}:${engine} COMMAND run_program "${bin}" ${engine} "${program}")
+  endforeach()
+endforeach()
+
+# A mirvm whose interpreter and runtime are checked by ThreadSanitizer, which excludes the others.
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_FLAGS -fsanitize=thread)
+check_c_source_compiles("int main(void) { return 0; }" MIR14_HAS_THREAD_SANITIZER)
+if(MIR14_SANITIZE OR NOT MIR14_HAS_THREAD_SANITIZER)
+  return()
+endif()
+add_executable(mirvm_thread_checked "${Mir14_SOURCE_DIR}/toolchain/tools/mirvm.c")
+foreach(library mir14_runtime mir14_vm)
+  get_target_property(folder ${library} SOURCE_DIR)
+  get_target_property(sources ${library} SOURCES)
+  list(TRANSFORM sources PREPEND "${folder}/")
+  target_sources(mirvm_thread_checked PRIVATE ${sources})
+endforeach()
+mir14_own_code(mirvm_thread_checked)
+target_compile_definitions(mirvm_thread_checked PRIVATE
+  MIR14_HAVE_LIBFFI MIR14_RUNTIME_VERSION=${MIR14_RUNTIME_VERSION})
+target_compile_options(mirvm_thread_checked PRIVATE -fsanitize=thread -Og -g1)
+target_link_options(mirvm_thread_checked PRIVATE -fsanitize=thread)
+target_link_libraries(mirvm_thread_checked PRIVATE mir14_run_flags mir14_vm)
+# A tool finds the standard library and the plugins in the folder above its own.
+set_target_properties(mirvm_thread_checked PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${MIR14_BUILD_PREFIX}/tests" EXPORT_COMPILE_COMMANDS OFF)
+add_script_test(workers/races races.sh "${bin}" $<TARGET_FILE:mirvm_thread_checked> ${with_plugins})
