@@ -26,6 +26,9 @@ static bool write_line(Runtime *runtime, FILE *stream, PartialLine *start, Strin
     bool is_written = (start->length == 0 ||
                        mir14_stream_write(runtime, stream, start->bytes, start->length, false)) &&
                       mir14_stream_write(runtime, stream, rest.bytes, rest.length, ends_line);
+    // The handler of a signal that ends the process may never find the lock free.
+    if (mir14_ending_signal)
+        (void)mir14_stream_flush(runtime, stdout);
     mir14_stream_unlock(stdout);
     free(start->bytes);
     *start = (PartialLine){0};
