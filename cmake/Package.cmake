@@ -45,6 +45,7 @@ install(DIRECTORY runtime std apps/starter DESTINATION "${data}"
   REGEX "/(runtime|std)/CMakeLists.txt$|/starter/build[^/]*$" EXCLUDE)
 install(DIRECTORY toolchain/tmd/machines DESTINATION "${data}")
 install(DIRECTORY toolchain/editor/highlighting DESTINATION "${data}")
+install(DIRECTORY toolchain/gdb DESTINATION "${data}" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY cmake/package/ "${staged}/" DESTINATION "${data}/cmake")
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/mir14")
 

@@ -18,8 +18,8 @@ add_script_test(runner/checks checks_test.sh)
 add_script_test(runner/programs runner_test.sh "${MIR14_BUILD_PREFIX}/bin" $<TARGET_FILE:run_program>)
 
 set(MIR14_TEST_ENGINES
-  json=20 jit=10 tmd=20 tmd-O0=10 riscv64-linux-gnu=3 aarch64-linux-gnu=3 sparc64-linux-gnu=3
-  tmd-riscv64-linux-gnu=2 tmd-sparc64-linux-gnu=2 CACHE STRING
+  json=20 jit=10 tmd=20 tmd-O0=10 debug=3 riscv64-linux-gnu=3 aarch64-linux-gnu=3
+  sparc64-linux-gnu=3 tmd-riscv64-linux-gnu=2 tmd-sparc64-linux-gnu=2 CACHE STRING
   "Engines that run test programs beside vm, O0 and O2, each as ENGINE=PERCENT of the programs")
 
 set(MIR14_TEST_SHARE 100 CACHE STRING "The percentage of the programs that run on vm, O0 and O2")

@@ -29,6 +29,8 @@ static void choose_target(Session *session, const char *engine, Words *compile, 
                   NULL);
     } else if (string_equal(engine, "sanitized")) {
         words_add(arena, compile, "--sanitize=address", NULL);
+    } else if (string_equal(engine, "debug")) {
+        words_add(arena, compile, "-g", "-O0", NULL);
     } else if (engine[0] == 'O') {
         words_add(arena, compile, string_format(arena, "-%s", engine), NULL);
     } else {

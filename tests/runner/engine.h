@@ -3,6 +3,7 @@
 //   vm, jit            mirvm and mirc --run
 //   json               mirvm, on what --emit=json writes
 //   O0 to O3           a binary made through LLVM
+//   debug              that of O0, with -g
 //   sanitized          that of O2, with --sanitize=address
 //   tmd, tmd-O0        a binary made by the TMD back end
 //   TRIPLE, tmd-TRIPLE a static binary for another machine, under qemu

@@ -14,6 +14,7 @@ foreach(script IN ITEMS assembler descriptions quality)
   add_tmd_script(${script} ${script})
 endforeach()
 add_tmd_script(debugger ../commands/debugger tmd)
+add_tmd_script(gdb_values ../commands/gdb_values tmd)
 
 set(seed 1)
 foreach(machine IN ITEMS x86_64 riscv64 sparc64)

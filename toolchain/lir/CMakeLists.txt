@@ -2,6 +2,7 @@ mir14_add_stage(lir
   SOURCES
     build.c
     call_table.c
+    gdb_script.c
     module.c
     parse.c
     parse_body.c

@@ -1,6 +1,7 @@
 #include "llvm/unit.h"
 
 #include "lir/call_table.h"
+#include "lir/gdb_script.h"
 #include "lir/spelling.h"
 
 #include <llvm-c/Analysis.h>
@@ -115,6 +116,8 @@ Unit *unit_translate(Session *session, const Build *build, size_t part) {
     Unit *unit = unit_new(session, build, part);
     if (part == 0)
         add_notes(unit);
+    if (part == 0 && build->options->debug)
+        unit_add_assembly(unit, lir_gdb_script_section(session));
     unit_declare_symbols(unit);
     call_table_begin(unit);
     debug_start(unit);

@@ -18,11 +18,16 @@
     then otherwise "DW_OP_minus, " IS_SHORT "DW_OP_mul, " otherwise "DW_OP_plus, "
 #define SHIFT_IF_SHORT(shift, count) IS_SHORT "DW_OP_constu, " #count ", DW_OP_mul, " shift
 
+// gdb counts the array in the size of the variable, and refuses to read a large one.
+#define AT_MOST_256                                                                                \
+    "DW_OP_constu, 256, DW_OP_minus, DW_OP_dup, DW_OP_lit0, DW_OP_lt, DW_OP_mul, "                 \
+    "DW_OP_plus_uconst, 256"
+
 #define LONG_BYTES IF_SHORT(PLACE, LONG_AT(16)) "DW_OP_deref, "
 #define STRING_BYTES IF_SHORT(PLACE "DW_OP_plus_uconst, 1, ", LONG_BYTES) "DW_OP_plus_uconst, 0"
 #define STRING_LENGTH                                                                              \
     IF_SHORT(PLACE, LONG_AT(8))                                                                    \
-    "DW_OP_deref, " SHIFT_IF_SHORT("DW_OP_shl, ", 56) SHIFT_IF_SHORT("DW_OP_shr", 57)
+    "DW_OP_deref, " SHIFT_IF_SHORT("DW_OP_shl, ", 56) SHIFT_IF_SHORT("DW_OP_shr, ", 57) AT_MOST_256
 
 _Static_assert(STRING_LENGTH_OFFSET == 8 && STRING_BYTES_OFFSET == 16, "the expressions above");
 _Static_assert(TAG_STRING == 4 && TAG_BOX == 5 && VALUE_PAYLOAD_OFFSET == 8, "the types below");

@@ -15,6 +15,7 @@ mir14_add_stage(lower
     conditions.c
     control.c
     counts.c
+    debugger.c
     descriptors.c
     entries.c
     externs.c
@@ -36,6 +37,7 @@ mir14_add_stage(lower
     tail_calls.c
     unboxed.c
     values.c
+    variables.c
   USES mir14_opt mir14_lir
 )
 mir14_define_runtime_version(descriptors.c)

@@ -21,6 +21,7 @@ typedef struct Lowering {
     Table c_strings;
     Table tables; // Of numbers, by their contents.
     Sites sites;
+    bool has_debug_information;
 } Lowering;
 
 // See audit.h.
@@ -54,6 +55,9 @@ typedef struct Ledger {
     size_t *entries; // By node: its position in the table, counting from one; or 0.
 } Ledger;
 
+// See variables.h.
+typedef struct VariableSlot VariableSlot;
+
 typedef struct Body {
     Lowering *lowering;
     Arena *arena; // The scratch one: not for anything that the module keeps.
@@ -66,8 +70,8 @@ typedef struct Body {
     // The rest is only for a clone.
     const Clone *clone;
     const ClonePlan *plan;
-    Lowered *values;        // By node.
-    size_t *variable_slots; // By register, for those that are described.
+    Lowered *values;         // By node.
+    VariableSlot *variables; // By register, at -O0 with -g; else NULL.
 
     // The order of writing.
     LirBlock **starts; // By SSA block, once something leads there.
@@ -151,6 +155,13 @@ static inline Holding current_holding(const Body *body) {
 
 static inline const ShapeLayout *layout_of(const Lowering *lowering, const Shape *shape) {
     return shape_layout(&lowering->plan->layouts, shape);
+}
+
+// For a shape with a class of its own.
+static inline const char *shape_class_name(const Shape *shape) {
+    if (shape->kind == SHAPE_RECORD)
+        return "MapBox";
+    return shape->function ? shape->function->name : shape->box->name;
 }
 
 static inline FieldLayout field_layout(const Lowering *lowering, const Variable *field) {

@@ -31,11 +31,13 @@ static void declare_executable(Lowering *lowering) {
     VECTOR_PUSH(lowering->arena, &main->results, LIR_I32);
 }
 
-static LirModule *lower_plan(const Plan *plan, const char *library) {
+static LirModule *lower_plan(const Plan *plan, const CompileOptions *options) {
+    const char *library = options->library;
     const TypedProgram *typed = plan->typed;
     Lowering lowering = {.arena = typed->arena,
                          .scratch = session_scratch(typed->program->session),
                          .plan = plan,
+                         .has_debug_information = options->debug,
                          .typed = typed,
                          .module = lir_module_new(typed->arena),
                          .functions = ARENA_ARRAY(typed->arena, LirSymbol *, typed->clones.count)};
@@ -69,5 +71,5 @@ LirModule *compile_to_lir(MirProgram *program, const CompileOptions *options) {
         opt_print(plan, options->ssa);
     if (options->explain)
         opt_explain(plan, options->explain);
-    return lower_plan(plan, options->library);
+    return lower_plan(plan, options);
 }

@@ -7,6 +7,7 @@
 #include "lower/nodes.h"
 #include "lower/speculation.h"
 #include "lower/unboxed.h"
+#include "lower/variables.h"
 
 void declare_clone(Lowering *lowering, const Clone *clone) {
     const MirFunction *mir = clone->function->mir;
@@ -141,6 +142,7 @@ static void lower_return(Body *body, Lowered value) {
     if (body->plan->calls->returns_failure)
         VECTOR_PUSH(body->arena, &results, lir_bool(false));
     release_dying(body);
+    close_variables(body);
     lir_return(body->builder, results);
 }
 
@@ -192,37 +194,6 @@ static void lower_block(Body *body, const SsaBlock *block) {
         lower_node(body, block->nodes.items[i]);
 }
 
-static LirDisplay display_for(const Type *type) {
-    static const LirDisplay raw[] = {[PAYLOAD_WORD] = LIR_DISPLAY_INT,
-                                     [PAYLOAD_BOOL] = LIR_DISPLAY_BOOL,
-                                     [PAYLOAD_FLOAT] = LIR_DISPLAY_FLOAT,
-                                     [PAYLOAD_ADDRESS] = LIR_DISPLAY_TAGGED};
-    Representation representation = representation_of(type);
-    return representation.form == FORM_RAW ? raw[representation.payload] : LIR_DISPLAY_TAGGED;
-}
-
-// Each source variable gets a slot that fits all its values.
-static void add_variable_slots(Body *body) {
-    const SsaFunction *function = body->clone->function;
-    size_t count = function->mir->registers.count;
-    const Type **types = ARENA_ARRAY(body->arena, const Type *, count);
-    VECTOR_EACH (node, &function->nodes) {
-        if ((*node)->opcode != SSA_DESCRIBE || !fact_of(body->clone, *node)->is_reached)
-            continue;
-        const Type *type = operand_type(body->lowering->typed, body->clone, *node, 0);
-        const Type **all = &types[(*node)->reg];
-        *all = *all ? type_union(body->types, *all, type) : type;
-    }
-    body->variable_slots = ARENA_ARRAY(body->arena, size_t, count);
-    for (size_t reg = 0; reg < count; reg++) {
-        if (!types[reg])
-            continue;
-        LirSlot slot = {8, display_for(types[reg]), function->mir->registers.items[reg].variable};
-        slot.size = slot.display == LIR_DISPLAY_TAGGED ? VALUE_SIZE : slot.size;
-        body->variable_slots[reg] = lir_add_slot(body->builder, slot);
-    }
-}
-
 void lower_clone(Lowering *lowering, const Clone *clone) {
     const SsaFunction *function = clone->function;
     Body *body = begin_body(lowering, lowering->functions[clone->index]);
@@ -233,8 +204,7 @@ void lower_clone(Lowering *lowering, const Clone *clone) {
     body->node_slots = ARENA_ARRAY(body->arena, size_t, function->nodes.count);
     body->starts = ARENA_ARRAY(body->arena, LirBlock *, function->blocks.count);
     body->waiting = bitset_new(body->arena, function->blocks.count);
-    if (lowering->plan->options.inference.is_debugged)
-        add_variable_slots(body);
+    open_variables(body);
     open_ledger(body);
     set_start(body, function->blocks.items[0], body->builder->block);
     while ((body->first_waiting = bitset_next(body->waiting, body->first_waiting)) != SIZE_MAX)

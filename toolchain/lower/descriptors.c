@@ -1,5 +1,6 @@
 #include "lower/descriptors.h"
 
+#include "lower/debugger.h"
 #include "lower/entries.h"
 #include "lower/runtime_calls.h"
 #include "lower/strings.h"
@@ -53,12 +54,6 @@ static LirSymbol *describe_record(Lowering *lowering, const Shape *shape) {
     return record;
 }
 
-static const char *class_name(const Shape *shape) {
-    if (shape->kind == SHAPE_RECORD)
-        return "MapBox";
-    return shape->function ? shape->function->name : shape->box->name;
-}
-
 static void add_arities(Lowering *lowering, LirSymbol *classes, const Shape *closure) {
     size_t bound = closure->slot_count;
     MirOverloads overloads = mir_closure_overloads(lowering->arena, closure->function, bound);
@@ -74,7 +69,7 @@ static void add_class(Lowering *lowering, LirSymbol *classes, const Shape *shape
                                       [SHAPE_PLUGIN] = CLASS_KIND_PLUGIN,
                                       [SHAPE_RECORD] = CLASS_KIND_RECORD,
                                       [SHAPE_CLOSURE] = CLASS_KIND_CLOSURE};
-    add_text(lowering, classes, class_name(shape));
+    add_text(lowering, classes, shape_class_name(shape));
     add_word(lowering, classes, kinds[shape->kind]);
     add_word(lowering, classes, layout_of(lowering, shape)->size);
     add_word(lowering, classes, lowering->static_offsets[shape->index]);
@@ -171,7 +166,7 @@ static LirSymbol *list_constants(Lowering *lowering) {
     return class_ids;
 }
 
-static LirSymbol *describe_program(Lowering *lowering) {
+static LirSymbol *describe_program(Lowering *lowering, const char *library) {
     const TypedProgram *typed = lowering->typed;
     LirSymbol *program = add_constant(lowering, "program");
     VECTOR_PUSH(lowering->arena, &lowering->module->notes,
@@ -188,11 +183,14 @@ static LirSymbol *describe_program(Lowering *lowering) {
     add_sites(lowering, program);
     add_address(lowering, program, typed->has_workers ? list_constants(lowering) : NULL);
     add_address(lowering, program, NULL);
+    // The runtime reads no further. This only keeps the linker from discarding the description.
+    if (lowering->has_debug_information)
+        add_address(lowering, program, describe_for_debugger(lowering, library));
     return program;
 }
 
 void describe_executable(Lowering *lowering) {
-    LirSymbol *program = describe_program(lowering);
+    LirSymbol *program = describe_program(lowering, NULL);
     Body *body = begin_body(lowering, lir_find_symbol(lowering->module, "main"));
     body->runtime = lir_address(lir_find_symbol(lowering->module, "mir14.instance"));
     LirTerm argc = lir_parameter(body->builder, body->builder->block, 0);
@@ -208,6 +206,6 @@ void describe_library(Lowering *lowering, const char *name) {
     add_address(lowering, exports, NULL);
     const char *symbol = mir_library_symbol(lowering->typed->program, name);
     LirSymbol *library = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_EXPORTED, symbol);
-    add_address(lowering, library, describe_program(lowering));
+    add_address(lowering, library, describe_program(lowering, name));
     add_address(lowering, library, exports);
 }

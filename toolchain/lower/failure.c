@@ -3,6 +3,7 @@
 #include "lower/counts.h"
 #include "lower/ledger.h"
 #include "lower/nodes.h"
+#include "lower/variables.h"
 
 static const SsaBlock *landing_of(const Body *body) {
     return body->node ? ssa_landing(body->node) : NULL;
@@ -30,6 +31,7 @@ static LirBlock *failure_exit(Body *body) {
         VECTOR_LAST(&results) = lir_bool(true);
     body->failure_exit = lir_new_block(body->builder);
     body->builder->block = body->failure_exit;
+    close_variables(body);
     lir_return(body->builder, results);
     return body->failure_exit;
 }

@@ -12,6 +12,7 @@
 #include "lower/strings.h"
 #include "lower/tables.h"
 #include "lower/unboxed.h"
+#include "lower/variables.h"
 
 // How many nodes may be written twice, to keep a null off the fast path.
 enum {
@@ -150,14 +151,6 @@ static Lowered lower_catch(Body *body) {
     return call_for(body, call_to_error_catch(body), current_fact(body)->type);
 }
 
-static void describe(Body *body, Lowered value) {
-    size_t number = body->variable_slots[body->node->reg];
-    Cell cell = value_cell(lir_slot(body->builder, number), 0);
-    if (body->builder->function->slots.items[number].display != LIR_DISPLAY_TAGGED)
-        cell = (Cell){.payload = cell.tag};
-    cell_store(body, cell, value);
-}
-
 static Lowered lower_operation(Body *body, Operands *operands) {
     const MirInstruction *mir = body->node->mir;
     const Lowered *values = operands->items;
@@ -184,7 +177,7 @@ static Lowered lower_operation(Body *body, Operands *operands) {
     case SSA_CATCH:
         return lower_catch(body);
     case SSA_DESCRIBE:
-        describe(body, values[0]);
+        assign_variable(body, values[0]);
         return value_null(body);
     case SSA_KEEP:
         return value_null(body);

@@ -3,6 +3,7 @@
 #include "lir/tail_calls.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
+#include "lower/variables.h"
 #include "opt/tail_calls.h"
 
 static bool contains(const Values *values, const SsaNode *value) {
@@ -34,6 +35,7 @@ static void release_frame(Body *body) {
     INDEX_SET_EACH (value, remaining)
         release_node(body, node_at(body, value), false);
     body->taken.count = 0;
+    close_variables(body);
 }
 
 // The callee's results, in the representation of the caller's. After a failure they are zeros.

@@ -104,13 +104,16 @@ bool type_is_watched(const Heap *heap, const Type *type) {
     return false;
 }
 
-bool is_real_use(const Heap *heap, const Clone *clone, const SsaNode *node) {
-    if (node->opcode == SSA_DESCRIBE)
-        return false;
-    if (node->opcode != SSA_KEEP && fact_of(clone, node)->is_reached)
-        return true;
+static bool has_watched_operand(const Heap *heap, const Clone *clone, const SsaNode *node) {
     VECTOR_EACH (use, &node->operands)
         if (use->node->block && type_is_watched(heap, fact_of(clone, use->node)->type))
             return true;
     return false;
+}
+
+bool is_real_use(const Heap *heap, const Clone *clone, const SsaNode *node) {
+    if (node->opcode == SSA_DESCRIBE)
+        return fact_of(clone, node)->is_reached && !has_watched_operand(heap, clone, node);
+    return (node->opcode != SSA_KEEP && fact_of(clone, node)->is_reached) ||
+           has_watched_operand(heap, clone, node);
 }

@@ -26,7 +26,7 @@ static inline const ShapeTraits *shape_traits(const Heap *heap, const Shape *sha
 
 bool type_is_watched(const Heap *heap, const Type *type);
 
-// Whether the node needs its operands alive. A `describe` never does. A `keep`, or a node that is
-// never reached, does only if an operand is watched, and so must live until its last use as
-// written.
+// Whether the node needs its operands alive. A watched one must live exactly until its last use as
+// written. So a `keep`, or a node that is never reached, needs only those, and a `describe` only
+// the others.
 bool is_real_use(const Heap *heap, const Clone *clone, const SsaNode *node);

@@ -1,6 +1,7 @@
 #include "tmd/backend.h"
 
 #include "lir/call_table.h"
+#include "lir/gdb_script.h"
 #include "lir/verify.h"
 #include "support/installation.h"
 #include "tmd/allocate/allocate.h"
@@ -106,6 +107,8 @@ static void write_module(Session *session, const LirModule *module, const TmdOpt
         if ((*symbol)->kind != LIR_FUNCTION && lir_is_defined(*symbol) && !(*symbol)->is_call_table)
             write_data(&writer, *symbol);
     write_pool(&writer);
+    if (options->debug)
+        write_text(&writer, lir_gdb_script_section(session));
     write_notes(&writer, module);
     if (options->debug)
         debug_end_unit(&writer);

@@ -41,6 +41,8 @@ const char debug_type_abbreviations[] =
 #define LOAD "\t.byte 0x06\n"
 #define PLUS(number) "\t.byte 0x23," #number "\n"
 #define SHORT_LENGTH PLACE "\t.byte 0x94,1, 0x31,0x25\n" // The first byte, halved.
+// gdb counts the array in the size of the variable, and refuses to read a large one.
+#define AT_MOST_256 "\t.byte 0x10,0x80,2, 0x1c, 0x12, 0x30, 0x2d, 0x1e, 0x23,0x80,2\n"
 #define IS_SHORT PLACE LOAD "\t.byte 0x31,0x1a\n"
 #define SKIP_IF_TRUE(label) "\t.byte 0x28; .2byte " #label "-.-2\n"
 #define SKIP(label) "\t.byte 0x2f; .2byte " #label "-.-2\n"
@@ -74,7 +76,7 @@ static const char types[] =
 static const char string_type[] =
     BASE(Lchar, "char", 1, 6)
     ".Lstring:\t.byte 12\n" REFERENCE(Lchar) EXPRESSION(PLACE PLUS(1), PLACE LOAD PLUS(16) LOAD)
-        "\t.byte 13\n" EXPRESSION(SHORT_LENGTH, PLACE LOAD PLUS(8) LOAD)
+        "\t.byte 13\n" EXPRESSION(SHORT_LENGTH, PLACE LOAD PLUS(8) LOAD AT_MOST_256)
     END;
 // clang-format on
 

@@ -1,0 +1,1 @@
+"""The parts of mir14.py. They only read memory, and so work on a core file too."""
