@@ -168,16 +168,21 @@ static Receivers find_receivers(const Walker *walker, const Node *node) {
     return receivers;
 }
 
+// Whether the member is written as `x`, for `x: x`.
+static bool is_short(const Node *member) {
+    Location value = child(member, 0)->location;
+    return value.line == member->location.line && value.column == member->location.column;
+}
+
 static void index_record_members(const Walker *walker, Nodes members, const Mention *record) {
     Index *index = walker->index;
     VECTOR_EACH (each, &members) {
         const Node *member = *each;
         Span span = span_of_name(index, member->location, member->name);
-        const Node *value = child(member, 0);
-        bool is_short = value->location.line == member->location.line &&
-                        value->location.column == member->location.column;
-        Mention *field = is_short ? mention_apart(index, span, member->name, SPELLING_SHORT_FIELD)
-                                  : mention(index, span, member->name, NULL);
+
+        Mention *field = is_short(member)
+                             ? mention_apart(index, span, member->name, SPELLING_SHORT_FIELD)
+                             : mention(index, span, member->name, NULL);
         VECTOR_EACH (box, &record->meanings)
             add_meaning(index, field, member_of_box(*box, member->name, NO_ARGUMENTS));
     }
@@ -286,7 +291,7 @@ static void walk(const Walker *walker, const Node *node, const Node *parent, Rol
     for (size_t i = 0; i < node->children.count; i++)
         walk(walker, child(node, i), i == 0 ? node : NULL,
              i == 0 && starts_with_pattern ? ROLE_PATTERN : role);
-    if (role == ROLE_PATTERN && node->kind == NODE_MEMBER && child(node, 0)->variable)
+    if (role == ROLE_PATTERN && node->kind == NODE_MEMBER && is_short(node))
         mark_short_variable(walker, node);
 }
 

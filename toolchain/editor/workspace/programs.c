@@ -110,11 +110,14 @@ static Importers find_importers(Arena *arena, const Workspace *workspace, const 
     return importers;
 }
 
+// The targets of the folders above the file are tried first.
 static const Program *search_program(Arena *arena, const Workspace *workspace, Programs targets,
                                      const char *path) {
-    VECTOR_EACH (target, &targets)
-        if (is_among(files_read_by(arena, workspace, *target), path))
-            return *target;
+    for (int is_above = 1; is_above >= 0; is_above--)
+        VECTOR_EACH (target, &targets)
+            if (is_within_folder(path, (*target)->folder) == is_above &&
+                is_among(files_read_by(arena, workspace, *target), path))
+                return *target;
     FileList files = workspace_files(arena, workspace, path);
     Importers importers = find_importers(arena, workspace, &files, path);
     return importers.count > 0 ? importers.items[0].program : loose_program(arena, workspace, path);

@@ -70,9 +70,16 @@ static void check_format(Session *session, const Node *node) {
                 format->has_zeros ? "0" : ">");
 }
 
+// Brackets that do not match can make the parser and the lexer disagree on where a part ends.
+static void expect_text(const Parser *parser) {
+    if (parser->token->kind != TOKEN_STRING)
+        ny_fail_expecting(parser, "the template's text");
+}
+
 // alignment '+'? '0'? amount (',' | '_')? ('.' amount)? style?
 static Node *parse_format(Parser *parser, Node *value) {
     Session *session = parser->session;
+    expect_text(parser);
     const Token *first = ny_advance(parser);
     FormatReader reader = {parser, first->location, first->string.bytes};
     Node *node = ny_node_new(session, NODE_FORMAT, first->location, value, NULL);
@@ -118,6 +125,7 @@ Node *ny_parse_template(Parser *parser) {
     if (!token_is(ny_peek(parser, 1), "${"))
         return ny_parse_literal(parser);
     for (;;) {
+        expect_text(parser);
         Node *text = ny_parse_literal(parser);
         if (text->literal.string.length > 0)
             ny_node_add(session, template, text);
