@@ -9,3 +9,5 @@ lacks "$1" "$package"
 lacks "$MIR14_SOURCE" "$package"
 rm -rf "$3"
 mv "first place" "$3"
+quietly "$3/bin/mirls" --version
+quietly ls "$3"/share/mir14/highlighting/{vim/syntax/nyash.vim,textmate/syntaxes/nyash.tmLanguage.json}

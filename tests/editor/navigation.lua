@@ -64,3 +64,16 @@ assert(client.definition("json.|stringify")[1]:match("^json.mir:%d+:stringify$")
 holds("json.stringify(value, indent: int?): string\nOn one line", client.hover("json.|stringify"))
 equal({ "shelf.hako:21:Film" }, client.definition("Shelf.|Film"))
 equal({ "shelf.hako:1:" }, client.definition("new |Shelf"))
+
+client.open("values.hako", [[
+box Point { x }
+box Other { x }
+function uncalled(point: Point) { return point.x }
+local sizes = %{"width" => 1.5}
+local add = fn(left, right) { left + right }
+for key, size in sizes { print(add(key, size)) }
+]])
+equal('local sizes: %{"width" => float}', client.hover("local |sizes"))
+equal("local key: string", client.hover("for |key"))
+equal("local add(left: string, <right: float>)", client.signature("key, |size))"))
+equal({ "values.hako:1:x" }, client.definition("point.|x"))

@@ -72,10 +72,10 @@ static void add_keywords(Completion *completion, const char *const *words, size_
 
 static void add_names(Completion *completion, const Mention *word) {
     static const char *const nyash[] = {
-        "await",  "box",   "break", "catch", "cleanup", "const",    "continue", "else",
-        "enum",   "false", "fini",  "fn",    "for",     "function", "global",   "if",
-        "in",     "local", "loop",  "match", "me",      "new",      "null",     "return",
-        "static", "throw", "true",  "try",   "using",   "weak",     "while"};
+        "await", "box",   "break", "catch", "cleanup",  "const",  "continue", "else",  "enum",
+        "false", "fini",  "fn",    "for",   "function", "global", "if",       "in",    "local",
+        "loop",  "match", "me",    "new",   "null",     "return", "static",   "throw", "true",
+        "try",   "using", "weak",  "while", "Option",   "Result"};
     static const char *const mir[] = {
 #define OPCODE(name, spelling) spelling,
 #include "mir/opcodes.def"
@@ -135,7 +135,8 @@ static const char *choose_filler(Text text, Span word, bool is_member) {
         return "";
     if (!is_member)
         return word.page->language == LANGUAGE_MIR ? "null" : "str";
-    return text.bytes[word.end] == '(' ? "toString" : "toString()";
+    const char *next = text.bytes + word.end + strspn(text.bytes + word.end, " ");
+    return *next == '(' || *next == '=' ? "toString" : "toString()";
 }
 
 cJSON *answer_completion(const Query *query) {

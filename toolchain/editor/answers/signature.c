@@ -26,7 +26,9 @@ static void add_namesakes(Arena *arena, Symbols *overloads, Symbols candidates, 
 
 static Symbols overloads_of(Index *index, const Mention *callee, Symbol *symbol) {
     Symbols overloads = {0};
-    if (symbol_is_box(symbol)) {
+    if (symbol_is_local(symbol) && symbol->parameters.count > 0) {
+        VECTOR_PUSH(index->arena, &overloads, symbol);
+    } else if (symbol_is_box(symbol)) {
         for (size_t i = 0; i < symbol->lineage.count && overloads.count == 0; i++)
             add_namesakes(index->arena, &overloads, symbol->lineage.items[i]->members, "birth");
     } else if (symbol->container) {

@@ -15,7 +15,9 @@ static const char *parameter_text(const Index *index, const Symbol *function, si
     Capture capture;
     FILE *stream = capture_begin(&capture);
     fputs(parameter.name, stream);
-    const Type *type = type_of_parameter(index->inferred, function->location, position);
+    const Type *type = symbol_is_local(function)
+                           ? parameter.type
+                           : type_of_parameter(index->inferred, function->location, position);
     print_type(stream, type_text(index->arena, type), parameter.annotation);
     if (parameter.initial)
         fprintf(stream, " = %s", parameter.initial);
@@ -32,10 +34,11 @@ static void print_signature(FILE *stream, const Index *index, const Symbol *func
             VECTOR_PUSH(index->arena, parameters, text);
     }
     fputs(function->is_variadic ? ", ...)" : ")", stream);
-    const Type *result =
-        function->is_implicit ? NULL : type_of_result(index->inferred, function->location);
+    const Type *result = function->is_implicit || symbol_is_local(function)
+                             ? NULL
+                             : type_of_result(index->inferred, function->location);
     if (!string_equal(function->name, "birth"))
-        print_type(stream, type_text(index->arena, result), function->result);
+        print_type(stream, type_text(index->arena, result), function->annotation);
 }
 
 // A computed field, and a constant of MIR, are functions underneath.
@@ -54,10 +57,12 @@ const char *symbol_declaration(const Index *index, const Symbol *symbol, const T
     if (symbol->keyword)
         fprintf(stream, "%s ", symbol->keyword);
     fputs(symbol->full_name, stream);
-    if (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_METHOD)
+    if (symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_METHOD ||
+        symbol->parameters.count > 0)
         print_signature(stream, index, symbol, parameters);
     else if (symbol->kind >= SYMBOL_FIELD)
-        print_type(stream, type_text(index->arena, type ? type : type_held(index, symbol)), NULL);
+        print_type(stream, type_text(index->arena, type ? type : type_held(index, symbol)),
+                   symbol->annotation);
     for (size_t i = 1; symbol->kind == SYMBOL_BOX && i < symbol->lineage.count; i++)
         fprintf(stream, "%s%s", i == 1 ? " from " : ", ", symbol->lineage.items[i]->name);
     return capture_end(&capture, index->arena).bytes;

@@ -26,11 +26,12 @@ typedef enum SymbolKind {
 typedef struct Symbol Symbol;
 typedef VECTOR(Symbol *) Symbols;
 
-// Any of the three may be NULL.
+// Any member may be NULL.
 typedef struct SymbolParameter {
     const char *name;
     const char *annotation;
     const char *initial;
+    const Type *type; // Only of a lambda's.
 } SymbolParameter;
 
 struct Symbol {
@@ -55,7 +56,7 @@ struct Symbol {
     VECTOR(SymbolParameter) parameters; // Without the receiver.
     size_t least_arguments;
     bool is_variadic;
-    const char *result; // The annotation, or NULL.
+    const char *annotation; // Of a parameter, or of a function's result; or NULL.
 };
 
 typedef enum Spelling {

@@ -56,7 +56,7 @@ static Symbol *builtin_symbol(Index *index, const Builtin *builtin) {
         VECTOR_PUSH(index->arena, &symbol->parameters,
                     (SymbolParameter){.annotation = kind_name(builtin->parameters[i])});
     symbol->least_arguments = builtin->parameter_count;
-    symbol->result = kind_name(builtin->result);
+    symbol->annotation = kind_name(builtin->result);
     tie_entity(index, builtin, symbol);
     return symbol;
 }

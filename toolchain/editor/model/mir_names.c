@@ -34,12 +34,13 @@ static void describe_parameters(Index *index, Symbol *symbol, const MirFunction 
         if (function->kind == MIR_FUNCTION_DEFINED)
             name =
                 string_format(index->arena, "%%%s", function->registers.items[parameter.reg].name);
-        VECTOR_PUSH(index->arena, &symbol->parameters,
-                    (SymbolParameter){name, annotation_of(index->arena, parameter.type), NULL});
+        VECTOR_PUSH(
+            index->arena, &symbol->parameters,
+            (SymbolParameter){name, .annotation = annotation_of(index->arena, parameter.type)});
         symbol->least_arguments += !parameter.type.is_optional;
     }
     symbol->is_variadic = function->is_variadic;
-    symbol->result = annotation_of(index->arena, function->result);
+    symbol->annotation = annotation_of(index->arena, function->result);
 }
 
 Symbol *declare_mir_function(Index *index, const MirFunction *function) {

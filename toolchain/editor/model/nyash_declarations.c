@@ -25,11 +25,13 @@ static void declare_function(Index *index, const Function *function, Symbol *box
                     box,
                     box ? NULL : "function",
                     function->is_exported ? "is exported, so C code relies on its name" : NULL,
-                    .result = function->result_type};
+                    .annotation = function->result_type};
+    if (box && box->kind == SYMBOL_VARIANT && string_equal(function->name, "birth"))
+        model.full_name = box->full_name;
     VECTOR_EACH (parameter, &function->parameters) {
-        VECTOR_PUSH(
-            index->arena, &model.parameters,
-            (SymbolParameter){parameter->name, parameter->type, default_text(index, parameter)});
+        VECTOR_PUSH(index->arena, &model.parameters,
+                    (SymbolParameter){parameter->name, parameter->type,
+                                      .initial = default_text(index, parameter)});
         model.least_arguments += !parameter->initial;
     }
     declare(index, model);

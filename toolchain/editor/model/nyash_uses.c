@@ -53,6 +53,20 @@ static Symbol *variable_symbol(const Walker *walker, const Variable *variable, S
     return symbol;
 }
 
+// A variable that only ever holds one lambda shows its parameters.
+static void index_declaration(const Walker *walker, const Node *node) {
+    Symbol *symbol = variable_symbol(walker, node->variable, SYMBOL_VARIABLE);
+    mention_node(walker, node, symbol);
+    if (node->kind != NODE_LOCAL || child(node, 0)->kind != NODE_LAMBDA ||
+        node->variable->is_assigned)
+        return;
+    VECTOR_EACH (parameter, &child(node, 0)->children)
+        if ((*parameter)->kind == NODE_NAME)
+            VECTOR_PUSH(walker->index->arena, &symbol->parameters,
+                        (SymbolParameter){(*parameter)->name,
+                                          .type = type_of(walker, (*parameter)->variable)});
+}
+
 // A bare name.
 
 static Symbol *find_callee(const Walker *walker, const Node *name, size_t count) {
@@ -123,7 +137,8 @@ static void index_name(const Walker *walker, const Node *node, const Node *paren
     if (string_equal(node->name, "isType") || string_equal(node->name, "asType"))
         index_type_test(walker, parent, 2);
     if (meaning && !meaning->span.page)
-        note_reflection(index, span, node->name, type_of(walker, child(parent, 1)),
+        note_reflection(index, span, node->name,
+                        widest_type_of_syntax(index->inferred, child(parent, 1)),
                         string_argument(parent, 2));
 }
 
@@ -150,6 +165,15 @@ static Symbol *find_qualified(const Walker *walker, const Node *node, size_t cou
                   : symbol_of_box(index, ny_find_aliased_global(nyash, path, node->location));
 }
 
+// Of a parameter. Nothing enforces an annotation, so it counts only where inference knows nothing.
+static const Symbol *annotated_box(const Walker *walker, const Node *name) {
+    const Symbol *variable = symbol_of_entity(walker->index, name->variable);
+    if (!variable || !variable->annotation)
+        return NULL;
+    return symbol_of_box(walker->index,
+                         ny_find_type(walker->nyash, variable->annotation, name->location).box);
+}
+
 // `me` is of its own box even where no call reaches it.
 static Receivers find_receivers(const Walker *walker, const Node *node) {
     Index *index = walker->index;
@@ -161,8 +185,10 @@ static Receivers find_receivers(const Walker *walker, const Node *node) {
                                member_of_box(symbol, node->name, NO_ARGUMENTS));
     if (is_known)
         return receivers_of_box(index, symbol);
-    const Type *type = type_of(walker, receiver);
-    Receivers receivers = receivers_of(index->arena, type);
+    Receivers receivers =
+        receivers_of(index->arena, widest_type_of_syntax(index->inferred, receiver));
+    if (receivers.items[0].builtin == BUILTIN_ANY && annotated_box(walker, receiver))
+        return receivers_of_box(index, annotated_box(walker, receiver));
     if (symbol)
         VECTOR_PUSH(index->arena, &receivers, receivers_of_box(index, symbol).items[0]);
     return receivers;
@@ -260,9 +286,9 @@ static void index_value(const Walker *walker, const Node *node, const Node *pare
             if ((*parameter)->variable)
                 variable_symbol(walker, (*parameter)->variable, SYMBOL_PARAMETER);
         break;
-    default: // It may declare a variable.
+    default:
         if (node->variable)
-            mention_node(walker, node, variable_symbol(walker, node->variable, SYMBOL_VARIABLE));
+            index_declaration(walker, node);
     }
 }
 
@@ -318,7 +344,8 @@ static void index_function(const Walker *walker, Function *function) {
         session_try(walker->nyash->session, bind, &(Binding){walker->nyash, function, NULL});
     VECTOR_EACH (parameter, &function->parameters) {
         if (parameter->variable)
-            variable_symbol(walker, parameter->variable, SYMBOL_PARAMETER);
+            variable_symbol(walker, parameter->variable, SYMBOL_PARAMETER)->annotation =
+                parameter->type;
         walk(walker, parameter->initial, NULL, ROLE_VALUE);
     }
     walk(walker, function->body, NULL, ROLE_VALUE);

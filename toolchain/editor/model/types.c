@@ -1,6 +1,7 @@
 #include "editor/model/types.h"
 
-#include "infer/typed.h"
+#include "infer/explore.h"
+#include "mir/prepare.h"
 #include "nyash/lower/probe.h"
 
 enum {
@@ -30,10 +31,16 @@ static Place place_of(const Inferred *inferred, Location at, Part part, uint64_t
 const Type *type_of_either(const Inferred *inferred, const Type *first, const Type *second) {
     if (!first || !second)
         return first ? first : second;
-    return type_union(inferred->analysis->checked.typed->types, first, second);
+    return type_union(inferred->typed->types, first, second);
 }
 
-static void widen(Inferred *inferred, Table *types, Text key, const Type *type) {
+static const Type *look_up(const Inferred *inferred, Text key) {
+    const Type *type = table_get(&inferred->of_runs, key);
+    return type ? type : table_get(&inferred->of_all, key);
+}
+
+static void widen(Inferred *inferred, Text key, const Type *type) {
+    Table *types = inferred->is_past_runs ? &inferred->of_all : &inferred->of_runs;
     if (type && !type_is_empty(type))
         table_set(inferred->analysis->session->arena, types, key,
                   type_of_either(inferred, table_get(types, key), type));
@@ -42,7 +49,7 @@ static void widen(Inferred *inferred, Table *types, Text key, const Type *type) 
 static void widen_part(Inferred *inferred, const Clone *clone, Part part, size_t number,
                        const Type *type) {
     Place place = place_of(inferred, clone->function->mir->location, part, number);
-    widen(inferred, &inferred->by_place, TABLE_KEY(place), type);
+    widen(inferred, TABLE_KEY(place), type);
 }
 
 static void note_send(Inferred *inferred, const SsaNode *node, const Type *receiver) {
@@ -69,19 +76,17 @@ static void note_registers(Inferred *inferred, const Clone *clone, const SsaNode
         if (operands.items[i].kind == MIR_OPERAND_REGISTER &&
             operands.items[i].reg == node->operands.items[i].reg)
             widen_part(inferred, clone, PART_REGISTER, operands.items[i].reg,
-                       operand_type(inferred->analysis->checked.typed, clone, node, i));
+                       operand_type(inferred->typed, clone, node, i));
 }
 
 static void note_node(Inferred *inferred, const Clone *clone, const SsaNode *node) {
-    const Checked *checked = &inferred->analysis->checked;
+    const Nyash *nyash = inferred->analysis->checked.loaded.nyash;
     if (node->opcode == SSA_METHOD || node->opcode == SSA_FIELD_GET ||
         node->opcode == SSA_FIELD_SET)
-        note_send(inferred, node, operand_type(checked->typed, clone, node, 0));
-    const void *syntax =
-        node->opcode == SSA_KEEP ? nyash_probed_by(checked->loaded.nyash, node->mir) : NULL;
+        note_send(inferred, node, operand_type(inferred->typed, clone, node, 0));
+    const void *syntax = node->opcode == SSA_KEEP ? nyash_probed_by(nyash, node->mir) : NULL;
     if (syntax)
-        widen(inferred, &inferred->by_syntax, TABLE_KEY(syntax),
-              operand_type(checked->typed, clone, node, 0));
+        widen(inferred, TABLE_KEY(syntax), operand_type(inferred->typed, clone, node, 0));
 }
 
 static void note_clone(Inferred *inferred, const Clone *clone) {
@@ -102,22 +107,38 @@ static void note_clone(Inferred *inferred, const Clone *clone) {
     }
 }
 
+static void note_clones(Inferred *inferred) {
+    VECTOR_EACH (clone, &inferred->typed->clones)
+        note_clone(inferred, *clone);
+}
+
 Inferred *inferred_gather(Analysis *analysis) {
     Inferred *inferred = ARENA_NEW(analysis->session->arena, Inferred);
     inferred->analysis = analysis;
-    if (analysis->checked.typed)
-        VECTOR_EACH (clone, &analysis->checked.typed->clones)
-            note_clone(inferred, *clone);
+    MirProgram *program = analysis->checked.loaded.program;
+    if (!program)
+        return inferred;
+    mir_prepare(program);
+    Exploration exploration = explore_runs(analysis->session->arena, program, !program->main);
+    inferred->typed = exploration.typed;
+    note_clones(inferred);
+    explore_the_rest(exploration);
+    inferred->is_past_runs = true;
+    note_clones(inferred);
     return inferred;
 }
 
 const Type *type_of_syntax(const Inferred *inferred, const void *syntax) {
-    return table_get(&inferred->by_syntax, TABLE_KEY(syntax));
+    return look_up(inferred, TABLE_KEY(syntax));
+}
+
+const Type *widest_type_of_syntax(const Inferred *inferred, const void *syntax) {
+    return table_get(&inferred->of_all, TABLE_KEY(syntax));
 }
 
 static const Type *type_of_part(const Inferred *inferred, Location at, Part part, size_t number) {
     Place place = place_of(inferred, at, part, number);
-    return table_get(&inferred->by_place, TABLE_KEY(place));
+    return look_up(inferred, TABLE_KEY(place));
 }
 
 const Type *type_of_parameter(const Inferred *inferred, Location function, size_t position) {
@@ -149,7 +170,7 @@ static bool descends_from(const MirBox *box, Location at) {
 }
 
 const Type *type_of_field(const Inferred *inferred, Location box, const char *name) {
-    const TypedProgram *typed = inferred->analysis->checked.typed;
+    const TypedProgram *typed = inferred->typed;
     const Type *type = NULL;
     for (size_t i = 0; typed && i < typed->shapes.count; i++) {
         const Shape *shape = typed->shapes.items[i];
@@ -182,11 +203,17 @@ static const char *keys_text(Arena *arena, const Shape *shape, int depth) {
     return string_format(arena, "%%{%s%s}", text, shape->keys.count > MOST_SHOWN ? ", ..." : "");
 }
 
+static bool has_only_constant_keys(const Shape *map) {
+    return map->kind == SHAPE_RECORD ||
+           (map->keys.count > 0 && map->slots[SLOT_KEY].type->kinds == KIND_STRING &&
+            type_is_within(map->slots[SLOT_COMPUTED].type, KIND_NULL));
+}
+
 static const char *shape_text(Arena *arena, const Shape *shape, int depth) {
     bool is_map = shape->kind == SHAPE_MAP || shape->kind == SHAPE_RECORD;
     if (is_map && depth >= DEEPEST_SHOWN)
         return "MapBox";
-    if (shape->kind == SHAPE_RECORD)
+    if (is_map && has_only_constant_keys(shape))
         return keys_text(arena, shape, depth);
     if (shape->kind == SHAPE_CLOSURE)
         return "func";

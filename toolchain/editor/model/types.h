@@ -19,16 +19,22 @@ typedef struct Send {
 
 typedef struct Inferred {
     Analysis *analysis;
-    Table by_syntax;
-    Table by_place;
+    const struct TypedProgram *typed; // NULL if there is no program.
+    Table of_runs; // These two by a piece of syntax, or by a place. The second also has what
+    Table of_all;  // only code that never runs would bring.
+    bool is_past_runs;
     VECTOR(Send *) sends;
     Table sends_by_place;
 } Inferred;
 
+// Runs inference. A type is that of the program's runs; only where none comes, that of its other
+// code.
 Inferred *inferred_gather(Analysis *analysis);
 
 // Of a Node, or the first value of a Variable.
 const Type *type_of_syntax(const Inferred *inferred, const void *syntax);
+// Likewise, with the values of code that never runs, which must stay right after a rename.
+const Type *widest_type_of_syntax(const Inferred *inferred, const void *syntax);
 // Functions and boxes are known by where they are declared. A receiver is no parameter.
 const Type *type_of_parameter(const Inferred *inferred, Location function, size_t position);
 const Type *type_of_result(const Inferred *inferred, Location function);

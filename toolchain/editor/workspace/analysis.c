@@ -60,7 +60,12 @@ void analysis_run(Analysis *analysis, const Program *program, Depth depth) {
     request->load.is_probed = depth == DEPTH_PROBES;
     VECTOR_EACH (document, &analysis->workspace->documents)
         VECTOR_PUSH(session->arena, &request->load.whole_files, (*document)->path);
-    analysis->checked = check_sources(session, request);
+    if (depth == DEPTH_CHECK) {
+        analysis->checked = check_sources(session, request);
+    } else {
+        analysis->checked.loaded = load_despite_errors(session, &request->load);
+        analysis->checked.diagnostics = diagnostics_take(session, &request->warnings);
+    }
     VECTOR_EACH (source, &session->sources)
         if ((*source)->text.bytes)
             add_page(analysis, *source);

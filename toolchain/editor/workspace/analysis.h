@@ -37,7 +37,7 @@ typedef struct Analysis {
 typedef enum Depth {
     DEPTH_IMPORTS, // Only which files there are.
     DEPTH_CHECK,   // What `mirc --check` does.
-    DEPTH_PROBES,  // Also the type of every expression.
+    DEPTH_PROBES,  // The front end, with probes. Inference is left to model/types.h.
 } Depth;
 
 // One that has read nothing yet.
