@@ -1,4 +1,4 @@
-// What the plugins for sockets share: looking up a host, and reporting a failure.
+// What the plugins for sockets share: looking up a host, taking turns, and reporting a failure.
 #pragma once
 
 #include "deadline.h"
@@ -18,6 +18,18 @@ static inline mir14_status fail_on_socket(mir14_context *context, const char *ac
     if (errno == ETIMEDOUT)
         return mir14_fail(context, "TimeoutError", "cannot %s in time", action);
     return mir14_fail(context, "IOError", "cannot %s: %s", action, describe_errno(errno));
+}
+
+// A socket that is always ready would keep other tasks from running, and its own from being
+// cancelled. So call this before each use, with the socket's count. It fails as wait_until() does.
+static inline bool share_thread(mir14_context *context, unsigned *use_count) {
+    enum {
+        USES_IN_A_TURN = 32
+    };
+    if (++*use_count % USES_IN_A_TURN != 0 || mir14_wait_any(context, NULL, 0, 0) == MIR14_OK)
+        return true;
+    errno = ECANCELED;
+    return false;
 }
 
 static inline mir14_status check_timeout(mir14_context *context, int64_t milliseconds) {

@@ -30,8 +30,9 @@ typedef struct StackJob {
 
 // The bytes that are left of the thread's stack, or SIZE_MAX on any other stack.
 static inline size_t thread_stack_left(void) {
-    static _Thread_local void *lowest;
-    static _Thread_local size_t size;
+    // With the usual model, AddressSanitizer may misjudge a module's storage, and crash at exit.
+    static _Thread_local void *lowest __attribute__((tls_model("initial-exec")));
+    static _Thread_local size_t size __attribute__((tls_model("initial-exec")));
     pthread_attr_t attributes;
     if (!lowest && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         pthread_attr_getstack(&attributes, &lowest, &size);

@@ -222,7 +222,9 @@ static bool is_lost_connection(int error) {
            error == EHOSTDOWN || error == ENONET || error == EHOSTUNREACH || error == ENETUNREACH;
 }
 
-static bool accept_next(mir14_context *context, const Socket *listener, Socket *accepted) {
+static bool accept_next(mir14_context *context, Socket *listener, Socket *accepted) {
+    if (!share_thread(context, &listener->use_count))
+        return false;
     Deadline deadline = deadline_of_timeout(listener->timeout);
     do {
         accepted->descriptor =

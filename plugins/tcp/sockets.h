@@ -26,6 +26,7 @@ typedef union Address {
 typedef struct Socket {
     int descriptor;
     int64_t timeout; // Milliseconds, or 0 for none.
+    unsigned use_count;
     Address local;
     Address peer;             // Zero for a listener.
     LIST_ENTRY(Socket) links; // Among the open sockets of one runtime instance.

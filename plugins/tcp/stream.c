@@ -16,6 +16,11 @@ mir14_status tcp_TcpStream_setTimeout(mir14_context *context, tcp_TcpStream *sel
 
 // Reads more, or waits until that is worth trying again. Either way, look at the reader afterwards.
 static mir14_status receive(mir14_context *context, tcp_TcpStream *stream, bool *has_ended) {
+    size_t length = reader_length(&stream->reader);
+    if (!share_thread(context, &stream->socket.use_count))
+        return fail_on_socket(context, "read");
+    if (reader_length(&stream->reader) != length)
+        return MIR14_OK;
     ssize_t count = reader_fill(&stream->reader, stream->socket.descriptor);
     *has_ended = count == 0;
     // Other tasks are waiting for the socket, and must now look in the reader instead.
@@ -108,6 +113,8 @@ static mir14_status send_whole(mir14_context *context, tcp_TcpStream *stream,
 
 mir14_status tcp_TcpStream_write(mir14_context *context, tcp_TcpStream *self,
                                  mir14_bytes contents) {
+    if (!share_thread(context, &self->socket.use_count))
+        return fail_on_socket(context, "write");
     // The writes of two tasks are never mixed.
     while (self->is_being_written && self->socket.descriptor != CLOSED)
         if (!tcp_wait(context, &self->socket, MIR14_WRITABLE))

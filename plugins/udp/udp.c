@@ -15,6 +15,7 @@ struct udp_UdpSocket {
     int descriptor;
     int family;
     int64_t timeout;
+    unsigned use_count;
     char datagram[LARGEST_DATAGRAM];
 };
 
@@ -100,6 +101,8 @@ mir14_status udp_UdpSocket_send(mir14_context *context, udp_UdpSocket *self, mir
                                 mir14_string host, int64_t port) {
     char action[NI_MAXHOST];
     snprintf(action, sizeof action, "send to %s port %" PRId64, host.chars, port);
+    if (!share_thread(context, &self->use_count))
+        return fail_on_socket(context, action);
     struct addrinfo wanted = {
         .ai_family = self->family, .ai_socktype = SOCK_DGRAM, .ai_flags = AI_V4MAPPED};
     struct addrinfo *to = NULL;
@@ -117,6 +120,8 @@ mir14_status udp_UdpSocket_send(mir14_context *context, udp_UdpSocket *self, mir
 
 mir14_status udp_UdpSocket_receive(mir14_context *context, udp_UdpSocket *self,
                                    mir14_value *result) {
+    if (!share_thread(context, &self->use_count))
+        return fail_on_socket(context, "receive");
     Deadline deadline = deadline_of_timeout(self->timeout);
     Address sender = {0};
     ssize_t length = 0;

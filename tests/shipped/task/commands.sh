@@ -47,6 +47,28 @@ if [[ $2 = OFF ]]; then
     ends 143 $'TERM\ncleaned up' ./term
 fi
 
+# A server that was killed can listen at its path again.
+cat > killed.hako << 'END'
+using "plugins/tcp.mir"
+using std.process
+
+local listener = tcp.listenUnix("service")
+Process.run(["sh", "-c", "echo listening; kill -KILL $PPID"], %{"stdout" => "inherit"})
+END
+ends 137 listening "$bin/mirvm" killed.hako
+test -S service
+ends 137 listening "$bin/mirvm" killed.hako
+
+# Endless recursion in a task ends the program with a message, while main waits in a plugin.
+cat > deep.hako << 'END'
+using std.task
+
+function dive(depth) { return dive(depth + 1) + 1 }
+Task.spawn(fn() { dive(0) })
+Task.sleep(600_000)
+END
+ends 1 "error: out of stack" "$bin/mirvm" deep.hako
+
 # Only the plugin for tasks needs libuv.
 for plugin in tcp process; do
     lacks libuv "$(ldd "$bin/../lib/mir14/plugins/$plugin.mir14.so")"
