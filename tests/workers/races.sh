@@ -4,7 +4,10 @@
 source "$(dirname "$0")/../commands/common.sh"
 
 checked_vm=$2
-export TSAN_OPTIONS="exitcode=66 atexit_sleep_ms=0 allocator_may_return_null=1"
+# libuv closes descriptors with a bare system call, which ThreadSanitizer misses. It would take the
+# next descriptor of the same number for a race, so it must not see libuv open them either.
+echo 'called_from_lib:libuv.so' > unseen.txt
+export TSAN_OPTIONS="exitcode=66 atexit_sleep_ms=0 suppressions=unseen.txt"
 
 echo 'print(1)' > plain.hako
 "$checked_vm" plain.hako &> /dev/null || skip "ThreadSanitizer does not start on this kernel"
