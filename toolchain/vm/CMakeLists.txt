@@ -7,6 +7,7 @@ mir14_add_stage(vm
     interpret.c
     native.c
     storage.c
+    switches.c
     trace.c
     vm.c
   USES mir14_load mir14_runtime

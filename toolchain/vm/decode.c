@@ -3,6 +3,7 @@
 #include "mir/build.h"
 #include "mir/prepare.h"
 #include "vm/storage.h"
+#include "vm/switches.h"
 
 typedef struct Decoder {
     Vm *vm;
@@ -185,9 +186,14 @@ static void decode_operation(Decoder *decoder, const MirInstruction *instruction
     }
 }
 
+static bool is_type_test(const Operation *operation) {
+    return operation->code == CODE_EVALUATE && operation->site->instruction->form == MIR_TYPEOP_IS;
+}
+
 static bool can_fuse(const Decoder *decoder, const MirInstruction *branch) {
     const MirOperand *condition = branch->operands.items;
-    if (!decoder->can_take_drops || latest(decoder)->code != CODE_COMPARE)
+    if (!decoder->can_take_drops ||
+        (latest(decoder)->code != CODE_COMPARE && !is_type_test(latest(decoder))))
         return false;
     return condition->kind == MIR_OPERAND_REGISTER &&
            condition->reg == latest(decoder)->site->instruction->result &&
@@ -203,7 +209,8 @@ static void decode_terminator(Decoder *decoder, const MirInstruction *terminator
         else
             emit(decoder, CODE_JUMP, NULL);
     } else if (terminator->opcode == MIR_BRANCH && can_fuse(decoder, terminator)) {
-        latest(decoder)->code = CODE_IF_EQ + (latest(decoder)->operation - OPERATOR_EQ);
+        Operation *test = latest(decoder);
+        test->code = is_type_test(test) ? CODE_IF_IS : CODE_IF_EQ + (test->operation - OPERATOR_EQ);
     } else {
         decode_operation(decoder, terminator);
     }
@@ -291,6 +298,7 @@ static void link_operations(Decoder *decoder, const MirFunction *function) {
         for (size_t edge = 0; exit && edge < mir_edge_count(exit); edge++)
             row[i].targets[edge] = skip_jumps(row[i].targets[edge]);
     }
+    vm_make_switches(decoder->vm, row, count);
     // A loop's closing jump becomes a copy of the test that it leads to.
     for (size_t i = 0; i < count; i++)
         if (row[i].code == CODE_JUMP && !row[i].drops && row[i].targets[0]->code >= CODE_IF_EQ)

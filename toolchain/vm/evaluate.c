@@ -2,13 +2,6 @@
 // and built-ins, and all messages, are the runtime's, which compiled code shares.
 #include "vm/machine.h"
 
-// NULL for anything but a box that the program or a plugin's interface declares.
-static const MirBox *declaration_of(const Vm *vm, Value value) {
-    if (value.tag != TAG_BOX || value_as_object(value)->class_id < CLASS_FIRST_OF_PROGRAM)
-        return NULL;
-    return vm_origin(vm, value_as_object(value)->class_id)->box;
-}
-
 // Types.
 
 static Tag tag_of(MirTypeKind kind) {
@@ -22,7 +15,7 @@ static Tag tag_of(MirTypeKind kind) {
 static bool has_type(const Vm *vm, Value value, MirType type) {
     switch (type.kind) {
     case MIR_TYPE_NAMED:
-        return declaration_of(vm, value) && mir_box_is_a(declaration_of(vm, value), type.box);
+        return vm_declaration(vm, value) && mir_box_is_a(vm_declaration(vm, value), type.box);
     case MIR_TYPE_FUNC:
         return value_is_closure(vm->runtime, value);
     case MIR_TYPE_ARRAY:
@@ -97,7 +90,7 @@ static Member find_field(const MirBox *box, const char *name) {
 }
 
 static Member find_method(const Vm *vm, Value receiver, const char *name, size_t count) {
-    const MirBox *box = declaration_of(vm, receiver);
+    const MirBox *box = vm_declaration(vm, receiver);
     const MirFunction *method = box ? mir_find_method(box, name, count) : NULL;
     if (value_is_plugin_box(receiver))
         return (Member){.plugin_method = method};
@@ -118,7 +111,7 @@ static const Member *add_member(Vm *vm, const Site *site, Value receiver) {
     Member *member = ARENA_NEW(vm->arena, Member);
     *member = boxcall->form == MIR_BOXCALL_METHOD
                   ? find_method(vm, receiver, boxcall->name, boxcall->operands.count - 1)
-                  : find_field(declaration_of(vm, receiver), boxcall->name);
+                  : find_field(vm_declaration(vm, receiver), boxcall->name);
     member->key = dispatch_key(receiver);
     selector->members[member->key] = member;
     pthread_mutex_unlock(vm->lock);

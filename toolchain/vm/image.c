@@ -122,6 +122,10 @@ Slot vm_constant(Vm *vm, MirOperand literal) {
     return *slot;
 }
 
+const MirOperand *vm_literal(const Vm *vm, Slot constant) {
+    return &vm->literals.items[-constant / SLOT_SIZE - 1];
+}
+
 static Value static_instance(const Vm *vm, const MirBox *box) {
     const Class *class = runtime_class(vm->runtime, vm->class_of[box->index]);
     return value_box((char *)vm->runtime + class->static_offset);

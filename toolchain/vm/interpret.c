@@ -1,6 +1,6 @@
 // The loop that runs operations. Each function here does one, and gives the next. A shortcut
 // handles only the cases that are common and cannot fail, and leaves the rest to evaluate().
-#include "vm/machine.h"
+#include "vm/switches.h"
 
 #define INLINE static inline __attribute__((always_inline))
 #define OUTLINE static __attribute__((noinline))
@@ -433,6 +433,8 @@ INLINE Operation *step_within_frame(Vm *vm, Operation *operation, Value *frame, 
         return compare(vm, operation, frame);
     case CODE_IF_EQ ... CODE_IF_GE:
         return compare_and_branch(vm, operation, frame, OPERATOR_EQ + (code - CODE_IF_EQ));
+    case CODE_SWITCH:
+        return vm_switch(vm, operation->table, vm_read(vm, frame, operation->first));
     case CODE_TRACE:
     case CODE_TRACE_RESULT:
         vm_trace(vm, operation, frame);

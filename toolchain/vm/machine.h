@@ -14,6 +14,7 @@
 
 typedef struct Extern Extern;
 typedef struct Operation Operation;
+typedef struct Switch Switch;
 
 // Where a value is, in bytes: from the frame's start, or if negative from the constants' end.
 typedef int32_t Slot;
@@ -91,6 +92,7 @@ struct Operation {
     union {
         Operation *targets[2]; // If true, if false.
         const Routine *callee;
+        const Switch *table;
         _Atomic(const Member *) cached; // For a recent receiver of a boxcall.
     };
     const Site *site;
@@ -139,6 +141,13 @@ static inline Vm *vm_of(const Runtime *runtime) {
 
 static inline const ClassOrigin *vm_origin(const Vm *vm, uint64_t class_id) {
     return &vm->origins.items[class_id - CLASS_FIRST_OF_PROGRAM];
+}
+
+// NULL for anything but a box that the program or a plugin's interface declares.
+static inline const MirBox *vm_declaration(const Vm *vm, Value value) {
+    if (value.tag != TAG_BOX || value_as_object(value)->class_id < CLASS_FIRST_OF_PROGRAM)
+        return NULL;
+    return vm_origin(vm, value_as_object(value)->class_id)->box;
 }
 
 // Tells apart all values that may have different members.
@@ -199,6 +208,8 @@ static inline Object *vm_allocate(Runtime *runtime, uint64_t class_id) {
 void vm_describe_boxes(Vm *vm);
 uint64_t vm_closure_class(Vm *vm, const MirInstruction *bind);
 Slot vm_constant(Vm *vm, MirOperand literal);
+// The reverse. The pointer is good until the next constant is added.
+const MirOperand *vm_literal(const Vm *vm, Slot constant);
 // Completes `image`, once every function is decoded.
 void vm_finish_image(Vm *vm);
 
