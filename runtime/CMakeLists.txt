@@ -12,6 +12,7 @@ add_library(mir14_runtime STATIC
   values/errors.c
   values/hash.c
   values/join.c
+  values/listings.c
   values/map.c
   values/number_format.c
   values/record.c

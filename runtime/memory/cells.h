@@ -27,9 +27,26 @@ enum {
 typedef struct StringBuffer {
     uint64_t slice_count;
     uint64_t capacity;
-    uint64_t is_pinned; // C code may have a pointer into it, so it neither moves nor changes.
+    bool is_pinned; // C code may have a pointer into it, so it neither moves nor changes.
+    bool is_fork;   // It was made because a string could not grow in a buffer that it shared.
+    // NULL, or a buffer that has the same bytes in a range. Either lives while the other has
+    // slices.
+    struct StringBuffer *twin;
+    uint64_t common_start; // Of that range in this one.
+    uint64_t common_length;
     char bytes[];
 } StringBuffer;
+
+// Ends a buffer's pairing, if it has one, and frees a twin that has no slices.
+static inline void buffer_leave_twin(Runtime *runtime, StringBuffer *buffer) {
+    StringBuffer *twin = buffer->twin;
+    buffer->twin = NULL;
+    if (twin && twin->slice_count > 0) {
+        twin->twin = NULL;
+    } else {
+        mir14_block_free(runtime, twin);
+    }
+}
 
 // A string that is a range of a buffer. runtime/values/slices.h explains how they are shared.
 typedef struct StringSlice {
@@ -105,7 +122,10 @@ enum {
 typedef struct MapEntry {
     uint64_t key;
     uint64_t value;
-    uint32_t hash;
+    union {
+        uint32_t hash;
+        uint32_t skip_to; // In a hole: zero, or a position before which all the next are holes.
+    };
     uint8_t key_tag; // TAG_DELETED where an entry was deleted; its payloads are then zero.
     uint8_t value_tag;
     uint8_t key_form;

@@ -161,6 +161,7 @@ static uint64_t collect(Runtime *runtime, bool until_none_are_left) {
     if (!runtime->program->collect_cycles || heap->pauses) {
         return 0;
     }
+    finish_all_listings(runtime);
     uint64_t total = 0;
     uint64_t found;
     heap->is_collecting = true;

@@ -8,8 +8,10 @@ enum {
 };
 
 static OUT_OF_LINE void slice_free(Runtime *runtime, StringSlice *slice) {
-    if (--slice->buffer->slice_count == 0) {
-        mir14_block_free(runtime, slice->buffer);
+    StringBuffer *buffer = slice->buffer;
+    if (--buffer->slice_count == 0 && !(buffer->twin && buffer->twin->slice_count > 0)) {
+        buffer_leave_twin(runtime, buffer);
+        mir14_block_free(runtime, buffer);
     }
     if (slice->excerpt) {
         object_release(runtime, &slice->excerpt->header);
@@ -70,6 +72,7 @@ void mir14_dispose(Runtime *runtime, Object *object) {
 // Clears the object's weak reference, and finalises a plugin box. Returns false if the object must
 // not be freed yet.
 static ALWAYS_INLINE bool begin_destruction(Runtime *runtime, Object *object) {
+    object_end_listings(runtime, object);
     if (object->flags & OBJECT_HAS_WEAK) {
         runtime->detach_weak(runtime, object);
     }

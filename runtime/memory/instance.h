@@ -43,6 +43,20 @@ typedef struct Heap {
     bool is_collecting;
 } Heap;
 
+// What an unfinished listing has yet to copy; see runtime/values/listings.h.
+typedef struct Listing {
+    struct Array *array;
+    struct Map *map;
+    uint32_t cursor; // These two are positions among the map's entries.
+    uint32_t end;
+    uint32_t remaining;
+    bool lists_keys;
+} Listing;
+
+enum {
+    LISTING_LIMIT = 8 // To make room for another, the oldest is finished.
+};
+
 // What the rest of the runtime asks of the plugin loader, which not every program links.
 typedef struct PluginHooks {
     // As Class.entry, for a plugin's box. Gives false if the box has no toString or str.
@@ -115,6 +129,11 @@ struct Runtime {
     Map *weak_references; // From the address of a box to that of its weak reference.
     // Clears the weak reference to an object that has one. Set when the first one is made.
     void (*detach_weak)(Runtime *runtime, Object *target);
+
+    Listing listings[LISTING_LIMIT]; // The oldest first.
+    uint64_t listing_count;
+    // Finishes those of a map, or for NULL all of them. Abandons a listing that is itself given.
+    void (*end_listings)(Runtime *runtime, const Object *object);
 
     PluginBox *newest_plugin_box;
     uint64_t plugin_boxes_made;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/contract/engine.h"
+#include "runtime/contract/listing.h"
 #include "runtime/memory/instance.h"
 
 #include <string.h>
@@ -10,7 +11,7 @@
 enum {
     OBJECT_HAS_WEAK = 1 << 0,    // It is in Runtime.weak_references.
     OBJECT_IS_PLUGIN = 1 << 1,   // It is a PluginBox.
-    OBJECT_IS_BLOCK = 1 << 2,    // With CLASS_FREE: raw memory in use.
+    OBJECT_IS_BLOCK = 1 << 2,    // With CLASS_FREE: raw memory in use. Else OBJECT_IN_LISTING.
     OBJECT_BEING_SHOWN = 1 << 3, // Its text is being made.
     OBJECT_SUSPECT = 1 << 4,     // The collector has not yet found it alive.
     OBJECT_VISITED = 1 << 5,     // With these two the collector orders plugin boxes.
@@ -149,6 +150,20 @@ static inline Value closure_call(Runtime *runtime, Object *closure, const Value 
 
 // "int", "func", "ArrayBox", "Point" and so on, as type_name() and messages give it.
 const char *mir14_name_of_type(const Runtime *runtime, Value value);
+
+// Before an object is destroyed, or a map drops or moves all of its entries.
+static inline void object_end_listings(Runtime *runtime, const Object *object) {
+    if (object->flags & OBJECT_IN_LISTING) {
+        runtime->end_listings(runtime, object);
+    }
+}
+
+// Before code that walks the heap, and takes every array as it finds it.
+static inline void finish_all_listings(Runtime *runtime) {
+    if (runtime->listing_count) {
+        runtime->end_listings(runtime, NULL);
+    }
+}
 
 // Raw memory that belongs to the instance, aligned to 8 bytes and freed with it at the latest.
 // These never collect. Resizing NULL allocates, and freeing it does nothing.

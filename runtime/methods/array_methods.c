@@ -1,12 +1,13 @@
 // The array methods that search, copy or reverse.
 #include "runtime/values/values.h"
 
-int64_t mir14_array_length(UNUSED Runtime *runtime, Array *array) {
-    return (int64_t)array->length;
+int64_t mir14_array_length(Runtime *runtime, Array *array) {
+    return array->header.flags & OBJECT_IN_LISTING ? mir14_listing_length(runtime, array)
+                                                   : (int64_t)array->length;
 }
 
-uint64_t mir14_array_is_empty(UNUSED Runtime *runtime, Array *array) {
-    return array->length == 0;
+uint64_t mir14_array_is_empty(Runtime *runtime, Array *array) {
+    return mir14_array_length(runtime, array) == 0;
 }
 
 // Whether an element equals `wanted` exactly if it has the same payload. Only a float, a long

@@ -10,7 +10,7 @@ Value mir14_closure_apply(Runtime *runtime, Object *closure, Value list) {
         mir14_raise_argument(runtime, "apply", 1, "ArrayBox", list);
         return value_null();
     }
-    const Array *array = value_as_array(list);
+    const Array *array = array_finish(runtime, value_as_array(list));
     uint64_t count = array->length;
     if (!value_is_callable(runtime, value_box(closure), count)) {
         mir14_raise_not_callable(runtime, value_box(closure), count);

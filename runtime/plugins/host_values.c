@@ -147,7 +147,8 @@ size_t mir14_host_length(mir14_context *context, mir14_value value) {
     if (kind == MIR14_MAP)
         return value_as_map(value_from_c(value))->size;
     bool is_array = mir14_host_expect(context, value, MIR14_ARRAY) == MIR14_OK;
-    return is_array ? value_as_array(value_from_c(value))->length : 0;
+    Runtime *runtime = plugins_of(context)->runtime;
+    return is_array ? (size_t)mir14_array_length(runtime, value_as_array(value_from_c(value))) : 0;
 }
 
 static void new_array_body(Runtime *runtime, Request *request) {
@@ -188,7 +189,8 @@ void mir14_host_set_item(mir14_context *context, mir14_value array, size_t index
 
 static void push_body(Runtime *runtime, Request *request) {
     if (may_change(runtime, request, MIR14_ARRAY))
-        mir14_array_push(runtime, value_as_array(request->subject), request->item);
+        mir14_array_push(runtime, array_finish(runtime, value_as_array(request->subject)),
+                         request->item);
 }
 
 static bool push_cannot_fail(const Plugins *plugins, Value value) {
@@ -196,7 +198,8 @@ static bool push_cannot_fail(const Plugins *plugins, Value value) {
         !value_has_class(value, CLASS_ARRAY))
         return false;
     const Array *array = value_as_array(value);
-    return array_storage(array) == STORAGE_TAGGED && array->length < array->capacity;
+    return array_storage(array) == STORAGE_TAGGED && array->length < array->capacity &&
+           !(array->header.flags & OBJECT_IN_LISTING);
 }
 
 void mir14_host_push(mir14_context *context, mir14_value array, mir14_value item) {
@@ -259,7 +262,8 @@ bool mir14_host_has_entry(mir14_context *context, mir14_value map, mir14_value k
 
 static void keys_body(Runtime *runtime, Request *request) {
     if (require(runtime, request->subject, MIR14_MAP))
-        request->result = value_box(mir14_map_keys(runtime, value_as_map(request->subject)));
+        request->result = value_box(
+            array_finish(runtime, mir14_map_keys(runtime, value_as_map(request->subject))));
 }
 
 mir14_value mir14_host_keys(mir14_context *context, mir14_value map) {

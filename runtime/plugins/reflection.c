@@ -81,8 +81,8 @@ typedef struct Spread {
 // Copies the arguments out of their array, since a callback may change it during the call.
 static Spread spread(mir14_context *context, mir14_value arguments) {
     Plugins *plugins = ((Plugin *)context)->plugins;
-    const Array *array = value_as_array(value_from_c(arguments));
-    Spread copy = {.count = array ? array->length : 0};
+    Array *array = value_as_array(value_from_c(arguments));
+    Spread copy = {.count = array ? array_finish(plugins->runtime, array)->length : 0};
     copy.values = mir14_zeroed_block(plugins->runtime, copy.count + 1, sizeof(Value));
     mir14_hold(plugins, (Value){TAG_SCRATCH, (uintptr_t)copy.values});
     for (size_t i = 0; i < copy.count; i++)

@@ -154,7 +154,8 @@ Value mir14_array_pop(Runtime *runtime, Array *array) {
     return element;
 }
 
-Value mir14_array_get(UNUSED Runtime *runtime, Array *array, int64_t index) {
+Value mir14_array_get(Runtime *runtime, Array *array, int64_t index) {
+    array_reach(runtime, array, (uint64_t)index);
     return (uint64_t)index < array->length ? value_retain(array_at(array, (uint64_t)index))
                                            : value_null();
 }
@@ -190,7 +191,8 @@ static bool check_indexing(Runtime *runtime, Value array, Value index) {
                     mir14_name_of_type(runtime, index));
         return false;
     }
-    const Array *indexed = value_as_array(array);
+    Array *indexed = value_as_array(array);
+    array_reach(runtime, indexed, index.payload);
     return check_index(runtime, indexed, value_as_int(index), indexed->length);
 }
 

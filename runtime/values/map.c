@@ -175,6 +175,7 @@ static OUT_OF_LINE void rebuild(Runtime *runtime, Map *map) {
         mir14_leave(runtime, ENDING_MEMORY);
     }
     if (map->size < map->used) {
+        object_end_listings(runtime, &map->header);
         close_holes(map);
     }
     mir14_map_resize(runtime, map, capacity);
@@ -231,6 +232,9 @@ void mir14_map_set(Runtime *runtime, Map *map, Value key, Value value) {
         mir14_map_insert(runtime, map, key, value);
         return;
     }
+    if (UNLIKELY(map->header.flags & OBJECT_IN_LISTING)) {
+        mir14_listings_save_value(runtime, map, entry);
+    }
     Value old = value_of(entry);
     entry->value = value_retain(value).payload;
     entry->value_tag = (uint8_t)value.tag;
@@ -260,6 +264,9 @@ uint64_t mir14_map_delete(Runtime *runtime, Map *map, Value key) {
     if (!entry) {
         return false;
     }
+    if (UNLIKELY(map->header.flags & OBJECT_IN_LISTING)) {
+        mir14_listings_save_entry(runtime, map, entry);
+    }
     MapEntry deleted = *entry;
     vacate_slot(map, entry);
     *entry = (MapEntry){.key_tag = TAG_DELETED};
@@ -272,6 +279,7 @@ uint64_t mir14_map_delete(Runtime *runtime, Map *map, Value key) {
 }
 
 void mir14_map_clear(Runtime *runtime, Map *map) {
+    object_end_listings(runtime, &map->header);
     Map old = *map;
     *map = (Map){.header = old.header};
     for (uint32_t index = 0; index < old.used; index++) {
@@ -294,21 +302,36 @@ bool mir14_map_next(const Map *map, uint64_t *cursor, Value *key, Value *value) 
     return false;
 }
 
-static Array *list_entries(Runtime *runtime, const Map *map, bool lists_keys) {
-    Array *list = mir14_array_new(runtime, STORAGE_TAGGED);
-    mir14_array_reserve(runtime, list, map->size);
-    Value key;
-    Value value;
-    for (uint64_t cursor = 0; mir14_map_next(map, &cursor, &key, &value);) {
-        array_store(list, list->length++, value_retain(lists_keys ? key : value));
+// Returns the position after a run of holes, which an entry must follow. The first hole remembers
+// it, so that a map that serves as a queue does not pass over the same holes again and again.
+static uint32_t skip_holes(const Map *map, uint32_t first) {
+    uint32_t position = first;
+    while (map->entries[position].key_tag == TAG_DELETED) {
+        uint32_t known = map->entries[position].skip_to;
+        position = known ? known : position + 1;
     }
-    return list;
+    map->entries[first].skip_to = position;
+    return position;
+}
+
+void mir14_map_list(const Map *map, uint32_t *cursor, bool lists_keys, Array *list,
+                    uint64_t count) {
+    uint32_t position = *cursor;
+    for (uint64_t index = list->length; index < list->length + count; index++) {
+        if (map->entries[position].key_tag == TAG_DELETED) {
+            position = skip_holes(map, position);
+        }
+        const MapEntry *entry = &map->entries[position++];
+        array_store(list, index, value_retain(lists_keys ? key_of(entry) : value_of(entry)));
+    }
+    list->length += count;
+    *cursor = position;
 }
 
 Array *mir14_map_keys(Runtime *runtime, Map *map) {
-    return list_entries(runtime, map, true);
+    return mir14_listing_new(runtime, map, true);
 }
 
 Array *mir14_map_values(Runtime *runtime, Map *map) {
-    return list_entries(runtime, map, false);
+    return mir14_listing_new(runtime, map, false);
 }

@@ -146,7 +146,7 @@ static bool take_next(Writer *writer, Frame *frame, Value *next) {
     }
     bool is_first = frame->cursor == 0;
     if (frame->container->class_id == CLASS_ARRAY) {
-        const Array *array = (const Array *)frame->container;
+        const Array *array = array_finish(writer->runtime, (Array *)frame->container);
         if (frame->cursor >= array->length) {
             return false;
         }

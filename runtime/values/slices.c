@@ -5,15 +5,17 @@
 enum {
     WORD_SIZE = sizeof(uint64_t),
     LARGEST_ROOM = 1 << 30, // It must fit LongString.spare.
+    SHORTEST_TWIN = 1024,   // A shorter string is cheap enough to copy.
     GROWTH_FLAGS = STRING_GROWS_AT_END | STRING_GROWS_AT_START,
 };
 
 static StringBuffer *buffer_resize(Runtime *runtime, StringBuffer *buffer, uint64_t capacity) {
+    if (buffer) {
+        buffer_leave_twin(runtime, buffer);
+    }
     // The last word is for reading past the end.
     buffer = mir14_block_resize(runtime, buffer, sizeof *buffer + capacity + WORD_SIZE);
-    buffer->slice_count = 1;
-    buffer->capacity = capacity;
-    buffer->is_pinned = false;
+    *buffer = (StringBuffer){.slice_count = 1, .capacity = capacity};
     return buffer;
 }
 
@@ -54,16 +56,106 @@ LongString *mir14_slice_new(Runtime *runtime, uint64_t length) {
     return &slice->string;
 }
 
-// Copies `base` into a new buffer, at `position` in a string that is `added` bytes longer.
+static int64_t clamp(int64_t number, int64_t least, int64_t most) {
+    return number < least ? least : number > most ? most : number;
+}
+
+static int64_t offset_in_buffer(const StringSlice *slice) {
+    return slice->string.bytes - slice->buffer->bytes;
+}
+
+// Positions in a string.
+typedef struct Range {
+    uint64_t start;
+    uint64_t end;
+} Range;
+
+// The part of a slice that its buffer's twin has too.
+static Range common_part(const StringSlice *slice) {
+    int64_t length = (int64_t)slice->string.length;
+    int64_t start = (int64_t)slice->buffer->common_start - offset_in_buffer(slice);
+    int64_t end = start + (int64_t)slice->buffer->common_length;
+    return (Range){(uint64_t)clamp(start, 0, length), (uint64_t)clamp(end, 0, length)};
+}
+
+// Where a slice would start in its buffer's twin.
+static int64_t offset_in_twin(const StringSlice *slice) {
+    const StringBuffer *buffer = slice->buffer;
+    return offset_in_buffer(slice) + (int64_t)(buffer->twin->common_start - buffer->common_start);
+}
+
+// Notes that a part of a slice is also in another buffer, where the slice would start at `offset`.
+static void pair(const StringSlice *slice, Range part, StringBuffer *twin, int64_t offset) {
+    StringBuffer *buffer = slice->buffer;
+    buffer->twin = twin;
+    twin->twin = buffer;
+    buffer->common_start = (uint64_t)offset_in_buffer(slice) + part.start;
+    twin->common_start = (uint64_t)offset + part.start;
+    buffer->common_length = twin->common_length = part.end - part.start;
+}
+
+// Gives a slice all the rest of its buffer as room, if no other is left to use it.
+static bool reclaim_room(StringSlice *slice) {
+    const StringBuffer *buffer = slice->buffer;
+    if (buffer->slice_count > 1 || buffer->is_pinned) {
+        return false;
+    }
+    if (buffer->twin) {
+        pair(slice, common_part(slice), buffer->twin, offset_in_twin(slice));
+    }
+    slice->headroom = (uint64_t)offset_in_buffer(slice);
+    slice->string.spare =
+        (uint32_t)limited_room(buffer->capacity - slice->headroom - slice->string.length);
+    return true;
+}
+
+// Gives `slice` the twin of the buffer of `base`, with `base` at `position`, if that is free and
+// fits.
+static bool move_to_twin(StringSlice *slice, const StringSlice *base, uint64_t position) {
+    StringBuffer *twin = base->buffer->twin;
+    uint64_t length = slice->string.length;
+    if (!twin || twin->slice_count > 0 || length < twin->capacity / 4) {
+        return false;
+    }
+    int64_t offset = offset_in_twin(base);
+    int64_t start = offset - (int64_t)position;
+    if (start < 0 || (uint64_t)start + length + WORD_SIZE > twin->capacity) {
+        return false;
+    }
+    const LongString *old = &base->string;
+    Range common = common_part(base);
+    memcpy(twin->bytes + offset, old->bytes, common.start);
+    memcpy(twin->bytes + offset + common.end, old->bytes + common.end, old->length - common.end);
+    pair(base, (Range){0, old->length}, twin, offset);
+    twin->slice_count = 1;
+    twin->is_pinned = false;
+    slice->buffer = twin;
+    slice->string.bytes = twin->bytes + start;
+    return reclaim_room(slice);
+}
+
+// Copies `base` into another buffer, at `position` in a string that is `added` bytes longer.
 static OUT_OF_LINE LongString *copy_to_extend(Runtime *runtime, const LongString *base,
                                               uint64_t position, uint64_t added) {
     uint64_t length = base->length + added;
     unsigned growth = position ? STRING_GROWS_AT_START : STRING_GROWS_AT_END;
     heap_check_budget(runtime);
     StringSlice *slice = slice_begin(runtime, length, base->header.flags | growth);
+    const StringSlice *old = (const StringSlice *)base;
+    bool forks =
+        base->length >= SHORTEST_TWIN && string_is_slice(base) && old->buffer->slice_count > 1;
+    if (forks && move_to_twin(slice, old, position)) {
+        return &slice->string;
+    }
     give_new_buffer(runtime, slice, room_for(base, length, STRING_GROWS_AT_START),
                     room_for(base, length, STRING_GROWS_AT_END));
     memcpy(slice->string.bytes + position, base->bytes, base->length);
+    slice->buffer->is_fork = forks;
+    if (forks && old->buffer->is_fork) {
+        buffer_leave_twin(runtime, old->buffer);
+        pair(old, (Range){0, base->length}, slice->buffer,
+             offset_in_buffer(slice) + (int64_t)position);
+    }
     return &slice->string;
 }
 
@@ -87,18 +179,6 @@ static inline LongString *share(Runtime *runtime, StringSlice *base, int64_t sta
         base->headroom = 0;
     }
     return &slice->string;
-}
-
-// Gives a slice all the rest of its buffer as room, if no other is left to use it.
-static bool reclaim_room(StringSlice *slice) {
-    const StringBuffer *buffer = slice->buffer;
-    if (buffer->slice_count > 1 || buffer->is_pinned) {
-        return false;
-    }
-    slice->headroom = (uint64_t)(slice->string.bytes - buffer->bytes);
-    slice->string.spare =
-        (uint32_t)limited_room(buffer->capacity - slice->headroom - slice->string.length);
-    return true;
 }
 
 // Tries to give a slice room for `added` more bytes and a word, without a second buffer.
@@ -182,6 +262,7 @@ void mir14_string_pin(Runtime *runtime, LongString *string) {
         memcpy(string->bytes, bytes, string->length);
         buffer->slice_count--;
     }
+    buffer_leave_twin(runtime, slice->buffer);
     string->bytes[string->length] = '\0';
     string->spare = 0;
     slice->buffer->is_pinned = true;

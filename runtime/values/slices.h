@@ -7,7 +7,12 @@
 // overwrites. When the room runs out, the next buffer is larger by a constant factor.
 //
 // A substring shares the buffer too, if it covers a quarter of it. So no string keeps more than
-// about four times its own length alive.
+// about four times its own length alive, apart from a twin.
+//
+// A string cannot grow where another still has its bytes, as in `s = s.substring(0, n - 1) + t`. It
+// is copied to a second buffer, and if that happens again, the two become *twins*, which remember
+// the range that they have in common. Each further edit moves to the twin that the last one left,
+// and copies only what lies outside that range.
 #pragma once
 
 #include "runtime/values/text.h"

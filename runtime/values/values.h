@@ -5,5 +5,6 @@
 #include "runtime/memory/foreign.h"
 #include "runtime/values/array.h"
 #include "runtime/values/errors.h"
+#include "runtime/values/listings.h"
 #include "runtime/values/map.h"
 #include "runtime/values/text.h"

@@ -30,6 +30,7 @@ void mir14_parcel_free(Parcel *parcel) {
 
 void mir14_parcel_pack(Runtime *sender, Parcel *parcel, void (*pack)(Runtime *, void *),
                        void *context) {
+    finish_all_listings(sender);
     bool is_open = parcel->runtime || open_parcel(parcel);
     if (!is_open || !mir14_guard(parcel->runtime, pack, context))
         mir14_leave(sender, ENDING_MEMORY);

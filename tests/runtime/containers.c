@@ -20,7 +20,7 @@ static Value key_numbered(Runtime *runtime, uint64_t number) {
 }
 
 static void check_same(Runtime *runtime, Array *found, const Array *expected) {
-    CHECK(found->length == expected->length);
+    CHECK(array_finish(runtime, found)->length == expected->length);
     for (uint64_t index = 0; index < found->length; index++) {
         CHECK(array_at(found, index).tag == array_at(expected, index).tag);
         CHECK(mir14_equal(array_at(found, index), array_at(expected, index)));

@@ -167,6 +167,73 @@ static void test_loops_are_linear(Runtime *runtime) {
     check_linear(runtime, rotate, 1000);
 }
 
+// Replaces a few bytes near one end, while the old string is still held.
+static Tracked edit(Runtime *runtime, const Tracked *base) {
+    size_t cut = random_below(8);
+    Tracked typed = random_text(runtime, 10);
+    bool is_at_end = random_below(2);
+    size_t start = is_at_end ? 0 : cut;
+    size_t length = base->length - cut;
+    Tracked kept = track(
+        mir14_string_substring(runtime, base->string, (int64_t)start, (int64_t)(start + length)),
+        base->bytes + start, length, NULL);
+    const Tracked *left = is_at_end ? &kept : &typed;
+    const Tracked *right = is_at_end ? &typed : &kept;
+    Tracked edited = track(mir14_string_join(runtime, left->string, right->string), left->bytes,
+                           left->length, right);
+    untrack(runtime, kept);
+    untrack(runtime, typed);
+    return edited;
+}
+
+static Tracked long_text(Runtime *runtime) {
+    StringWord string = mir14_string_repeat(runtime, piece, 600);
+    return track(string, string_as_long(string)->bytes, string_length(string), NULL);
+}
+
+// The buffers that a string uses in turn are counted whenever one is not among the last two.
+static void test_edits_take_turns_in_two_buffers(Runtime *runtime) {
+    Tracked text = long_text(runtime);
+    const StringBuffer *earlier = NULL;
+    int buffer_count = 0;
+    for (int round = 0; round < 5000; round++) {
+        Tracked edited = edit(runtime, &text);
+        check_tracked(&text);
+        check_tracked(&edited);
+        if (buffer_of(edited.string) != buffer_of(text.string)) {
+            buffer_count += buffer_of(edited.string) != earlier;
+            earlier = buffer_of(text.string);
+            CHECK(round < 100 || earlier->twin == buffer_of(edited.string));
+        }
+        untrack(runtime, text);
+        text = edited;
+    }
+    CHECK(buffer_count < 30);
+    untrack(runtime, text);
+}
+
+static void test_edits_change_no_older_string(Runtime *runtime) {
+    Tracked pool[] = {long_text(runtime), long_text(runtime)};
+    for (int round = 0; round < 40000; round++) {
+        Tracked *base = &pool[random_below(10) == 0];
+        Tracked typed = random_text(runtime, 12);
+        Tracked made = base->length < 1100 ? long_text(runtime)
+                       : random_below(4)   ? edit(runtime, base)
+                                           : derive(runtime, base, &typed);
+        if (random_below(50) == 0 && !string_is_short(made.string)) {
+            made.given_to_c = string_c_view(runtime, made.string, NULL).bytes;
+        }
+        check_tracked(&pool[0]);
+        check_tracked(&pool[1]);
+        Tracked *replaced = random_below(20) ? base : &pool[1];
+        untrack(runtime, typed);
+        untrack(runtime, *replaced);
+        *replaced = made;
+    }
+    untrack(runtime, pool[0]);
+    untrack(runtime, pool[1]);
+}
+
 static void test_every_rest_of_a_text(Runtime *runtime) {
     StringWord text = mir14_string_repeat(runtime, piece, STEP_COUNT);
     StringWord previous = string_retain(text);
@@ -196,6 +263,8 @@ static void test_small_results_share_and_waste_nothing(Runtime *runtime) {
 int main(void) {
     run_test(test_no_operation_changes_another_string);
     run_test(test_loops_are_linear);
+    run_test(test_edits_take_turns_in_two_buffers);
+    run_test(test_edits_change_no_older_string);
     run_test(test_every_rest_of_a_text);
     run_test(test_small_results_share_and_waste_nothing);
 }

@@ -4,6 +4,7 @@
 #include "lower/failure.h"
 #include "lower/nodes.h"
 #include "lower/unboxed.h"
+#include "runtime/contract/listing.h"
 
 static const ShapeLayout *array_layout(const Body *body, Lowered array) {
     return layout_of(body->lowering, array.type->shapes.items[0]);
@@ -87,6 +88,25 @@ void adopt_array(Body *body, Lowered array) {
     make_call(body, call);
 }
 
+LirBlock *if_in_listing(Body *body, Lowered container) {
+    LirPlace flags = {container.payload, OBJECT_FLAGS_OFFSET, LIR_U16, REGION_CLASS};
+    LirTerm bit = emit(body, LIR_AND, lir_load(body->builder, flags), lir_int(OBJECT_IN_LISTING));
+    return lir_if(body->builder, emit(body, LIR_NE, bit, lir_int(0)), LIR_UNLIKELY);
+}
+
+// Copies as far as the index, if the array is an unfinished listing.
+static void reach(Body *body, Lowered array, LirTerm index) {
+    LirBlock *finished = if_in_listing(body, array);
+    make_call(body, call_to_listing_reach(body, array.payload, index));
+    lir_end_if(body->builder, finished);
+}
+
+void adopt_listing(Body *body, Lowered array) {
+    adopt_array(body, array);
+    if (!array_layout(body, array)->may_be_listing)
+        reach(body, array, lir_int(-1));
+}
+
 // The odd number's inverse modulo 2^64, by Newton's method. Each step doubles the correct bits.
 static int64_t inverse_of(uint64_t odd) {
     uint64_t inverse = odd;
@@ -110,6 +130,8 @@ static LirTerm load_length(Body *body, Lowered array) {
 static LirBlock *if_within(Body *body, Lowered array, LirTerm index) {
     if (is_known_in_range(body))
         return NULL;
+    if (array_layout(body, array)->may_be_listing)
+        reach(body, array, index);
     return lir_if(body->builder, emit(body, LIR_BELOW, index, load_length(body, array)),
                   LIR_LIKELY);
 }
@@ -218,7 +240,14 @@ static void set_flat_outside(Body *body, const Lowered *operands) {
 
 Lowered array_length(Body *body, const Builtin *builtin, const Lowered *operands) {
     (void)builtin;
-    return value_of(body, KIND_INT, load_length(body, operands[0]));
+    Lowered array = operands[0];
+    if (!array_layout(body, array)->may_be_listing)
+        return value_of(body, KIND_INT, load_length(body, array));
+    Merge merge = {0};
+    LirBlock *finished = if_in_listing(body, array);
+    LirTerm length = make_call(body, call_to_listing_length(body, array.payload)).items[0];
+    merge_add(body, &merge, value_of(body, KIND_INT, length), finished);
+    return merge_end(body, &merge, value_of(body, KIND_INT, load_length(body, array)));
 }
 
 Lowered array_is_empty(Body *body, const Builtin *builtin, const Lowered *operands) {

@@ -6,6 +6,10 @@
 Lowered new_array(Body *body, Shape *shape);
 // Gives an array that the runtime has made the storage of its shape.
 void adopt_array(Body *body, Lowered array);
+// Likewise for a listing, which is also finished unless the program can read it as it is.
+void adopt_listing(Body *body, Lowered array);
+// Goes on where the array is an unfinished listing, or the map has one, as lir_if() does.
+LirBlock *if_in_listing(Body *body, Lowered container);
 
 // Before a counted loop: loads the addresses of the array's elements, for one access in the
 // unchecked copy.

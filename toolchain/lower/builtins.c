@@ -102,7 +102,9 @@ Lowered call_builtin(Body *body, const Builtin *builtin, const Lowered *operands
     unlist_held_values(body, listing);
     if (can_fail)
         result = check_result(body, result);
-    if (makes_array(builtin))
+    if (makes_array(builtin) && builtin->receiver == BUILTIN_MAP)
+        adopt_listing(body, result);
+    else if (makes_array(builtin))
         adopt_array(body, result);
     return result;
 }

@@ -1,5 +1,6 @@
 #include "lower/maps.h"
 
+#include "lower/arrays.h"
 #include "lower/counts.h"
 #include "lower/failure.h"
 #include "lower/nodes.h"
@@ -56,6 +57,11 @@ Lowered map_set(Body *body, const Builtin *builtin, const Lowered *operands) {
     Merge merge = {0};
     LirTerm entry = find_entry(body, operands[0], operands[1]);
     LirBlock *absent = lir_if(body->builder, is_found(body, entry), LIR_EITHER);
+    if (body->lowering->plan->layouts.has_listed_values) {
+        LirBlock *unlisted = if_in_listing(body, operands[0]);
+        make_call(body, call_to_listings_save_value(body, operands[0].payload, entry));
+        lir_end_if(body->builder, unlisted);
+    }
     Cell cell = entry_value(entry);
     Lowered old = type->kinds & KIND_COUNTED ? cell_load(body, cell, type) : value_null(body);
     cell_store(body, cell, handed_on(body, retain(body, operands[2])));

@@ -16,11 +16,15 @@ typedef struct ShapeLayout {
     // Arrays that meet at one access have the same storage, and the same one of them as leader.
     const Shape *leader;
     Storage storage;
+    // Some of those arrays come from keys() or values(), and since all are only indexed and
+    // measured, they may stay unfinished. See runtime/contract/listing.h.
+    bool may_be_listing;
 } ShapeLayout;
 
 typedef struct Layouts {
     ShapeLayout *shapes;
-    FieldLayout *fields; // By variable.
+    FieldLayout *fields;    // By variable.
+    bool has_listed_values; // Some listing of a map's values may stay unfinished.
 } Layouts;
 
 Layouts choose_layouts(const TypedProgram *typed);

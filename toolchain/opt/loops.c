@@ -92,7 +92,9 @@ static bool arrays_keep(const Finder *finder, const SsaNode *access, Aspect aspe
     Places places = {0};
     places_add_elements(&places, arrays, aspect);
     places_add_elements(&places, arrays, LENGTH);
-    return !type_is_foreign(arrays) && !places_meet(places, finder->changes);
+    return !type_is_foreign(arrays) &&
+           !shape_layout(finder->inputs->layouts, arrays->shapes.items[0])->may_be_listing &&
+           !places_meet(places, finder->changes);
 }
 
 static bool is_int_arithmetic(const Finder *finder, const SsaNode *node) {

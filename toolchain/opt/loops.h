@@ -4,6 +4,7 @@
 // or appends where it should.
 #pragma once
 
+#include "opt/layout.h"
 #include "opt/lifetimes.h"
 
 typedef struct LoopAccess {
@@ -38,6 +39,7 @@ typedef struct CountedLoops {
 typedef struct LoopInputs {
     const TypedProgram *typed;
     const CallGraph *calls;
+    const Layouts *layouts;
     const Clone *clone;
     const Representations *representations;
     const Lifetimes *lifetimes;

@@ -42,7 +42,7 @@ static ClonePlan plan_clone(const Plan *plan, const Clone *clone) {
                      .ownership = plan->borrows[clone->index].values,
                      .result = &plan->borrows[clone->index].result};
     own.lifetimes = find_lifetimes(arena, &plan->heap, clone, own.ownership);
-    own.loops = find_counted_loops(&(LoopInputs){plan->typed, &plan->calls, clone,
+    own.loops = find_counted_loops(&(LoopInputs){plan->typed, &plan->calls, &plan->layouts, clone,
                                                  own.representations, &own.lifetimes, copies});
     own.conditions = find_merged_conditions(
         &(ConditionInputs){plan->typed, &plan->calls, clone, &own.lifetimes, &own.loops, copies});

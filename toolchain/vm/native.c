@@ -8,7 +8,8 @@
 #define UNWRAP_INT(value) , value_as_int(value)
 #define UNWRAP_FLOAT(value) , value_to_float(value)
 #define UNWRAP_STRING(value) , (value).payload
-#define UNWRAP_ARRAY(value) , value_as_array(value)
+#define UNWRAP_ARRAY(value)                                                                        \
+    , takes_listing ? value_as_array(value) : array_finish(runtime, value_as_array(value))
 #define UNWRAP_MAP(value) , value_as_map(value)
 #define UNWRAP_WEAK(value) , value_as_object(value)
 #define UNWRAP_ERROR(value) , value_as_object(value)
@@ -51,6 +52,7 @@
 // A method's receiver lies just before `arguments`.
 #define BUILTIN(receiver, name, function, result, effect, first, second, third)                    \
     static Value ADAPTER(__LINE__)(Runtime * runtime, UNUSED const Value *arguments) {             \
+        UNUSED bool takes_listing = builtin_takes_listing("mir14_" #function);                     \
         return WRAP_##result(                                                                      \
             mir14_##function(runtime UNWRAP_##receiver(arguments[-1]) UNWRAP_##first(arguments[0]) \
                                  UNWRAP_##second(arguments[1]) UNWRAP_##third(arguments[2])));     \
