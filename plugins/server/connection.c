@@ -90,12 +90,14 @@ static void send_refusal(int descriptor, unsigned status, const char *reason) {
                           "Content-Length: %zu\r\n\r\n%s\n",
                           status, MHD_get_reason_phrase_for(status), strlen(reason) + 1, reason);
     send(descriptor, text, MIN((size_t)length, sizeof(text) - 1), MSG_NOSIGNAL);
+    shutdown(descriptor, SHUT_WR);
 }
 
 enum MHD_Result server_refuse(Connection *connection, unsigned status, const char *reason) {
     if (!connection->is_refused)
         send_refusal(connection->descriptor, status, reason);
     connection->is_refused = true;
+    set_deadline(connection, deadline_in(LINGERING_TIME));
     return MHD_NO;
 }
 
@@ -158,7 +160,6 @@ static void stop_lingering(Connection *connection) {
 
 void server_turn_away(Daemon *daemon, int descriptor) {
     send_refusal(descriptor, MHD_HTTP_SERVICE_UNAVAILABLE, "the server has too many connections");
-    shutdown(descriptor, SHUT_WR);
     linger(daemon, descriptor);
     close_quietly(descriptor);
 }
@@ -214,25 +215,26 @@ static void expire(Connection *connection) {
         return;
     }
     // Between requests, a client could take a response for the answer to its next one.
-    if (connection->exchange)
+    if (connection->exchange && !connection->is_refused)
         server_refuse(connection, MHD_HTTP_REQUEST_TIMEOUT, "the request came too slowly");
-    server_hang_up(connection);
+    else
+        server_hang_up(connection);
 }
 
 void server_sweep(Daemon *daemon) {
     Deadline now = deadline_in(0);
     if (now < daemon->next_sweep)
         return;
-    Deadline earliest = NO_DEADLINE;
+    daemon->next_sweep = NO_DEADLINE;
     for (Connection *each = LIST_FIRST(&daemon->connections), *next; each; each = next) {
         next = LIST_NEXT(each, links);
         if (each->deadline <= now)
             expire(each);
         else
-            earliest = MIN(earliest, each->deadline);
+            daemon->next_sweep = MIN(daemon->next_sweep, each->deadline);
     }
     Deadline soonest = deadline_in(LEAST_TIME_BETWEEN_SWEEPS);
-    daemon->next_sweep = MAX(earliest, soonest);
+    daemon->next_sweep = MAX(daemon->next_sweep, soonest);
 }
 
 void server_close_connections(Daemon *daemon) {

@@ -56,11 +56,12 @@ void *server_on_target(void *data, const char *target, struct MHD_Connection *li
     (void)data;
     Connection *connection =
         MHD_get_connection_info(library, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (!server_check_target(connection, target))
+        return NULL;
     Exchange *exchange = calloc(1, sizeof(Exchange));
-    if (!exchange || !target || !server_check_target(connection, target) ||
-        !buffer_reserve(&exchange->head, strlen(target) + USUAL_HEAD_SIZE)) {
+    if (!exchange || !buffer_reserve(&exchange->head, strlen(target) + USUAL_HEAD_SIZE)) {
         free(exchange);
-        server_hang_up(connection);
+        server_refuse(connection, MHD_HTTP_SERVICE_UNAVAILABLE, "the server is out of memory");
         return NULL;
     }
     buffer_append(&exchange->head, target, strlen(target) + 1);

@@ -62,6 +62,8 @@ enum MHD_Result server_refuse_body(Connection *connection) {
 // This runs before the library lists the query's parameters: version 0.9.75 gives no answer if they
 // fill its memory.
 bool server_check_target(Connection *connection, const char *target) {
+    if (!target)
+        return refuse(connection, MHD_HTTP_BAD_REQUEST, "the request has no target");
     int parameters = 1;
     for (const char *next = target; *next != '\0'; next++) {
         if ((unsigned char)*next <= ' ' || *next == '\x7f')

@@ -154,9 +154,10 @@ void server_credit(Connection *connection, size_t count);
 void server_suspend(Connection *connection);
 void server_resume(Connection *connection);
 
-// Sends a last response. A callback then ends the connection by returning the result; any other
-// caller does so by server_hang_up().
+// Sends a last response. The connection ends when a callback returns the result, when the client
+// closes, or after a short time.
 enum MHD_Result server_refuse(Connection *connection, unsigned status, const char *reason);
+// Ends the connection at once. A client that is still sending gets a reset.
 void server_hang_up(Connection *connection);
 
 // Ends the connections whose deadlines have passed.
