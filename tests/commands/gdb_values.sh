@@ -85,7 +85,7 @@ printed=$(printf '%s\n' -enable-pretty-printing '-break-insert values.hako:27' -
     "${gdb[@]}" --interpreter=mi values)
 holds 'name="v.next.name",exp="name",numchild="0",value="\"second\""' "$printed"
 
-# Only the optimiser makes records and flat arrays.
+# Only the optimiser makes records, tuples, and flat arrays and fields.
 cat > optimised.hako <<'END'
 enum Cell { Full(amount), Blank }
 box Point {
@@ -98,6 +98,7 @@ static box Scene {
   cells
   settings
   open
+  pair
 }
 function main(args) {
   local n = args.length()
@@ -109,6 +110,8 @@ function main(args) {
   for point in Scene.rows[n] { print(point.x + point.y) }
   for cell in Scene.cells { print(match cell { Full(amount) => amount, Blank => 0 }) }
   print(Scene.settings["a long name"] + Scene.settings["width"] + Scene.open["b"] + Scene.open)
+  Scene.pair = [new Point(n, 2.5), "two"]
+  print(Scene.pair[1] + Scene.pair[0].y)
   print(1 / n)
 }
 END
@@ -119,12 +122,14 @@ holds "in-frame Cell::Full = alloc" "$plan"
 holds "open: record" "$plan"
 # shellcheck disable=SC2016
 debug optimised 'catch uncaught' run 'print $mir("Scene.rows")' 'print $mir("Scene.cells")' \
-    'print $mir("Scene.settings")' 'print $mir("Scene.open")' 'print $mir("Scene.rows[0][1].y")'
-shows 'Uncaught DivisionByZero: division by zero' $'23\t  print(1 / n)' \
+    'print $mir("Scene.settings")' 'print $mir("Scene.open")' 'print $mir("Scene.rows[0][1].y")' \
+    'print $mir("Scene.pair")'
+shows 'Uncaught DivisionByZero: division by zero' $'26\t  print(1 / n)' \
     '{ArrayBox(2) = {Point = {x = 0, y = 0.5}, Point = {x = 1, y = 1.5}}}' \
     'ArrayBox(2) = {Cell.Full = {value = 4}, Cell.Blank}' \
     'MapBox(2) = {["width"] = 80, ["a long name"] = "x"}' \
-    'MapBox(3) = {["b"] = 0, ["a"] = 2, ["key 0"] = 3}' '5 = 1.5'
+    'MapBox(3) = {["b"] = 0, ["a"] = 2, ["key 0"] = 3}' '5 = 1.5' \
+    'ArrayBox(2) = {Point = {x = 0, y = 2.5}, "two"}'
 
 # The same function fails beneath a handler, in a worker whose error is caught, and then for good.
 cat > errors.hako <<'END'

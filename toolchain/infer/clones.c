@@ -5,17 +5,21 @@
 
 enum {
     // A function may have this many nodes in clones for exact types, and as many again in clones
-    // for outlines. Calls beyond that share one clone.
+    // for sketches. A small one may have more of those, while the program's allowance lasts. Calls
+    // beyond that share one clone.
     NODE_BUDGET = 4000,
     FEWEST_CLONES = 4,
     MOST_CLONES = 32,
     MOST_CLONES_OF_BIRTH = 128, // Each shape of a split box needs one.
+    MOST_NODES_OF_SMALL = 200,
+    LEAST_ALLOWANCE = 20000, // In nodes. It grows by those of each function that is reached.
     DEEPEST_RECURSION = 32,
+    DEEPEST_SKETCH = 3,
 };
 
 typedef struct Family {
     Table by_types;
-    Table by_outline;
+    Table by_sketch;
     size_t clone_count;
     Clone *shared;
     Clone *entry;
@@ -36,6 +40,7 @@ static Family *family_of(Inference *inference, const SsaFunction *function) {
     if (!family) {
         family = ARENA_NEW(inference->arena, Family);
         table_set(inference->arena, &inference->families, TABLE_KEY(function), family);
+        inference->spare_nodes += (int64_t)function->nodes.count;
     }
     return family;
 }
@@ -62,12 +67,44 @@ static Clone *new_clone(Inference *inference, const SsaFunction *function, Text 
 }
 
 // The kinds that select a clone. True and false count as one, and a reference as nullable.
-static uint8_t outline_of(const Type *type) {
+static uint8_t kinds_of(const Type *type) {
     Kinds kinds = type->kinds & KIND_BOOL ? type->kinds | KIND_BOOL : type->kinds;
     return (uint8_t)(type_is_reference(type) ? kinds | KIND_NULL : kinds);
 }
 
-// A recursive call with the same kinds reuses the clone that it is nested in. A new clone would
+// The oldest of a type's shapes, if they seem to have one declaration; else NULL.
+static const Shape *typical_shape(const Type *type) {
+    if (type->shapes.count == 0)
+        return NULL;
+    const Shape *first = type->shapes.items[0];
+    const Shape *last = VECTOR_LAST(&type->shapes);
+    bool are_alike =
+        first->kind == last->kind && first->box == last->box && first->function == last->function;
+    return are_alike ? first : NULL;
+}
+
+// An argument's kinds, and its function if it is a closure.
+static uint64_t outline_of(const Type *type) {
+    const Shape *shape = typical_shape(type);
+    uint64_t function = shape && shape->function ? shape->function->index + 1 : 0;
+    return function << KIND_COUNT | kinds_of(type);
+}
+
+// A hash of the outline, and of what a container or a split box holds so far.
+static uint64_t sketch_of(const Inference *inference, const Type *type, size_t depth) {
+    const Shape *shape = typical_shape(type);
+    uint64_t sketch = outline_of(type);
+    if (!shape || shape->function || depth == DEEPEST_SKETCH)
+        return sketch;
+    if (shape->box && !inference->splits.boxes[shape->box->index])
+        return depth > 0 ? sketch | (uint64_t)shape->box->index << 32 : sketch;
+    for (size_t i = 0; i < shape->slot_count; i++)
+        sketch =
+            sketch * 0x9e3779b97f4a7c15U + sketch_of(inference, shape->slots[i].type, depth + 1);
+    return sketch;
+}
+
+// A recursive call with the same outline reuses the clone that it is nested in. A new clone would
 // allocate new shapes, which would ask for yet another clone.
 static Clone *find_caller(const Inference *inference, const SsaFunction *function, Text outline) {
     const Clone *caller = inference->current.clone;
@@ -91,47 +128,56 @@ static size_t clone_limit(const Inference *inference, const SsaFunction *functio
     return limit < most ? limit : most;
 }
 
+static bool spend_allowance(Inference *inference, const SsaFunction *function) {
+    if (!inference->options.specialises || function->mir->is_dispatcher ||
+        function->nodes.count > MOST_NODES_OF_SMALL || inference->spare_nodes + LEAST_ALLOWANCE < 0)
+        return false;
+    inference->spare_nodes -= (int64_t)function->nodes.count;
+    return true;
+}
+
 static Clone *choose_clone(Inference *inference, Family *family, const SsaFunction *function,
-                           Text outline) {
+                           const Type *const *arguments) {
+    size_t count = function->mir->parameters.count;
+    uint64_t *outlines = ARENA_ARRAY(inference->arena, uint64_t, count);
+    uint64_t *sketches = ARENA_ARRAY(inference->arena, uint64_t, count);
+    for (size_t i = 0; i < count; i++) {
+        outlines[i] = outline_of(arguments[i]);
+        sketches[i] = sketch_of(inference, arguments[i], 0);
+    }
+    Text outline = {(const char *)outlines, count * sizeof *outlines};
+    Text sketch = {(const char *)sketches, count * sizeof *sketches};
     size_t limit = clone_limit(inference, function);
     Clone *clone = find_caller(inference, function, outline);
     if (!clone && family->clone_count >= limit)
-        clone = table_get(&family->by_outline, outline);
+        clone = table_get(&family->by_sketch, sketch);
     if (clone)
         return clone;
-    if (family->clone_count >= 2 * limit) {
+    if (family->clone_count >= 2 * limit && !spend_allowance(inference, function)) {
         if (!family->shared)
             family->shared = new_clone(inference, function, (Text){0});
         return family->shared;
     }
     clone = new_clone(inference, function, outline);
     if (family->clone_count++ >= limit)
-        table_set(inference->arena, &family->by_outline, outline, clone);
+        table_set(inference->arena, &family->by_sketch, sketch, clone);
     return clone;
 }
 
-// The part of a clone's key that stands for an argument's shapes. A type gains shapes one by one,
-// and each step would use up a clone if all of them counted. So shapes of one declaration, which
-// get one layout where they meet, go by the oldest; and any other mix counts as no shape.
-static uint64_t shape_key(const Type *type) {
-    if (type->shapes.count == 0)
-        return 0;
-    const Shape *first = type->shapes.items[0];
-    const Shape *last = VECTOR_LAST(&type->shapes);
-    bool are_alike =
-        first->kind == last->kind && first->box == last->box && first->function == last->function;
-    return are_alike ? first->index + 1 : 0;
+// A type gains shapes one by one, and each step would use up a clone if all of them counted. So
+// shapes of one declaration, which get one layout where they meet, go by the oldest; and any other
+// mix counts as no shape.
+static uint64_t key_of(const Type *type) {
+    const Shape *shape = typical_shape(type);
+    return (uint64_t)(shape ? shape->index + 1 : 0) << KIND_COUNT | kinds_of(type);
 }
 
 Clone *clones_call(Inference *inference, const SsaFunction *function,
                    const Type *const *arguments) {
     size_t count = function->mir->parameters.count;
-    uint8_t *outline = ARENA_ARRAY(inference->arena, uint8_t, count);
     uint64_t *exact = ARENA_ARRAY(inference->arena, uint64_t, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        outline[i] = outline_of(arguments[i]);
-        exact[i] = shape_key(arguments[i]) << KIND_COUNT | outline[i];
-    }
+    for (size_t i = 0; i < count; i++)
+        exact[i] = key_of(arguments[i]);
     Family *family = family_of(inference, function);
     Site caller = inference->current;
     if (caller.node && is_split_factory(inference->splits, function))
@@ -139,7 +185,7 @@ Clone *clones_call(Inference *inference, const SsaFunction *function,
     Text key = {(const char *)exact, (count + 1) * sizeof *exact};
     Clone *clone = table_get(&family->by_types, key);
     if (!clone) {
-        clone = choose_clone(inference, family, function, (Text){(const char *)outline, count});
+        clone = choose_clone(inference, family, function, arguments);
         table_set(inference->arena, &family->by_types, key, clone);
     }
     for (size_t i = 0; i < count; i++)

@@ -29,7 +29,7 @@ typedef struct NodeState {
 
 typedef struct CloneState {
     const Clone *creator; // The caller that first needed this clone.
-    Text outline;         // The kinds of its arguments.
+    Text outline;         // The kinds of its arguments, and the functions of closures among them.
     NodeState *nodes;
 } CloneState;
 
@@ -56,8 +56,9 @@ typedef struct Inference {
     uint32_t *split_counts; // By box: how many shapes it has.
     Types *same_box;        // By box: room for receivers_sort().
     size_t visit_count;
-    Table families;  // The clones of each SSA function.
-    Table receivers; // The answers of receivers_sort().
+    int64_t spare_nodes; // For clones beyond a function's own budget.
+    Table families;      // The clones of each SSA function.
+    Table receivers;     // The answers of receivers_sort().
     Table dispatchers;
     Table summaries; // See flow_summary().
     FiberFlow fibers;

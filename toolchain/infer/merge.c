@@ -27,6 +27,18 @@ Partition group_shapes(const TypedProgram *typed) {
     return groups;
 }
 
+const Type **unite_elements(const TypedProgram *typed, Partition groups) {
+    const Type **elements = ARENA_ARRAY(typed->arena, const Type *, typed->shapes.count);
+    VECTOR_EACH (shape, &typed->shapes) {
+        if ((*shape)->kind != SHAPE_ARRAY)
+            continue;
+        uint32_t leader = partition_leader(groups, (*shape)->index);
+        const Type *own = (*shape)->slots[SLOT_ELEMENT].type;
+        elements[leader] = elements[leader] ? type_union(typed->types, elements[leader], own) : own;
+    }
+    return elements;
+}
+
 typedef struct Merger {
     TypedProgram *typed;
     Shape **replacements; // By shape.

@@ -9,5 +9,7 @@
 
 // Groups the shapes, by index, that are receivers of one access to a field, an array or a map.
 Partition group_shapes(const TypedProgram *typed);
+// By leader: what the arrays of its group may hold, or NULL if they are no arrays.
+const Type **unite_elements(const TypedProgram *typed, Partition groups);
 
 void merge_shapes(TypedProgram *typed);

@@ -12,13 +12,13 @@ static const ShapeLayout *array_layout(const Body *body, Lowered array) {
 
 // The type that the elements of a flat array are stored as, or NULL for any other array.
 static const Type *flat_type(const Body *body, const Type *arrays) {
-    return *flat_elements(&body->lowering->plan->placement.flat, arrays);
+    return flat_elements(&body->lowering->plan->placement.flat, arrays);
 }
 
 // The slots that an element takes. The runtime's length and capacity count slots.
 static LirTerm stride(const Body *body, Lowered array) {
     const Type *flat = flat_type(body, array.type);
-    return lir_int(flat ? (int64_t)count_field_parts(flat) : 1);
+    return lir_int(flat ? (int64_t)count_field_parts(flat_fields(body->lowering), flat) : 1);
 }
 
 static Storage storage(const Body *body, const Type *arrays) {
@@ -140,26 +140,13 @@ static LirTerm first_slot(Body *body, Lowered array, LirTerm index) {
     return flat_type(body, array.type) ? emit(body, LIR_MUL, index, stride(body, array)) : index;
 }
 
-// Copies the element that starts at a slot into the current node's frame.
-static Lowered read_flat(Body *body, Lowered array, LirTerm slot) {
-    const Type *type = flat_type(body, array.type);
-    LirPlace place = element_cell(body, array, slot).payload;
-    LirTypes types = field_part_types(body->arena, type);
-    LirTerms parts = {0};
-    for (size_t i = 0; i < types.count; i++, place.offset += 8)
-        VECTOR_PUSH(body->arena, &parts,
-                    part_as(body, lir_load(body->builder, place), types.items[i]));
-    return take_field_parts(body, &parts, type, true);
+// These two copy the element that starts at a slot.
+static Lowered read_flat_element(Body *body, Lowered array, LirTerm slot) {
+    return read_flat(body, element_cell(body, array, slot).payload, flat_type(body, array.type));
 }
 
-// The element's fields hold no counts, so it stays its owner's to release.
-static void write_flat(Body *body, Lowered array, LirTerm slot, Lowered element) {
-    LirTerms parts = {0};
-    element.owner = NULL;
-    add_field_parts(body, &parts, element, flat_type(body, array.type));
-    LirPlace place = element_cell(body, array, slot).payload;
-    for (size_t i = 0; i < parts.count; i++, place.offset += 8)
-        lir_store(body->builder, place, part_as(body, parts.items[i], LIR_I64));
+static void write_flat_element(Body *body, Lowered array, LirTerm slot, Lowered element) {
+    write_flat(body, element_cell(body, array, slot).payload, flat_type(body, array.type), element);
 }
 
 Lowered load_element(Body *body, Lowered array, LirTerm index) {
@@ -186,7 +173,7 @@ LirTerm lacks_nulls(Body *body, Lowered array, LirTerm start, LirTerm count) {
 
 static Lowered read_element(Body *body, Lowered array, LirTerm index) {
     if (flat_type(body, array.type))
-        return read_flat(body, array, first_slot(body, array, index));
+        return read_flat_element(body, array, first_slot(body, array, index));
     if (body->is_unchecked && body->plan->loops.skips_tag[body->node->index])
         return cell_load(body, element_cell(body, array, index),
                          type_within(body->types, element_type(body, array), KIND_NUMBER));
@@ -196,7 +183,7 @@ static Lowered read_element(Body *body, Lowered array, LirTerm index) {
 
 static void replace_element(Body *body, Lowered array, LirTerm index, Lowered element) {
     if (flat_type(body, array.type)) {
-        write_flat(body, array, first_slot(body, array, index), element);
+        write_flat_element(body, array, first_slot(body, array, index), element);
         return;
     }
     const Type *type = element_type(body, array);
@@ -215,7 +202,7 @@ static void append_element(Body *body, Lowered array, Lowered element) {
     make_call(body, call_to_array_grow(body, array.payload, stride(body, array)));
     lir_end_if(body->builder, has_room);
     if (flat_type(body, array.type))
-        write_flat(body, array, length, element);
+        write_flat_element(body, array, length, element);
     else
         cell_store(body, element_cell(body, array, length), give(body, element));
     lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), longer);
@@ -304,7 +291,7 @@ Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     LirTerm last = emit(body, LIR_SUB, length, stride(body, array));
     lir_store(body->builder, member(body, array, ARRAY_LENGTH_OFFSET), last);
     merge_add(body, &merge,
-              flat_type(body, array.type) ? read_flat(body, array, last)
+              flat_type(body, array.type) ? read_flat_element(body, array, last)
                                           : owned(body, load_element(body, array, last)),
               empty);
     return end_with_null(body, &merge);

@@ -80,6 +80,7 @@ typedef struct Body {
     const SsaNode *node;
     bool is_doomed; // These nodes are being written again, for a path that is certain to fail.
     bool ignores_field_regions; // One access stands for those of several classes.
+    bool is_freeing; // A box is being freed in line, so what it holds is left to the runtime.
 
     // Counts.
     IndexSet held; // The owned nodes that have not been released.
@@ -162,6 +163,10 @@ static inline const char *shape_class_name(const Shape *shape) {
     if (shape->kind == SHAPE_RECORD)
         return "MapBox";
     return shape->function ? shape->function->name : shape->box->name;
+}
+
+static inline FlatFields flat_fields(const Lowering *lowering) {
+    return lowering->plan->placement.flat.fields;
 }
 
 static inline FieldLayout field_layout(const Lowering *lowering, const Variable *field) {

@@ -1,7 +1,12 @@
 #include "lower/boxes.h"
 
+#include "infer/points_to.h"
 #include "lower/counts.h"
 #include "lower/nodes.h"
+
+enum {
+    LARGEST_FREED_IN_LINE = 64 // In bytes.
+};
 
 static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
     FieldLayout layout = field_layout(body->lowering, field);
@@ -13,6 +18,10 @@ static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
         cell.tag.region = LIR_ANY_REGION;
     }
     return cell;
+}
+
+LirPlace field_place(const Body *body, LirTerm box, const Variable *field) {
+    return field_cell(body, box, field).payload;
 }
 
 Lowered load_field(Body *body, LirTerm box, const Variable *field) {
@@ -55,13 +64,17 @@ void store_field(Body *body, LirTerm box, const Variable *field, Lowered value, 
     release(body, owned(body, old));
 }
 
+static LirPlace free_list(const Body *body, uint64_t size) {
+    return (LirPlace){body->runtime, RUNTIME_FREE_CELLS_OFFSET + (int64_t)size, LIR_PTR,
+                      REGION_FREE_CELLS};
+}
+
 // Pops a cell off its free list. The link to the next cell is read as LIR_ANY_REGION, since it
 // shares its address with the new box's first field.
 static LirTerm allocate(Body *body, const Shape *shape) {
     LirBuilder *builder = body->builder;
     uint64_t size = layout_of(body->lowering, shape)->size;
-    LirPlace list = {body->runtime, RUNTIME_FREE_CELLS_OFFSET + (int64_t)size, LIR_PTR,
-                     REGION_FREE_CELLS};
+    LirPlace list = free_list(body, size);
     LirTerm none = lir_constant(LIR_PTR, 0);
     LirTerm cell = size <= LARGEST_CELL ? lir_load(builder, list) : none;
     Merge merge = {0};
@@ -71,6 +84,41 @@ static LirTerm allocate(Body *body, const Shape *shape) {
     merge_add(body, &merge, owned(body, (Lowered){.type = shape->type, .payload = cell}), empty);
     RuntimeCall call = call_to_allocate(body, lir_int((int64_t)size));
     return handed_on(body, merge_end(body, &merge, call_for(body, call, shape->type))).payload;
+}
+
+static bool is_freed_in_line(const Body *body, const Shape *shape) {
+    bool is_hot = body->node && (body->node->block->in_loop || body->plan->calls->runs_in_loop);
+    return is_hot && !body->is_freeing && shape && shape_has_fields(shape) &&
+           shape_holds_slots(shape) &&
+           layout_of(body->lowering, shape)->size <= LARGEST_FREED_IN_LINE &&
+           !shape_traits(&body->lowering->plan->heap, shape)->is_watched;
+}
+
+// The free lists of a runtime under AddressSanitizer stay empty, so it frees every box itself.
+void destroy(Body *body, Lowered box) {
+    LirBuilder *builder = body->builder;
+    const Shape *shape = type_only_shape(box.type);
+    if (!is_freed_in_line(body, shape)) {
+        make_call(body, call_to_destroy(body, box.payload));
+        return;
+    }
+    LirPlace list = free_list(body, layout_of(body->lowering, shape)->size);
+    LirTerm has_cells = emit(body, LIR_NE, lir_load(builder, list), lir_constant(LIR_PTR, 0));
+    Merge merge = {0};
+    LirBlock *empty = lir_if(builder, has_cells, LIR_LIKELY);
+    body->is_freeing = true;
+    for (const Variable *field = shape->slots; field < shape->slots + shape->slot_count; field++)
+        if (field_holds_count(flat_fields(body->lowering), field))
+            release_held(body, load_field_or_null(body, box.payload, field), false);
+    body->is_freeing = false;
+    lir_store(builder, (LirPlace){box.payload, OBJECT_CLASS_OFFSET, LIR_U16, REGION_CLASS},
+              lir_int(CLASS_FREE));
+    lir_store(builder, (LirPlace){box.payload, CELL_NEXT_OFFSET, LIR_PTR, LIR_ANY_REGION},
+              lir_load(builder, list));
+    lir_store(builder, list, box.payload);
+    merge_add(body, &merge, value_null(body), empty);
+    make_call(body, call_to_destroy(body, box.payload));
+    merge_end(body, &merge, value_null(body));
 }
 
 // Every copy of a node's code uses the same slot, so that no join needs to choose among addresses.
@@ -94,15 +142,21 @@ void begin_box(Body *body, LirTerm box, LirTerm class_id) {
     lir_store(builder, (LirPlace){box, OBJECT_FLAGS_OFFSET, LIR_U16, REGION_CLASS}, lir_int(0));
 }
 
+Lowered new_unfilled_box(Body *body, const Shape *shape, bool is_in_frame) {
+    LirTerm box = is_in_frame ? frame_of(body, body->node) : allocate(body, shape);
+    begin_box(body, box, lir_int(layout_of(body->lowering, shape)->class_id));
+    return owned(body, (Lowered){.type = shape->type, .payload = box});
+}
+
+// A flat field that may be null starts with a class id, and that of null is zero too.
 Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields) {
     if (!is_reachable(body))
         return value_never(body);
-    LirTerm box = is_in_frame ? frame_of(body, body->node) : allocate(body, shape);
-    begin_box(body, box, lir_int(layout_of(body->lowering, shape)->class_id));
+    Lowered box = new_unfilled_box(body, shape, is_in_frame);
     for (size_t i = 0; i < shape->slot_count; i++)
-        fill_field(body, box, &shape->slots[i],
+        fill_field(body, box.payload, &shape->slots[i],
                    fields ? handed_on(body, fields[i]) : value_null(body));
-    return owned(body, (Lowered){.type = shape->type, .payload = box});
+    return box;
 }
 
 Lowered static_box(Body *body, const Shape *shape) {

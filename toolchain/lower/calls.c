@@ -41,8 +41,10 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
         return take_field_parts(body, &results, callee->result.type, into_frame);
     Lowered result = take_parts(&results, callee->result.type);
     if (plan->result->holding == HOLDS_OWNED)
-        return owned(body, result);
-    return body->clone && current_holding(body) == HOLDS_BORROWED ? result : retain(body, result);
+        result = owned(body, result);
+    else if (!body->clone || current_holding(body) != HOLDS_BORROWED)
+        result = retain(body, result);
+    return into_frame ? copy_to_frame(body, result) : result;
 }
 
 Operands bound_arguments(Body *body, LirTerm closure, const Shape *shape) {
@@ -68,13 +70,21 @@ static Lowered call_target_clone(Body *body, const CallTarget *target, const Ope
 static Lowered access_field(Body *body, const CallTarget *target, const Operands *operands) {
     const Variable *field = target->field;
     LirTerm box = operands->items[0].payload;
+    bool is_flat = flat_words(flat_fields(body->lowering), field) > 0;
     if (target->kind == TARGET_WRITE) {
         add_record_key(body, operands->items[0], field);
-        store_field(body, box, field, VECTOR_LAST(operands), body->node->initialises);
+        if (is_flat)
+            write_flat(body, field_place(body, box, field), field->type, VECTOR_LAST(operands));
+        else
+            store_field(body, box, field, VECTOR_LAST(operands), body->node->initialises);
         return value_null(body);
     }
+    if (is_flat)
+        return read_flat(body, field_place(body, box, field), field->type);
     Lowered value = read_field(body, box, field);
-    return current_holding(body) == HOLDS_OWNED ? retain(body, value) : value;
+    if (current_holding(body) == HOLDS_OWNED)
+        value = retain(body, value);
+    return plan_has_in_frame(body->plan, body->node) ? copy_to_frame(body, value) : value;
 }
 
 static Lowered call_target_builtin(Body *body, const Builtin *builtin, const Operands *operands) {
@@ -206,11 +216,13 @@ static bool has_many_classes(Body *body, const Type *receivers) {
 // Whether all the targets read or write a field of one type at one place, as an inherited one often
 // is.
 static bool fields_coincide(const Body *body, const Targets *targets) {
+    FlatFields flat = flat_fields(body->lowering);
     VECTOR_EACH (each, targets) {
         const CallTarget *first = targets->items[0];
         const CallTarget *target = *each;
         if (!target_is_field(target) || target->receiver->shapes.items[0]->kind != SHAPE_USER ||
-            target->field->type != first->field->type)
+            target->field->type != first->field->type ||
+            flat_words(flat, target->field) != flat_words(flat, first->field))
             return false;
         FieldLayout layout = field_layout(body->lowering, target->field);
         FieldLayout other = field_layout(body->lowering, first->field);

@@ -19,7 +19,7 @@ void declare_clone(Lowering *lowering, const Clone *clone) {
     for (size_t i = 0; i < mir->parameters.count; i++)
         add_part_types(lowering->arena, &signature->parameters, clone->parameters[i].type);
     if (plan_returns_fields(plan))
-        signature->results = field_part_types(lowering->arena, clone->result.type);
+        signature->results = field_part_types(lowering, clone->result.type);
     else
         add_part_types(lowering->arena, &signature->results, clone->result.type);
     if (plan->calls->returns_failure)
@@ -31,7 +31,7 @@ static void add_join_parameter(Body *body, LirBlock *start, const SsaNode *param
     const char *name = body->clone->function->mir->registers.items[parameter->reg].name;
     LirTypes types = {0};
     if (plan_has_in_frame(body->plan, parameter))
-        types = field_part_types(body->arena, fact_of(body->clone, parameter)->type);
+        types = field_part_types(body->lowering, fact_of(body->clone, parameter)->type);
     else
         add_part_types(body->arena, &types, fact_of(body->clone, parameter)->type);
     VECTOR_EACH (type, &types) {

@@ -1,5 +1,6 @@
 #include "lower/counts.h"
 
+#include "lower/boxes.h"
 #include "lower/ledger.h"
 #include "lower/nodes.h"
 #include "lower/unboxed.h"
@@ -38,7 +39,7 @@ static void release_in_line(Body *body, Lowered value) {
     LirTerm object = lir_unary(body->builder, LIR_BITS, LIR_PTR, value.payload);
     LirTerm was_last = emit(body, LIR_EQ, add_to_count(body, object, -1), lir_int(1));
     LirBlock *shared = lir_if(body->builder, was_last, LIR_EITHER);
-    make_call(body, call_to_destroy(body, object));
+    destroy(body, (Lowered){type_within(body->types, value.type, KIND_COUNTED), .payload = object});
     lir_end_if(body->builder, shared);
     lir_end_if(body->builder, uncounted);
 }

@@ -36,22 +36,23 @@ static void add_held_containers(Items *items, const Type *type) {
     add_number(items, numbers[1]);
 }
 
-// container NUMBER ARRAYS MAPS STRIDE CLASS: only a flat array has a stride. Its class is 0 if each
-// element starts with its own.
+// WORDS CLASS: only a flat place has words. Its class is 0 if each value starts with its own.
+static void add_flat(Items *items, const Type *flat) {
+    const Shape *shape = flat ? type_only_shape(flat) : NULL;
+    add_number(items, flat ? count_field_parts(flat_fields(items->lowering), flat) : 0);
+    add_number(items, shape ? layout_of(items->lowering, shape)->class_id : 0);
+}
+
+// container NUMBER ARRAYS MAPS WORDS CLASS
 static void add_container(Items *items, const Shape *shape) {
-    const Lowering *lowering = items->lowering;
-    const Type *flat = shape->kind == SHAPE_ARRAY
-                           ? *flat_elements(&lowering->plan->placement.flat, shape->type)
-                           : NULL;
-    const Shape *element = flat ? type_only_shape(flat) : NULL;
+    const Flat *flat = &items->lowering->plan->placement.flat;
     add_name(items, "container");
     add_number(items, shape->index + 1);
     add_held_containers(items, shape->slots[SLOT_ELEMENT].type);
-    add_number(items, flat ? count_field_parts(flat) : 0);
-    add_number(items, element ? layout_of(lowering, element)->class_id : 0);
+    add_flat(items, shape->kind == SHAPE_ARRAY ? flat_elements(flat, shape->type) : NULL);
 }
 
-// field NAME OFFSET TAG_OFFSET STORAGE ARRAYS MAPS: of the class before it.
+// field NAME OFFSET TAG_OFFSET STORAGE ARRAYS MAPS WORDS CLASS: of the class before it.
 static void add_field(Items *items, Text name, const Variable *field) {
     add_name(items, "field");
     add_text(items, name);
@@ -59,6 +60,7 @@ static void add_field(Items *items, Text name, const Variable *field) {
     add_number(items, field_layout(items->lowering, field).tag_offset);
     add_number(items, storage_of(field->type));
     add_held_containers(items, field->type);
+    add_flat(items, flat_words(flat_fields(items->lowering), field) > 0 ? field->type : NULL);
 }
 
 static const char *name_of_slot(const Shape *shape, size_t position) {
@@ -83,7 +85,7 @@ static void add_class(Items *items, const Shape *shape) {
     const Variable *overflow = is_record ? record_overflow(shape) : NULL;
     add_name(items, "class");
     add_number(items, layout_of(lowering, shape)->class_id);
-    add_name(items, kinds[shape->kind]);
+    add_name(items, shape_is_tuple(shape) ? "tuple" : kinds[shape->kind]);
     add_name(items, shape_class_name(shape));
     add_number(items, lowering->static_offsets[shape->index]);
     add_number(items, layout_of(lowering, shape)->order_offset);

@@ -27,7 +27,7 @@ static void add_text(Lowering *lowering, LirSymbol *data, const char *text) {
 static void add_counted_fields(Lowering *lowering, LirSymbol *classes, const Shape *shape) {
     LirSymbol *fields = NULL;
     for (size_t i = 0; i < shape->slot_count; i++) {
-        if (!(shape->slots[i].type->kinds & KIND_COUNTED))
+        if (!field_holds_count(flat_fields(lowering), &shape->slots[i]))
             continue;
         fields = fields ? fields : add_constant(lowering, "fields");
         add_word(lowering, fields, field_layout(lowering, &shape->slots[i]).offset);

@@ -12,21 +12,37 @@ static LirTerm class_of(const Body *body, const Shape *shape) {
     return lir_int(shape ? layout_of(body->lowering, shape)->class_id : CLASS_FREE);
 }
 
-static LirTypes part_types_of_shape(Arena *arena, const Shape *shape) {
+static bool is_flat(const Lowering *lowering, const Variable *field) {
+    return flat_words(flat_fields(lowering), field) > 0;
+}
+
+static LirTypes part_types_of_field(const Lowering *lowering, const Variable *field) {
+    if (is_flat(lowering, field))
+        return field_part_types(lowering, field->type);
     LirTypes types = {0};
-    for (size_t i = 0; i < shape->slot_count; i++)
-        add_part_types(arena, &types, shape->slots[i].type);
+    add_part_types(lowering->arena, &types, field->type);
+    return types;
+}
+
+static LirTypes part_types_of_shape(const Lowering *lowering, const Shape *shape) {
+    LirTypes types = {0};
+    for (size_t i = 0; i < shape->slot_count; i++) {
+        LirTypes own = part_types_of_field(lowering, &shape->slots[i]);
+        VECTOR_EACH (type, &own)
+            VECTOR_PUSH(lowering->arena, &types, *type);
+    }
     return types;
 }
 
 // A part that the cases use for different types is a plain word.
-LirTypes field_part_types(Arena *arena, const Type *type) {
+LirTypes field_part_types(const Lowering *lowering, const Type *type) {
+    Arena *arena = lowering->arena;
     LirTypes types = {0};
     if (has_cases(type))
         VECTOR_PUSH(arena, &types, LIR_I64);
     size_t first = types.count;
     VECTOR_EACH (shape, &type->shapes) {
-        LirTypes own = part_types_of_shape(arena, *shape);
+        LirTypes own = part_types_of_shape(lowering, *shape);
         for (size_t i = 0; i < own.count; i++) {
             if (first + i == types.count)
                 VECTOR_PUSH(arena, &types, own.items[i]);
@@ -37,12 +53,24 @@ LirTypes field_part_types(Arena *arena, const Type *type) {
     return types;
 }
 
-LirTerm part_as(Body *body, LirTerm part, LirType type) {
+static LirTerm part_as(Body *body, LirTerm part, LirType type) {
     if (part.type == type)
         return part;
     if (type == LIR_BOOL)
         return emit(body, LIR_NE, part, lir_int(0));
     return lir_unary(body->builder, part.type == LIR_BOOL ? LIR_CONVERT : LIR_BITS, type, part);
+}
+
+static void load_words(Body *body, LirTerms *parts, LirPlace place, const Type *type) {
+    LirTypes types = field_part_types(body->lowering, type);
+    for (size_t i = 0; i < types.count; i++, place.offset += 8)
+        VECTOR_PUSH(body->arena, parts,
+                    part_as(body, lir_load(body->builder, place), types.items[i]));
+}
+
+static void store_words(Body *body, LirTerms parts, LirPlace place) {
+    for (size_t i = 0; i < parts.count; i++, place.offset += 8)
+        lir_store(body->builder, place, part_as(body, parts.items[i], LIR_I64));
 }
 
 // The parts for one case of a type. `shape` is NULL for null.
@@ -52,10 +80,15 @@ static LirTerms parts_of_case(Body *body, LirTerm box, const Shape *shape, const
     if (has_cases(type))
         VECTOR_PUSH(body->arena, &parts, class_of(body, shape));
     for (size_t i = 0; shape && i < shape->slot_count; i++) {
-        Lowered field = load_field(body, box, &shape->slots[i]);
+        const Variable *slot = &shape->slots[i];
+        if (is_flat(body->lowering, slot)) {
+            load_words(body, &parts, field_place(body, box, slot), slot->type);
+            continue;
+        }
+        Lowered field = load_field(body, box, slot);
         add_parts(body, &parts, moves_fields ? field : give(body, field), field.type);
     }
-    LirTypes types = field_part_types(body->arena, type);
+    LirTypes types = field_part_types(body->lowering, type);
     for (size_t i = 0; i < types.count; i++) {
         if (i < parts.count)
             parts.items[i] = part_as(body, parts.items[i], types.items[i]);
@@ -80,7 +113,7 @@ static LirTerms parts_of_any_case(Body *body, Lowered value, const Type *type, b
     }
     builder->block = join;
     LirTerms parts = {0};
-    LirTypes types = field_part_types(body->arena, type);
+    LirTypes types = field_part_types(body->lowering, type);
     for (size_t i = 0; i < types.count; i++) {
         lir_add_parameter(builder, join, types.items[i]);
         VECTOR_PUSH(body->arena, &parts, lir_parameter(builder, join, i));
@@ -97,26 +130,29 @@ void add_field_parts(Body *body, LirTerms *terms, Lowered value, const Type *typ
         VECTOR_PUSH(body->arena, terms, *part);
 }
 
-// The values of one shape's fields, from the parts after any class id.
-static Lowered *fields_from_parts(Body *body, const Shape *shape, const LirTerm *parts) {
-    LirTypes types = part_types_of_shape(body->arena, shape);
-    LirTerms own = {0};
-    for (size_t i = 0; i < types.count; i++)
-        VECTOR_PUSH(body->arena, &own, part_as(body, parts[i], types.items[i]));
-    Lowered *fields = ARENA_ARRAY(body->arena, Lowered, shape->slot_count);
-    for (size_t i = 0; i < shape->slot_count; i++)
-        fields[i] = take_parts(&own, shape->slots[i].type);
-    return fields;
+// Writes one shape's fields, from the parts after any class id.
+static void fill_from_parts(Body *body, LirTerm box, const Shape *shape, const LirTerm *parts) {
+    for (const Variable *field = shape->slots; field < shape->slots + shape->slot_count; field++) {
+        LirTypes types = part_types_of_field(body->lowering, field);
+        LirTerms own = {0};
+        VECTOR_EACH (type, &types)
+            VECTOR_PUSH(body->arena, &own, part_as(body, *parts++, *type));
+        if (is_flat(body->lowering, field))
+            store_words(body, own, field_place(body, box, field));
+        else
+            fill_field(body, box, field, take_parts(&own, field->type));
+    }
 }
 
 static Lowered box_from_parts(Body *body, const Shape *shape, const LirTerm *parts,
                               bool is_in_frame) {
     if (shape_is_static(shape))
         return retain(body, static_box(body, shape));
-    Lowered *fields = fields_from_parts(body, shape, parts);
-    for (size_t i = 0; i < shape->slot_count; i++)
-        fields[i] = owned(body, fields[i]);
-    return new_box(body, shape, is_in_frame, fields);
+    if (!is_reachable(body))
+        return value_never(body);
+    Lowered box = new_unfilled_box(body, shape, is_in_frame);
+    fill_from_parts(body, box.payload, shape, parts);
+    return box;
 }
 
 static Lowered case_on_heap(Body *body, const Type *type, const LirTerm *parts) {
@@ -147,9 +183,7 @@ static Lowered case_in_frame(Body *body, const Type *type, const LirTerm *parts)
                               ? emit(body, LIR_EQ, parts[0], class_of(body, shape))
                               : lir_bool(true);
         LirBlock *other = lir_if(body->builder, matches, LIR_EITHER);
-        const Lowered *fields = fields_from_parts(body, shape, parts + 1);
-        for (size_t i = 0; i < shape->slot_count; i++)
-            fill_field(body, box, &shape->slots[i], fields[i]);
+        fill_from_parts(body, box, shape, parts + 1);
         lir_end_if(body->builder, other);
     }
     return owned(body, (Lowered){.type = current_fact(body)->type, .payload = box});
@@ -157,7 +191,7 @@ static Lowered case_in_frame(Body *body, const Type *type, const LirTerm *parts)
 
 Lowered take_field_parts(Body *body, LirTerms *terms, const Type *type, bool is_in_frame) {
     const LirTerm *parts = terms->items;
-    size_t count = count_field_parts(type);
+    size_t count = count_field_parts(flat_fields(body->lowering), type);
     if (count > 0)
         *terms = (LirTerms){terms->items + count, terms->count - count, 0};
     if (!has_cases(type))
@@ -166,6 +200,29 @@ Lowered take_field_parts(Body *body, LirTerms *terms, const Type *type, bool is_
         return case_on_heap(body, type, parts);
     return case_in_frame(body, type_intersection(body->types, type, current_fact(body)->type),
                          parts);
+}
+
+Lowered read_flat(Body *body, LirPlace first_word, const Type *type) {
+    LirTerms parts = {0};
+    load_words(body, &parts, first_word, type);
+    return take_field_parts(body, &parts, type, plan_has_in_frame(body->plan, body->node));
+}
+
+// The value's fields hold no counts, so it stays its owner's to release.
+void write_flat(Body *body, LirPlace first_word, const Type *type, Lowered value) {
+    LirTerms parts = {0};
+    value.owner = NULL;
+    add_field_parts(body, &parts, value, type);
+    store_words(body, parts, first_word);
+}
+
+Lowered copy_to_frame(Body *body, Lowered value) {
+    const Type *type = current_fact(body)->type;
+    if (!is_reachable(body) || type_is_empty(value.type))
+        return value;
+    LirTerms parts = parts_of_any_case(body, value, type, false);
+    release(body, value);
+    return take_field_parts(body, &parts, type, true);
 }
 
 Lowered null_in_frame(Body *body) {
@@ -188,17 +245,10 @@ Lowered read_from_frame(Body *body, Lowered value) {
     return value;
 }
 
-static bool has_counted_field(const Shape *shape) {
-    for (size_t i = 0; i < shape->slot_count; i++)
-        if (shape->slots[i].type->kinds & KIND_COUNTED)
-            return true;
-    return false;
-}
-
 void release_in_frame(Body *body, Lowered value, bool is_cold) {
     VECTOR_EACH (each, &value.type->shapes) {
         const Shape *shape = *each;
-        if (!has_counted_field(shape))
+        if (!boxes_hold_counts(flat_fields(body->lowering), shape->type))
             continue;
         LirTerm matches =
             has_cases(value.type)
@@ -206,7 +256,7 @@ void release_in_frame(Body *body, Lowered value, bool is_cold) {
                 : lir_bool(true);
         LirBlock *other = lir_if(body->builder, matches, LIR_EITHER);
         for (size_t i = 0; i < shape->slot_count; i++)
-            if (shape->slots[i].type->kinds & KIND_COUNTED)
+            if (field_holds_count(flat_fields(body->lowering), &shape->slots[i]))
                 release_held(body, load_field_or_null(body, value.payload, &shape->slots[i]),
                              is_cold);
         lir_end_if(body->builder, other);

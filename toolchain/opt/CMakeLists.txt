@@ -7,7 +7,7 @@ mir14_add_stage(opt
     escapes.c
     explain.c
     explain_costs.c
-    flat_arrays.c
+    flat.c
     heap.c
     layout.c
     lifetimes.c

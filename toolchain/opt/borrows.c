@@ -38,9 +38,13 @@ size_t count_origins(const Clone *clone, const SsaNode *node) {
     return node->operands.count > 0;
 }
 
+static bool uses_flat(const Borrower *borrower, const SsaNode *node) {
+    return borrower->inputs->representations[borrower->clone->index].uses_flat[node->index];
+}
+
 static bool is_candidate(const Borrower *borrower, const SsaNode *node) {
     const Fact *fact = fact_of(borrower->clone, node);
-    if (!borrower->inputs->borrows_reads)
+    if (!borrower->inputs->borrows_reads || uses_flat(borrower, node))
         return false;
     VECTOR_EACH (target, &fact->targets)
         if (!add_borrowed_sources(borrower->all, &ownership_of(borrower, node)->sources, target))
@@ -174,7 +178,8 @@ static bool is_consumed(const Borrower *borrower, const SsaNode *parameter) {
         return false;
     VECTOR_EACH (user, &parameter->users)
         if ((*user)->initialises && VECTOR_LAST(&(*user)->operands).node == parameter &&
-            (*user)->block->index == 0 && fact_of(clone, *user)->is_reached)
+            (*user)->block->index == 0 && fact_of(clone, *user)->is_reached &&
+            !uses_flat(borrower, *user))
             return true;
     return false;
 }

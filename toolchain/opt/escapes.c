@@ -4,18 +4,19 @@
 #include "infer/points_to.h"
 
 enum {
-    LARGEST_IN_FRAME = 128, // In bytes.
-    // Ruling out one flat array may rule out another, and each round studies the whole program.
+    MOST_WORDS_IN_FRAME = 16,
+    // Ruling out one flat place may rule out another, and each round studies the whole program.
     MOST_FLAT_ROUNDS = 4,
+    WEIGHT_IN_LOOP = 4,
 };
 
 typedef struct Escapes {
     const TypedProgram *typed;
     const Heap *heap;
-    const Layouts *layouts;
+    const CallGraph *calls;
     bool **escapes;       // By clone and node: the value may outlive its frame.
     bool *returns_fields; // By clone.
-    FlatArrays flat;
+    Flat flat;
 } Escapes;
 
 static bool *escapes(const Escapes *state, const Clone *clone, const SsaNode *node) {
@@ -27,37 +28,53 @@ static bool parameter_escapes(const Escapes *state, const Clone *clone, size_t p
     return state->escapes[clone->index][position];
 }
 
+static bool is_flat(const Escapes *state, const CallTarget *target) {
+    return flat_place(&state->flat, state->typed, target) != NULL;
+}
+
+static bool reads_place(const CallTarget *target) {
+    return target->kind == TARGET_BUILTIN ? target->builtin->result == BUILTIN_ELEMENT
+                                          : target->kind == TARGET_READ;
+}
+
+static bool writes_place(const CallTarget *target) {
+    if (target->kind != TARGET_BUILTIN)
+        return target->kind == TARGET_WRITE;
+    size_t count = target->builtin->parameter_count;
+    return count > 0 && target->builtin->parameters[count - 1] == BUILTIN_ELEMENT;
+}
+
 static bool gives_fields(const Escapes *state, const CallTarget *target) {
     if (target->kind == TARGET_CLONE)
         return state->returns_fields[target->clone->index];
-    return target_is_flat(&state->flat, target) && target->builtin->result == BUILTIN_ELEMENT;
+    return reads_place(target) && is_flat(state, target);
 }
 
-bool suspension_needs_heap(const Clone *clone, const Type *boxes) {
-    if (!clone->may_suspend)
-        return false;
-    VECTOR_EACH (shape, &boxes->shapes)
-        for (size_t i = 0; i < (*shape)->slot_count; i++)
-            if ((*shape)->slots[i].type->kinds & KIND_COUNTED)
-                return true;
-    return false;
+bool suspension_needs_heap(FlatFields flat, const Clone *clone, const Type *boxes) {
+    return clone->may_suspend && boxes_hold_counts(flat, boxes);
 }
 
 // Whether the node builds its box here, so that it can choose where.
 static bool can_be_in_frame(const Escapes *state, const Clone *clone, const SsaNode *node) {
     const Fact *fact = fact_of(clone, node);
     const Shape *shape = type_only_shape(fact->type);
-    if (suspension_needs_heap(clone, fact->type))
+    if (suspension_needs_heap(state->flat.fields, clone, fact->type))
         return false;
     if (node->opcode == SSA_ALLOC || node->opcode == SSA_BIND)
         return shape && shape_has_fields(shape) && !shape_traits(state->heap, shape)->is_watched &&
-               shape_layout(state->layouts, shape)->size <= LARGEST_IN_FRAME;
-    if (ssa_is_function_parameter(node) || !fits_in_fields(state->heap, fact->type))
+               count_field_parts(state->flat.fields, fact->type) <= MOST_WORDS_IN_FRAME;
+    if (ssa_is_function_parameter(node) ||
+        !fits_in_fields(state->heap, state->flat.fields, fact->type))
         return false;
-    VECTOR_EACH (target, &fact->targets)
-        if (!gives_fields(state, target))
+    bool saves_allocation = node->opcode == SSA_PARAMETER;
+    VECTOR_EACH (target, &fact->targets) {
+        // What the program's own functions and fields give can be copied from the heap.
+        if (!gives_fields(state, target) && target->kind != TARGET_CLONE &&
+            target->kind != TARGET_READ)
             return false;
-    return node->opcode == SSA_PARAMETER || fact->targets.count > 0;
+        saves_allocation |= gives_fields(state, target);
+    }
+    return saves_allocation;
 }
 
 static bool is_in_frame(const Escapes *state, const Clone *clone, const SsaNode *node) {
@@ -67,9 +84,9 @@ static bool is_in_frame(const Escapes *state, const Clone *clone, const SsaNode 
 static bool target_keeps(const Escapes *state, const SsaNode *user, const CallTarget *target,
                          size_t position) {
     if (target_is_field(target))
-        return position > 0;
+        return position > 0 && !is_flat(state, target);
     if (target->kind != TARGET_CLONE)
-        return !target_is_flat(&state->flat, target) || position == 0;
+        return !is_flat(state, target) || position == 0;
     if (!target_opens_closure(user, target))
         return parameter_escapes(state, target->clone, position);
     size_t bound = target->receiver->shapes.items[0]->slot_count;
@@ -180,28 +197,43 @@ static void study_all(const Escapes *state, Arena *arena, const CallGraph *calls
     }
 }
 
-// A flat array pays only if its elements come from frames and go to frames.
-static bool pays_to_be_flat(const Escapes *state, const Clone *clone, const SsaNode *node,
-                            const Builtin *method) {
-    if (method->result == BUILTIN_ELEMENT)
-        return is_in_frame(state, clone, node);
-    bool stores = method->parameter_count > 0 &&
-                  method->parameters[method->parameter_count - 1] == BUILTIN_ELEMENT;
-    return !stores || is_worth_copying(state, clone, &VECTOR_LAST(&node->operands));
+// A store from a frame saves an allocation, and a read that cannot stay in its frame costs one.
+static int gain_of_flat(const Escapes *state, const Clone *clone, const SsaNode *node,
+                        const CallTarget *target) {
+    bool is_hot = node->block->in_loop || call_traits(state->calls, clone)->runs_in_loop;
+    int weight = is_hot ? WEIGHT_IN_LOOP : 1;
+    if (reads_place(target))
+        return is_in_frame(state, clone, node) ? 0 : -weight;
+    if (!writes_place(target))
+        return 0;
+    const SsaUse *stored = &VECTOR_LAST(&node->operands);
+    bool is_box = use_type(state->typed, clone, stored)->kinds & KIND_BOX;
+    return is_box && is_worth_copying(state, clone, stored) ? weight : 0;
 }
 
 // Says whether it ruled out any.
-static bool rule_out_flat_arrays(const Escapes *state, const Clone *clone) {
-    bool changed = false;
-    VECTOR_EACH (node, &clone->function->nodes) {
-        VECTOR_EACH (target, &fact_of(clone, *node)->targets) {
-            if (!target_is_flat(&state->flat, target) ||
-                pays_to_be_flat(state, clone, *node, target->builtin))
-                continue;
-            *flat_elements(&state->flat, target->receiver) = NULL;
-            changed = true;
+static bool rule_out_flat_places(Escapes *state) {
+    const TypedProgram *typed = state->typed;
+    int64_t *gains = ARENA_ARRAY(typed->arena, int64_t, typed->variable_count);
+    Indices places = {0};
+    VECTOR_EACH (clone, &typed->clones) {
+        VECTOR_EACH (node, &(*clone)->function->nodes) {
+            VECTOR_EACH (target, &fact_of(*clone, *node)->targets) {
+                const Variable *place = flat_place(&state->flat, typed, target);
+                if (!place)
+                    continue;
+                gains[place->index] += gain_of_flat(state, *clone, *node, target);
+                VECTOR_PUSH(typed->arena, &places, place->index);
+            }
         }
     }
+    bool changed = false;
+    VECTOR_EACH (place, &places) {
+        state->flat.is_ruled_out[*place] = gains[*place] <= 0;
+        changed |= gains[*place] <= 0;
+    }
+    if (changed)
+        update_flat(&state->flat, typed, state->heap);
     return changed;
 }
 
@@ -213,47 +245,52 @@ static void expose_to_tail_calls(const Escapes *state, const Clone *clone,
         state->escapes[clone->index][i] = true;
 }
 
-static void find_escapes(Escapes *state, const CallGraph *calls) {
+static void find_escapes(Escapes *state) {
     const TypedProgram *typed = state->typed;
     state->flat = find_flat_candidates(typed, state->heap);
-    VECTOR_EACH (clone, &typed->clones) {
-        state->escapes[(*clone)->index] =
-            ARENA_ARRAY(typed->arena, bool, (*clone)->function->nodes.count);
-        state->returns_fields[(*clone)->index] = fits_in_fields(state->heap, (*clone)->result.type);
-        expose_to_tail_calls(state, *clone, call_traits(calls, *clone));
+    VECTOR_EACH (each, &typed->clones) {
+        const Clone *clone = *each;
+        state->escapes[clone->index] =
+            ARENA_ARRAY(typed->arena, bool, clone->function->nodes.count);
+        state->returns_fields[clone->index] =
+            fits_in_fields(state->heap, state->flat.fields, clone->result.type);
+        expose_to_tail_calls(state, clone, call_traits(state->calls, clone));
     }
-    bool changed = true;
-    for (size_t round = 0; changed; round++) {
-        if (round == MOST_FLAT_ROUNDS)
-            state->flat = no_flat_arrays(typed);
-        study_all(state, typed->arena, calls);
-        changed = false;
-        VECTOR_EACH (clone, &typed->clones)
-            changed |= rule_out_flat_arrays(state, *clone);
+    study_all(state, typed->arena, state->calls);
+    for (size_t round = 0; round < MOST_FLAT_ROUNDS && rule_out_flat_places(state); round++)
+        study_all(state, typed->arena, state->calls);
+}
+
+static Representations represent(const Escapes *state, const Clone *clone, bool avoids_allocation) {
+    size_t count = clone->function->nodes.count;
+    Representations own = {
+        representation_of_value(clone->result.type, state->returns_fields[clone->index]),
+        ARENA_ARRAY(state->typed->arena, Representation, count),
+        ARENA_ARRAY(state->typed->arena, bool, count)};
+    VECTOR_EACH (node, &clone->function->nodes) {
+        const Fact *fact = fact_of(clone, *node);
+        own.values[(*node)->index] = representation_of_value(
+            fact->type, avoids_allocation && is_in_frame(state, clone, *node));
+        VECTOR_EACH (target, &fact->targets)
+            own.uses_flat[(*node)->index] |= is_flat(state, target);
     }
+    return own;
 }
 
 Placement place_boxes(const TypedProgram *typed, const CallGraph *calls, const Heap *heap,
-                      const Layouts *layouts, bool avoids_allocation) {
+                      bool avoids_allocation) {
     Arena *arena = typed->arena;
     size_t count = typed->clones.count;
     Escapes state = {typed,
                      heap,
-                     layouts,
+                     calls,
                      ARENA_ARRAY(arena, bool *, count),
                      ARENA_ARRAY(arena, bool, count),
-                     no_flat_arrays(typed)};
+                     nothing_flat(typed)};
     if (avoids_allocation)
-        find_escapes(&state, calls);
+        find_escapes(&state);
     Representations *all = ARENA_ARRAY(arena, Representations, count);
-    for (size_t i = 0; i < count; i++) {
-        const Clone *clone = typed->clones.items[i];
-        all[i].result = representation_of_value(clone->result.type, state.returns_fields[i]);
-        all[i].values = ARENA_ARRAY(arena, Representation, clone->function->nodes.count);
-        VECTOR_EACH (node, &clone->function->nodes)
-            all[i].values[(*node)->index] =
-                representation_of_value(fact_of(clone, *node)->type,
-                                        avoids_allocation && is_in_frame(&state, clone, *node));
-    }
+    VECTOR_EACH (clone, &typed->clones)
+        all[(*clone)->index] = represent(&state, *clone, avoids_allocation);
     return (Placement){all, state.flat};
 }

@@ -58,7 +58,8 @@ static void explain_escape(const Explainer *explainer, const SsaNode *box, const
             keeper = *user;
         }
     }
-    if (surest < KEEPS_BY_RETURN && suspension_needs_heap(explainer->clone, shape->type))
+    if (surest < KEEPS_BY_RETURN && suspension_needs_heap(explainer->plan->placement.flat.fields,
+                                                          explainer->clone, shape->type))
         explain_reason(explainer, place_of(explainer, box),
                        "it may hold a string or a box, in a function that may suspend");
     else if (keeper)

@@ -5,19 +5,13 @@
 
 static void choose_storage(Layouts *layouts, const TypedProgram *typed) {
     Partition groups = group_shapes(typed);
-    const Type **elements = ARENA_ARRAY(typed->arena, const Type *, typed->shapes.count);
+    const Type **elements = unite_elements(typed, groups);
     VECTOR_EACH (shape, &typed->shapes) {
         if ((*shape)->kind != SHAPE_ARRAY)
             continue;
-        uint32_t leader = partition_leader(groups, (*shape)->index);
-        const Type *own = (*shape)->slots[SLOT_ELEMENT].type;
-        elements[leader] = elements[leader] ? type_union(typed->types, elements[leader], own) : own;
-        layouts->shapes[(*shape)->index].leader = typed->shapes.items[leader];
-    }
-    VECTOR_EACH (shape, &typed->shapes) {
         ShapeLayout *layout = &layouts->shapes[(*shape)->index];
-        if (layout->leader)
-            layout->storage = storage_of(elements[layout->leader->index]);
+        layout->leader = typed->shapes.items[partition_leader(groups, (*shape)->index)];
+        layout->storage = storage_of(elements[layout->leader->index]);
     }
 }
 
@@ -72,13 +66,14 @@ static void choose_listings(Layouts *layouts, const TypedProgram *typed) {
 }
 
 // Payloads come first, then the tag bytes, then a record's size and ranks.
-static void lay_out_fields(Layouts *layouts, const Shape *shape) {
+static void lay_out_fields(Layouts *layouts, FlatFields flat, const Shape *shape) {
     uint32_t size = OBJECT_HEADER_SIZE;
     for (size_t i = 0; i < shape->slot_count; i++) {
         if (representation_of(shape->slots[i].type).form == FORM_NOTHING)
             continue;
+        size_t words = flat_words(flat, &shape->slots[i]);
         layouts->fields[shape->slots[i].index].offset = size;
-        size += 8;
+        size += words > 0 ? 8 * words : 8;
     }
     for (size_t i = 0; i < shape->slot_count; i++)
         if (representation_of(shape->slots[i].type).form == FORM_TAGGED)
@@ -105,7 +100,7 @@ static void number_classes(Layouts *layouts, const TypedProgram *typed) {
                 next - CLASS_FIRST_OF_PROGRAM, CLASS_LIMIT - CLASS_FIRST_OF_PROGRAM);
 }
 
-Layouts choose_layouts(const TypedProgram *typed) {
+Layouts choose_layouts(const TypedProgram *typed, FlatFields flat) {
     Layouts layouts = {.shapes = ARENA_ARRAY(typed->arena, ShapeLayout, typed->shapes.count),
                        .fields = ARENA_ARRAY(typed->arena, FieldLayout, typed->variable_count)};
     choose_storage(&layouts, typed);
@@ -113,6 +108,6 @@ Layouts choose_layouts(const TypedProgram *typed) {
     number_classes(&layouts, typed);
     VECTOR_EACH (shape, &typed->shapes)
         if (shape_has_fields(*shape))
-            lay_out_fields(&layouts, *shape);
+            lay_out_fields(&layouts, flat, *shape);
     return layouts;
 }

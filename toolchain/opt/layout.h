@@ -27,7 +27,7 @@ typedef struct Layouts {
     bool has_listed_values; // Some listing of a map's values may stay unfinished.
 } Layouts;
 
-Layouts choose_layouts(const TypedProgram *typed);
+Layouts choose_layouts(const TypedProgram *typed, FlatFields flat);
 
 static inline const ShapeLayout *shape_layout(const Layouts *layouts, const Shape *shape) {
     return &layouts->shapes[shape->index];

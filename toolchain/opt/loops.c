@@ -105,7 +105,8 @@ static bool is_int_arithmetic(const Finder *finder, const SsaNode *node) {
 // Whether the node is loop-invariant, provided that its operands are.
 static bool repeats_itself(const Finder *finder, const SsaNode *node) {
     const CallTarget *target = only_target(finder->clone, node);
-    if (target && target->kind == TARGET_READ) {
+    bool gives_copy = finder->inputs->representations->uses_flat[node->index];
+    if (target && target->kind == TARGET_READ && !gives_copy) {
         Places field = {0};
         places_add(&field, target->field, CONTENT);
         return !places_meet(field, finder->changes);
@@ -113,8 +114,7 @@ static bool repeats_itself(const Finder *finder, const SsaNode *node) {
     if (calls(finder, node, "mir14_array_length"))
         return arrays_keep(finder, node, LENGTH);
     if (calls(finder, node, "mir14_array_get"))
-        return arrays_keep(finder, node, CONTENT) &&
-               finder->inputs->representations->values[node->index].form != FORM_FIELDS;
+        return arrays_keep(finder, node, CONTENT) && !gives_copy;
     return calls(finder, node, "mir14_string_length") || is_int_arithmetic(finder, node);
 }
 

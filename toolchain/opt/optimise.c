@@ -86,9 +86,9 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     plan->heap = study_heap(typed);
     plan->tail_cycle_count =
         find_tail_calls(typed, &plan->heap, &plan->calls, options.inference.is_debugged);
-    plan->layouts = choose_layouts(typed);
     plan->constants = find_constant_fields(typed, is_optimised);
-    plan->placement = place_boxes(typed, &plan->calls, &plan->heap, &plan->layouts, is_optimised);
+    plan->placement = place_boxes(typed, &plan->calls, &plan->heap, is_optimised);
+    plan->layouts = choose_layouts(typed, plan->placement.flat.fields);
     plan->borrows = find_borrows_across_tail_calls(
         &(BorrowInputs){typed, &plan->calls, &plan->heap, plan->placement.clones, is_optimised});
     plan->clones = plan_clones(plan);

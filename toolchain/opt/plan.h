@@ -5,6 +5,7 @@
 #include "infer/infer.h"
 #include "opt/conditions.h"
 #include "opt/constants.h"
+#include "opt/layout.h"
 #include "opt/speculation.h"
 
 typedef struct OptOptions {

@@ -37,19 +37,28 @@ Storage storage_of(const Type *elements) {
     return representation.form == FORM_TAGGED ? STORAGE_TAGGED : STORAGE_REFERENCE;
 }
 
-static size_t count_parts_of_shape(const Shape *shape) {
+bool boxes_hold_counts(FlatFields flat, const Type *boxes) {
+    VECTOR_EACH (shape, &boxes->shapes)
+        for (size_t i = 0; i < (*shape)->slot_count; i++)
+            if (field_holds_count(flat, &(*shape)->slots[i]))
+                return true;
+    return false;
+}
+
+static size_t count_parts_of_shape(FlatFields flat, const Shape *shape) {
     size_t count = 0;
     for (size_t i = 0; i < shape->slot_count; i++) {
         Form form = representation_of(shape->slots[i].type).form;
-        count += (form != FORM_NOTHING) + (form == FORM_TAGGED);
+        size_t words = flat_words(flat, &shape->slots[i]);
+        count += words > 0 ? words : (size_t)(form != FORM_NOTHING) + (form == FORM_TAGGED);
     }
     return count;
 }
 
-size_t count_field_parts(const Type *type) {
+size_t count_field_parts(FlatFields flat, const Type *type) {
     size_t most = 0;
     VECTOR_EACH (shape, &type->shapes) {
-        size_t count = count_parts_of_shape(*shape);
+        size_t count = count_parts_of_shape(flat, *shape);
         most = count > most ? count : most;
     }
     return most + !type_only_shape(type);
@@ -64,7 +73,7 @@ static bool can_be_variant(const Heap *heap, const Shape *shape) {
     return traits->is_copyable && !traits->is_recursive;
 }
 
-bool fits_in_fields(const Heap *heap, const Type *type) {
+bool fits_in_fields(const Heap *heap, FlatFields flat, const Type *type) {
     if (!type_is_within(type, KIND_BOX | KIND_NULL) || type->shapes.count > MOST_VARIANTS)
         return false;
     bool has_copyable = false;
@@ -73,5 +82,5 @@ bool fits_in_fields(const Heap *heap, const Type *type) {
             return false;
         has_copyable |= shape_traits(heap, *shape)->is_copyable;
     }
-    return has_copyable && count_field_parts(type) <= MOST_FIELD_PARTS;
+    return has_copyable && count_field_parts(flat, type) <= MOST_FIELD_PARTS;
 }

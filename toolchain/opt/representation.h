@@ -36,7 +36,22 @@ Representation representation_of_value(const Type *type, bool needs_no_allocatio
 // For the elements of an array.
 Storage storage_of(const Type *elements);
 
+// A flat field holds the fields of its box, word by word, instead of a reference: see flat.h.
+typedef struct FlatFields {
+    uint8_t *word_counts; // By variable; 0 for a field that is not flat.
+} FlatFields;
+
+static inline size_t flat_words(FlatFields flat, const Variable *field) {
+    return flat.word_counts[field->index];
+}
+
+static inline bool field_holds_count(FlatFields flat, const Variable *field) {
+    return (field->type->kinds & KIND_COUNTED) && flat_words(flat, field) == 0;
+}
+
+// Whether one of the boxes has such a field.
+bool boxes_hold_counts(FlatFields flat, const Type *boxes);
 // Whether any value of the type can be copied as a few fields without the program noticing.
-bool fits_in_fields(const Heap *heap, const Type *type);
+bool fits_in_fields(const Heap *heap, FlatFields flat, const Type *type);
 // The registers that such a copy takes, with the class id if the type has several cases.
-size_t count_field_parts(const Type *type);
+size_t count_field_parts(FlatFields flat, const Type *type);

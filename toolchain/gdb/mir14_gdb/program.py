@@ -33,10 +33,16 @@ class Held(NamedTuple):
     maps: int = 0
 
 
+class Flat(NamedTuple):
+    """How an array's elements or a field hold boxes' fields in place of references."""
+
+    words: int = 0  # 0 if the place is not flat.
+    class_id: int = 0  # 0 if each value starts with its own.
+
+
 class Container(NamedTuple):
     held: Held = Held()
-    stride: int = 0  # The words of an element, if it is a flat array.
-    element_class: int = 0  # Of a flat array, unless each element starts with its own.
+    flat: Flat = Flat()
 
 
 class Field(NamedTuple):
@@ -45,6 +51,7 @@ class Field(NamedTuple):
     tag_offset: int
     storage: int
     held: Held
+    flat: Flat
 
 
 @dataclass
@@ -82,6 +89,9 @@ class Items:
     def held(self) -> Held:
         return Held(self.number(), self.number())
 
+    def flat(self) -> Flat:
+        return Flat(self.number(), self.number())
+
     def kinds(self) -> Iterator[str]:
         while self.position < len(self.text):
             yield self.name()
@@ -105,10 +115,11 @@ class Program:
                 key, fields = number(), []
                 self.classes[key] = Class(name(), name(), number(), number(), number(), fields)
             elif kind == "field":
-                fields.append(Field(items.data(), number(), number(), number(), items.held()))
+                fields.append(Field(items.data(), number(), number(), number(), items.held(),
+                                    items.flat()))
             elif kind == "container":
                 key = number()
-                self.containers[key] = Container(items.held(), number(), number())
+                self.containers[key] = Container(items.held(), items.flat())
             elif kind == "function":
                 lines = self.handled_lines.setdefault(name(), set())
             elif kind == "handled":

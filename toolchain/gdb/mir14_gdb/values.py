@@ -8,7 +8,7 @@ from typing import Iterable, Iterator, NamedTuple
 
 import gdb
 
-from .program import WORD, Class, Container, Field, Held, Program, read_bytes, read_number
+from .program import WORD, Class, Container, Field, Flat, Held, Program, read_bytes, read_number
 
 Tag = enum.IntEnum("Tag", "NULL BOOL INT FLOAT STRING BOX DELETED", start=0)
 BuiltIn = enum.IntEnum("BuiltIn", "FREE STRING ARRAY MAP WEAK ERROR FIBER FOREIGN", start=0)
@@ -41,7 +41,7 @@ class Value(NamedTuple):
     tag: int
     payload: int
     held: Held = Held()  # What the place that it was read from may hold.
-    # Of an element of a flat array, whose payload is the address of its fields.
+    # Of a box in a flat array or field, whose payload is the address of its fields.
     flat_class: int = 0
     literal: bytes | None = None  # Of a record's key, which is not in the box.
 
@@ -115,9 +115,18 @@ def load(storage: int, payload_address: int, tag_address: int, held: Held) -> Va
     return Value(Tag.STRING if is_string else Tag.BOX, payload, held)
 
 
+def load_flat(flat: Flat, address: int) -> Value:
+    if flat.class_id:
+        return Value(Tag.BOX, address, flat_class=flat.class_id)
+    case = read_number(address)
+    return NULL if case == BuiltIn.FREE else Value(Tag.BOX, address + WORD, flat_class=case)
+
+
 def load_field(box: int, field: Field) -> Value:
     if field.offset == 0:
         return NULL
+    if field.flat.words:
+        return load_flat(field.flat, box + field.offset)
     return load(field.storage, box + field.offset, box + field.tag_offset, field.held)
 
 
@@ -125,27 +134,24 @@ class Array:
     def __init__(self, program: Program, array: Value) -> None:
         self.address = array.payload
         self.layout = program.containers[array.held.arrays]
-        self.length = read_number(self.address + ARRAY_LENGTH) // (self.layout.stride or 1)
+        self.length = read_number(self.address + ARRAY_LENGTH) // (self.layout.flat.words or 1)
 
     def at(self, index: int) -> Value:
         payloads = read_number(self.address + ARRAY_PAYLOADS)
-        if self.layout.stride:
-            return self.flat_element(payloads + index * self.layout.stride * WORD)
+        if self.layout.flat.words:
+            return load_flat(self.layout.flat, payloads + index * self.layout.flat.words * WORD)
         storage = read_number(self.address + OBJECT_FLAGS, 2) >> STORAGE_SHIFT
         tag_address = read_number(self.address + ARRAY_TAGS) + index
         return load(storage, payloads + index * WORD, tag_address, self.layout.held)
-
-    def flat_element(self, address: int) -> Value:
-        if self.layout.element_class:
-            return Value(Tag.BOX, address, flat_class=self.layout.element_class)
-        case = read_number(address)
-        return NULL if case == BuiltIn.FREE else Value(Tag.BOX, address + WORD, flat_class=case)
 
 
 def flat_fields(address: int, fields: list[Field]) -> Iterator[tuple[Field, Value]]:
     for field in fields:
         if field.offset == 0:
             yield field, NULL
+        elif field.flat.words:
+            yield field, load_flat(field.flat, address)
+            address += field.flat.words * WORD
         elif field.tag_offset:
             yield field, read_value(address)
             address += 2 * WORD
@@ -192,6 +198,9 @@ def declared_contents(box: Value, declared: Class) -> Contents:
         fields = [(field, load_field(box.payload, field)) for field in declared.fields]
     if declared.kind == "record":
         return record_contents(box.payload, declared, fields)
+    if declared.kind == "tuple":
+        return Contents(f"ArrayBox({len(fields)})",
+                        [(index, value) for index, (_, value) in enumerate(fields)], "array")
     title = declared.name.replace("::", ".")
     return Contents(f"<func {title}>" if declared.kind == "closure" else title,
                     [(field.name.decode(errors="replace"), value) for field, value in fields])
