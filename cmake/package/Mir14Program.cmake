@@ -29,6 +29,7 @@ function(_mir14_compile command target)
     "$<IF:$<CONFIG:Debug>,-O0,$<IF:$<CONFIG:MinSizeRel>,-O1,-O2>>"
     "$<$<CONFIG:Debug,RelWithDebInfo>:-g>"
     "$<$<BOOL:${backend}>:--backend=${backend}>"
+    "$<$<BOOL:$<TARGET_PROPERTY:${target},COMPILE_WARNING_AS_ERROR>>:-Werror>"
     ${ARGN} ${arg_OPTIONS})
   set_property(TARGET ${target} PROPERTY MIR14_OBJECT "${folder}/program.o")
   set_property(TARGET ${target} PROPERTY MIR14_GIVEN_BACKEND "${backend}")
@@ -125,9 +126,9 @@ function(_mir14_add_c_library target kind)
   _mir14_work_folder(${target} folder)
   _mir14_sources_of(${target} sources)
   _mir14_run_mirc(${target} "${folder}/${arg_NAME}.h" "${sources}" "Generating ${arg_NAME}.h"
-    --emit=header --library=${arg_NAME})
+    -w --emit=header --library=${arg_NAME})
   _mir14_run_mirc(${target} "${folder}/${arg_NAME}_glue.c" "${sources}"
-    "Generating ${arg_NAME}_glue.c" --emit=glue --library=${arg_NAME})
+    "Generating ${arg_NAME}_glue.c" -w --emit=glue --library=${arg_NAME})
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON
     PUBLIC_HEADER "${folder}/${arg_NAME}.h")

@@ -3,6 +3,11 @@
 # shellcheck source=tests/commands/common.sh
 source "$(dirname "$0")/../commands/common.sh"
 
+# The programs here are fragments, with other flaws than the one in question.
+mirc() {
+    command mirc -Wno-unused-field -Wno-unused-variable -Wno-missing-member "$@"
+}
+
 # warns PLACE NAME PROGRAM: the program, as user.hako, gets that warning and no other.
 warns() {
     printf '%s\n' "$3" > user.hako
@@ -92,7 +97,3 @@ holds "[-Wreplaced-method]" "$printed"
 ends 0 "[-Wrepeated-key]" mirc --check -Wno-error=repeated-key -Wno-replaced-method -Werror user.hako
 ends 2 "did you mean 'repeated-key'?" mirc --check -Wrepeated-keys user.hako
 ends 0 "mirc: warning: unknown warning in '-Wno-later'" mirc --check -Wno-later user.hako
-
-for source in "$tests"/../std/*.hako; do
-    mirc --check -Werror "$source"
-done

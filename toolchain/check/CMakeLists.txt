@@ -1,5 +1,18 @@
 mir14_add_stage(check
   SOURCES
     check.c
-  USES mir14_infer mir14_load
+    claims.c
+    declarations.c
+    doubts.c
+    faults.c
+    members.c
+    mixtures.c
+    nulls.c
+    operands.c
+    origins.c
+    report.c
+    shelter.c
+    survey.c
+    verdicts.c
+  USES mir14_infer mir14_load mir14_nyash_lint
 )

@@ -21,3 +21,7 @@ typedef struct Checked {
 
 // Neither prints nor fails. Unsaved texts come from the session's overlay.
 Checked check_sources(Session *session, const CheckRequest *request);
+
+// Likewise, but leaves the errors and warnings in the session, and frees the types. The program has
+// been through mir_prepare(), and may be NULL if there are errors.
+MirProgram *check_for_compiling(Session *session, const CheckRequest *request);

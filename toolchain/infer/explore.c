@@ -38,30 +38,24 @@ const Type *explore_result(Inference *inference, const SsaNode *node, const Type
 
 // Going on where the types say that no run does.
 
-static bool never_returns(const Fact *fact) {
-    VECTOR_EACH (target, &fact->targets)
-        if (target->kind == TARGET_CLONE ||
-            (target->kind == TARGET_BUILTIN && target->builtin->result == BUILTIN_NEVER))
-            return true;
-    return false;
-}
-
-static bool is_stuck(Site site) {
+// A node that has a target and no value, such as a read of an array that is always empty, has not
+// failed. The code after it is dead.
+static bool has_failed(Site site) {
     if (site.node->opcode == SSA_BRANCH)
         return !block_is_reached(site.clone, site.node->block->successors.items[0]) &&
                !block_is_reached(site.clone, site.node->block->successors.items[1]);
     const Fact *fact = fact_of(site.clone, site.node);
-    return type_is_empty(fact->type) && !never_returns(fact);
+    return type_is_empty(fact->type) && fact->targets.count == 0;
 }
 
-// A node counts as stuck only once the types have settled, as a value may still be on its way.
+// A node counts as failed only once the types have settled, as a value may still be on its way.
 static void pass_failures(Inference *inference) {
     solve_settle(inference);
     while (inference->stuck.count > 0) {
         Sites stuck = inference->stuck;
         inference->stuck = (Sites){0};
         VECTOR_EACH (site, &stuck)
-            if (is_stuck(*site))
+            if (has_failed(*site))
                 solve_force(inference, *site, unknown(inference));
         solve_settle(inference);
     }
@@ -72,8 +66,9 @@ static bool holds_code_back(Site site) {
     const Fact *fact = fact_of(site.clone, site.node);
     if (site.node->opcode == SSA_BRANCH)
         return fact->is_reached;
+    const CallTarget *target = fact->targets.items;
     return fact->is_reached && type_is_empty(fact->type) && fact->targets.count > 0 &&
-           fact->targets.items[0].kind == TARGET_CLONE;
+           (target->kind != TARGET_BUILTIN || target->builtin->result != BUILTIN_NEVER);
 }
 
 typedef struct Explorer {
@@ -84,7 +79,7 @@ typedef struct Explorer {
     bool *has_clone;  // By function.
     Shape **closures; // By function: one closure of it.
     bool *is_parent;  // By box.
-    bool **is_run;    // By function, then by block of its SSA: whether any clone reaches it.
+    bool **is_run;    // By function, then by node: whether any clone reaches it.
     Table called;     // The set of the names that instructions call.
 } Explorer;
 
@@ -149,23 +144,24 @@ static bool is_called(const Explorer *explorer, const MirFunction *function) {
            (function->method_name && table_get(&explorer->called, text_of(function->method_name)));
 }
 
-// Whether some other clone has types for the block already. Most branches that one clone leaves
-// out are taken by another.
-static bool *run_flag(Explorer *explorer, const SsaFunction *function, const SsaBlock *block) {
-    bool **flags = &explorer->is_run[function->mir->index];
+// Notes that the node is about to have types. Gives whether no clone had any for it, since most of
+// the code that one clone leaves out is reached in another.
+static bool claim(Explorer *explorer, const Clone *clone, const SsaNode *node) {
+    bool **flags = &explorer->is_run[clone->function->mir->index];
     if (!*flags)
-        *flags = ARENA_ARRAY(explorer->inference->arena, bool, function->blocks.count);
-    return &(*flags)[block->index];
+        *flags = ARENA_ARRAY(explorer->inference->arena, bool, clone->function->nodes.count);
+    bool is_new = !(*flags)[node->index] && !fact_of(clone, node)->is_reached;
+    (*flags)[node->index] = true;
+    return is_new;
 }
 
 static bool claim_new_code(Explorer *explorer, Site site) {
-    bool is_new = site.node->opcode != SSA_BRANCH;
-    for (size_t i = 0; site.node->opcode == SSA_BRANCH && i < 2; i++) {
-        const SsaBlock *successor = site.node->block->successors.items[i];
-        bool *is_run = run_flag(explorer, site.clone->function, successor);
-        is_new |= !*is_run && !block_is_reached(site.clone, successor);
-        *is_run = true;
-    }
+    const SsaFunction *function = site.clone->function;
+    if (site.node->opcode != SSA_BRANCH)
+        return claim(explorer, site.clone, function->nodes.items[site.node->index + 1]);
+    bool is_new = false;
+    VECTOR_EACH (successor, &site.node->block->successors)
+        is_new |= claim(explorer, site.clone, (*successor)->nodes.items[0]);
     return is_new;
 }
 
@@ -174,10 +170,10 @@ static size_t take_dead_branches(Explorer *explorer, size_t first) {
     Inference *inference = explorer->inference;
     const Clones *clones = &inference->typed->clones;
     for (size_t i = first; i < clones->count; i++)
-        VECTOR_EACH (block, &clones->items[i]->function->blocks)
-            if (!clones->items[i]->function->mir->is_dispatcher &&
-                block_is_reached(clones->items[i], *block))
-                *run_flag(explorer, clones->items[i]->function, *block) = true;
+        VECTOR_EACH (node, &clones->items[i]->function->nodes)
+            if (fact_of(clones->items[i], *node)->is_reached &&
+                !clones->items[i]->function->mir->is_dispatcher)
+                claim(explorer, clones->items[i], *node);
     for (size_t i = first; i < clones->count; i++) {
         Clone *clone = clones->items[i];
         VECTOR_EACH (node, &clone->function->nodes) {

@@ -65,6 +65,29 @@ Kinds builtin_kinds(BuiltinKind kind) {
     }
 }
 
+BuiltinKind builtin_receiver(const Type *receiver) {
+    static const BuiltinKind of_shapes[] = {
+        [SHAPE_USER] = BUILTIN_ANY,     [SHAPE_PLUGIN] = BUILTIN_ANY,
+        [SHAPE_CLOSURE] = BUILTIN_FUNC, [SHAPE_ARRAY] = BUILTIN_ARRAY,
+        [SHAPE_MAP] = BUILTIN_MAP,      [SHAPE_WEAK] = BUILTIN_WEAK,
+        [SHAPE_ERROR] = BUILTIN_ERROR,  [SHAPE_FIBER] = BUILTIN_FIBER,
+        [SHAPE_FOREIGN] = BUILTIN_ANY};
+    switch (receiver->kinds) {
+    case KIND_NULL:
+        return BUILTIN_ANY;
+    case KIND_INT:
+        return BUILTIN_INT;
+    case KIND_FLOAT:
+        return BUILTIN_FLOAT;
+    case KIND_STRING:
+        return BUILTIN_STRING;
+    case KIND_BOX:
+        return of_shapes[receiver->shapes.items[0]->kind];
+    default:
+        return BUILTIN_BOOL;
+    }
+}
+
 const char *field_name(Arena *arena, const Shape *shape, const Variable *field) {
     size_t position = (size_t)(field - shape->slots);
     if (shape->function)

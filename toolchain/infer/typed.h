@@ -118,6 +118,8 @@ ptrdiff_t find_map_key(const Shape *shape, Text name);
 Graph graph_of_calls(const TypedProgram *typed);
 // The kinds of a built-in's result or parameter if it is never a box; else none.
 Kinds builtin_kinds(BuiltinKind kind);
+// Whose built-in methods one case of a type has: BUILTIN_ANY for only those of every value.
+BuiltinKind builtin_receiver(const Type *receiver);
 // Of a user box or a record.
 const char *field_name(Arena *arena, const Shape *shape, const Variable *field);
 // Unique in the program.

@@ -4,6 +4,7 @@
 #include "mir/parse.h"
 #include "mir/resolve.h"
 #include "mir/verify.h"
+#include "nyash/lower/claims.h"
 #include "nyash/lower/lower.h"
 #include "support/installation.h"
 #include "json/read.h"
@@ -197,6 +198,8 @@ static void load_all(void *data) {
         if (source)
             nyash_want_whole(loader->nyash, source);
     }
+    if (loader->request->keeps_claims)
+        nyash_want_claims(loader->nyash);
     if (loader->request->is_probed)
         nyash_want_probes(loader->nyash);
     nyash_resolve(loader->nyash, loader->request->testing);

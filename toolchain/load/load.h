@@ -20,6 +20,7 @@ typedef struct LoadRequest {
     // unknown extension. May be NULL.
     const char *language;
     MirTesting testing;
+    bool keeps_claims; // See nyash/lower/claims.h.
 
     // For an editor.
     MirNames whole_files;     // Real paths of imports whose unreached functions are wanted too.

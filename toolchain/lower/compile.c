@@ -4,6 +4,7 @@
 #include "lower/nodes.h"
 #include "lower/strings.h"
 #include "lower/tail_calls.h"
+#include "mir/prepare.h"
 #include "mir/resolve.h"
 #include "opt/optimise.h"
 
@@ -61,6 +62,8 @@ static LirModule *lower_plan(const Plan *plan, const CompileOptions *options) {
 LirModule *compile_to_lir(MirProgram *program, const CompileOptions *options) {
     if (!options->library)
         mir_require_main(program);
+    if (!options->is_prepared)
+        mir_prepare(program);
     InferOptions inference = {.specialises = options->level > 0,
                               .is_debugged = options->debug && options->level == 0,
                               .is_library = options->library != NULL};

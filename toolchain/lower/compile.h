@@ -8,6 +8,7 @@
 typedef struct CompileOptions {
     int level;
     bool debug;
+    bool is_prepared;    // The program has been through mir_prepare().
     const char *library; // The name of a library, or NULL for an executable.
     FILE *ssa;           // Where to print the typed SSA, if anywhere.
     FILE *explain;       // Likewise for --explain.

@@ -72,7 +72,6 @@ static const TypedProgram *infer_and_rewrite(MirProgram *program, const LiteralC
 
 const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     bool is_optimised = options.inference.specialises;
-    mir_prepare(program);
     LiteralCodes literals = is_optimised ? isolate_literals(program) : (LiteralCodes){0};
     mir_tabulate_literals(program);
     if (has_watchers(program))

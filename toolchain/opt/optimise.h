@@ -4,7 +4,7 @@
 
 #include "opt/plan.h"
 
-// Takes a verified program, and prepares it in place.
+// Takes a prepared program, and rewrites it in place.
 const Plan *opt_optimise(MirProgram *program, OptOptions options);
 
 // Aborts if a borrowed value could be freed while it is in use.

@@ -58,12 +58,16 @@ static SourceRange range_of_bytes(Location start, size_t length) {
     return range;
 }
 
-SourceRange range_of_token(Location start) {
+Text text_of_token(Location start) {
     if (!has_text(start))
-        return (SourceRange){start, start};
+        return text_of("");
     Text line = find_line(start);
-    return range_of_bytes(
-        start, measure_token(line.bytes + offset_in(line, start), line.bytes + line.length));
+    const char *first = line.bytes + offset_in(line, start);
+    return (Text){first, measure_token(first, line.bytes + line.length)};
+}
+
+SourceRange range_of_token(Location start) {
+    return range_of_bytes(start, text_of_token(start).length);
 }
 
 bool range_of_word(Location start, const char *word, SourceRange *range) {

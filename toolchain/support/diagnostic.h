@@ -41,6 +41,7 @@ struct Diagnostic {
 };
 
 // The word, number, string or operator that starts there.
+Text text_of_token(Location start);
 SourceRange range_of_token(Location start);
 // The first place where the word stands by itself, from `start` to the end of its line. Failing
 // that, gives false.

@@ -12,7 +12,7 @@ mir14_add_tool(mirc
     mirc_options.c
     mirc_run.c
     $<$<BOOL:${MIR14_SANITIZE}>:sanitizer.c>
-  USES mir14_interface mir14_link_flags mir14_llvm mir14_tmd mir14_load mir14_lower mir14_runtime
+  USES mir14_check mir14_interface mir14_link_flags mir14_llvm mir14_tmd mir14_lower mir14_runtime
 )
 
 mir14_add_stage(run_flags SOURCES run_flags.c USES mir14_link_flags mir14_load)

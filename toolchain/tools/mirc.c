@@ -1,4 +1,5 @@
 // The compiler. compile() is its whole pipeline.
+#include "check/check.h"
 #include "interface/generate.h"
 #include "link/version.h"
 #include "lir/parse.h"
@@ -44,10 +45,17 @@ static void write_tests(Session *session, const MirProgram *program, const Optio
     output_commit(session, output);
 }
 
+// The checker prepares the program, so the goals that print it as it was written go without.
+static bool is_checked(const Options *options) {
+    return !options->warnings.are_silenced && options->goal != GOAL_RUN &&
+           options->goal >= GOAL_SSA;
+}
+
 // `plan` is where the optimiser's plan is printed, or NULL.
 static LirModule *lower(Session *session, MirProgram *program, const Options *options, FILE *plan) {
     CompileOptions settings = {.level = options->code.level,
                                .debug = options->code.debug,
+                               .is_prepared = is_checked(options),
                                .library = options->library,
                                .ssa = plan,
                                .explain = options->explain ? stderr : NULL};
@@ -134,10 +142,14 @@ typedef struct Input {
 static Input read_input(Session *session, const Options *options) {
     LoadRequest request = {options->sources, options->include_paths, options->language,
                            .testing = options->testing};
-    if (!options->source_is_lir)
+    if (options->source_is_lir) {
+        const Source *source = session_read(session, options->sources.items[0], (Location){0});
+        return (Input){.module = lir_parse(session, source)};
+    }
+    if (!is_checked(options))
         return (Input){.program = load_requested(session, &request)};
-    const Source *source = session_read(session, options->sources.items[0], (Location){0});
-    return (Input){.module = lir_parse(session, source)};
+    CheckRequest check = {request, options->warnings, .is_library = options->library != NULL};
+    return (Input){.program = check_for_compiling(session, &check)};
 }
 
 // Running a program prints none, so that its output is its own.

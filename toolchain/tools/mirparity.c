@@ -155,6 +155,7 @@ static Command prepare_engine(const Parity *parity, Engine engine, const char *f
         return tool;
     }
     const char *executable = string_format(session->arena, "%s/program", folder);
+    command_add(session, &tool, "-w");
     add_path(session, &tool, "-o", executable);
     if (process_run(session, &tool) != 0)
         fail_at(session, (Location){0}, "the program does not build for %s", engine_names[engine]);

@@ -3,6 +3,7 @@ mir14_add_stage(nyash_lower
     assert.c
     builtin.c
     call.c
+    claims.c
     declare.c
     defaults.c
     emit.c

@@ -245,6 +245,16 @@ MirOperand ny_apply_operator(FunctionBuilder *builder, const Node *node, MirRegi
 
 void ny_lower_assert(FunctionBuilder *builder, Location at, Nodes arguments);
 
+// claims.c. These do nothing without an annotation, or unless the checker has asked for them.
+
+// Gives whether it has made a claim.
+bool ny_claim_register(FunctionBuilder *builder, const Variable *variable, MirRegister reg);
+// Likewise, where the register has just been given a value.
+void ny_claim_value(FunctionBuilder *builder, Location at, const Variable *variable,
+                    MirRegister reg);
+void ny_claim_result(FunctionBuilder *builder, const char *type, Location at);
+void ny_claim_fields(Nyash *nyash, const Box *box);
+
 // recover.c
 
 typedef MirOperand (*LoweringRule)(FunctionBuilder *builder, const Node *node, MirRegister into);

@@ -106,6 +106,7 @@ static const char *mir_method_name(Nyash *nyash, const Function *method) {
 
 static void add_members(Nyash *nyash, const Box *box) {
     Arena *arena = nyash->session->arena;
+    ny_claim_fields(nyash, box);
     VECTOR_EACH (parent, &box->parents)
         VECTOR_PUSH(arena, &box->mir->parent_names, (*parent)->mir->name);
     VECTOR_EACH (field, &box->fields)

@@ -112,6 +112,8 @@ void ny_lower_function(ProgramBuilder *program, Function *function) {
         ny_add_parameter(&builder, parameter->name);
     if (function->is_exported)
         describe_export(nyash, function);
+    else
+        ny_claim_result(&builder, function->result_type, function->location);
     if (function->box && string_equal(function->mir->method_name, "birth")) {
         Table overwritten = overwritten_fields(nyash, function);
         lower_initialisers(&builder, function->box, &overwritten, &(Table){0});
@@ -132,9 +134,15 @@ static void lower_wrapping_birth(ProgramBuilder *program, Box *box, const Functi
     ny_declare_receiver(&builder);
     MirOperands arguments = {0};
     VECTOR_PUSH(nyash->session->arena, &arguments, ny_lower_me(&builder, at));
-    for (size_t i = 0; i < count; i++)
-        VECTOR_PUSH(nyash->session->arena, &arguments,
-                    mir_register(ny_add_parameter(&builder, "argument")));
+    for (size_t i = 0; i < count; i++) {
+        MirRegister reg = ny_add_parameter(&builder, "argument");
+        VECTOR_PUSH(nyash->session->arena, &arguments, mir_register(reg));
+        if (rest->body) {
+            const Parameter *parameter = &rest->parameters.items[i];
+            Variable claimed = {parameter->name, parameter->type, .location = parameter->location};
+            ny_claim_register(&builder, &claimed, reg);
+        }
+    }
     lower_initialisers(&builder, box, &(Table){0}, &(Table){0});
     if (rest)
         ny_emit_call(&builder, at, NOWHERE, MIR_CALL_FUNCTION, rest->mir->name, arguments);

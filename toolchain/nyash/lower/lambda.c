@@ -77,6 +77,7 @@ MirOperand ny_lower_lambda(FunctionBuilder *builder, const Node *node, MirRegist
         ny_add_parameter(&lambda, parameter->name);
     bool has_defaults = parameters.count > 0 && VECTOR_LAST(&parameters).initial;
     lambda.takes_cells = has_defaults;
+    ny_claim_result(&lambda, node->type, node->location);
     ny_lower_body(&lambda, &parameters, 0, VECTOR_LAST(&node->children));
     add_capture_parameters(&lambda);
     if (has_defaults)

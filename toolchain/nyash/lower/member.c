@@ -213,9 +213,15 @@ static MirOperand assign_variable(FunctionBuilder *builder, const Node *target, 
 }
 
 static MirOperand assign_name(FunctionBuilder *builder, const Node *target, const Node *source) {
-    if (target->variable)
-        return assign_variable(builder, target, source);
+    const Variable *variable = target->variable;
     MirOperand value;
+    if (variable) {
+        value = assign_variable(builder, target, source);
+        if (variable->type && !variable->is_shared)
+            ny_claim_value(builder, target->location, variable,
+                           ny_find_local(builder, variable)->reg);
+        return value;
+    }
     if (!ny_write_global(builder, target, source, &value))
         ny_fail_unknown_name(builder->nyash, builder->box, target, "; declare it with 'local'");
     return value;

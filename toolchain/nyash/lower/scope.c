@@ -77,6 +77,7 @@ static const MirBox *cell_for(ProgramBuilder *program, const Variable *variable)
 
 void ny_declare_local(FunctionBuilder *builder, const Variable *variable, MirRegister reg) {
     ny_probe(builder, variable->location, variable, mir_register(reg));
+    ny_claim_register(builder, variable, reg);
     if (variable->is_shared) {
         MirOperand first_value = mir_register(reg);
         reg = ny_variable_register(builder, variable->name);

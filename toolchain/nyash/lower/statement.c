@@ -129,6 +129,7 @@ static MirOperand lower_cleanup(FunctionBuilder *builder, const Node *node, MirR
 static void lower_local(FunctionBuilder *builder, const Node *node) {
     MirRegister reg = ny_variable_register(builder, node->name);
     ny_lower_into(builder, child(node, 0), reg);
+    ny_claim_value(builder, node->location, node->variable, reg);
     ny_declare_local(builder, node->variable, reg);
 }
 

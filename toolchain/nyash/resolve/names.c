@@ -358,3 +358,23 @@ NyashType ny_find_type(Nyash *nyash, const char *name, Location at) {
         return (NyashType){MIR_TYPE_NAMED, box};
     return builtin;
 }
+
+typedef struct Guess {
+    Nyash *nyash;
+    const char *name;
+    Location at;
+    NyashType type;
+} Guess;
+
+static void run_guess(void *data) {
+    Guess *guess = data;
+    guess->type = ny_find_type(guess->nyash, guess->name, guess->at);
+}
+
+NyashType ny_guess_type(Nyash *nyash, const char *name, Location at) {
+    Guess guess = {nyash, name, at, {.kind = MIR_TYPE_ANY}};
+    bool is_parameter = set_has(&ny_file_of(nyash, at.source)->type_parameters, name);
+    if (!is_parameter && !session_try(nyash->session, run_guess, &guess))
+        nyash->session->errors.count--;
+    return guess.type;
+}

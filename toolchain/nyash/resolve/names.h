@@ -85,6 +85,7 @@ struct Nyash {
     Box *future;     // The standard library's, if the program has `nowait` or `await`.
     Box *file_box;   // Likewise, if it has a FileBox.
 
+    Table *claims; // NULL unless the checker wants the annotations: see lower/claims.h.
     Table *probes; // NULL unless an editor wants to know the types of values: see lower/probe.h.
 };
 
@@ -202,6 +203,8 @@ void ny_suggest_fields(Suggestion *suggestion, const Box *box);
 size_t ny_parameter_count(const Function *function);
 bool ny_accepts_arguments(const Function *function, size_t count);
 NyashType ny_find_type(Nyash *nyash, const char *name, Location at);
+// Likewise, for a name on which no meaning depends: an ambiguous one is no error, and no type.
+NyashType ny_guess_type(Nyash *nyash, const char *name, Location at);
 
 // entry.c
 

@@ -44,6 +44,7 @@ void nyash_read_source(Nyash *nyash, const Source *source) {
 
 void nyash_read_tree(Nyash *nyash, const Source *source, const Json *root) {
     File *file = ny_file_of(nyash, source);
+    file->is_generated = true;
     ny_read_program_tree(nyash->session, file, root);
     add_file(nyash, file);
 }

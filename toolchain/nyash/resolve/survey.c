@@ -5,6 +5,7 @@ typedef struct Survey {
     File *file;
     Box *box;
     bool uses_me;
+    bool is_in_birth;
     Table variables; // The names that the function has declared so far, in any of its blocks.
 } Survey;
 
@@ -85,6 +86,14 @@ static void note_name(Survey *survey, const Node *name) {
         mention_call(survey, name->name);
 }
 
+static void imply_field(const Survey *survey, const Node *target) {
+    size_t count = survey->box->fields.count;
+    Field *field =
+        ny_box_add_field(survey->nyash->session, survey->box, target->name, target->location);
+    field->is_implied |= survey->box->fields.count > count;
+    field->is_set_in_birth |= survey->is_in_birth;
+}
+
 static void visit(const Node *node, void *context) {
     Survey *survey = context;
     note_declarations(survey, node);
@@ -123,7 +132,7 @@ static void visit(const Node *node, void *context) {
     case NODE_UPDATE: {
         const Node *target = child(node, 0);
         if (survey->box && target->kind == NODE_FIELD && child(target, 0)->kind == NODE_ME)
-            ny_box_add_field(survey->nyash->session, survey->box, target->name, target->location);
+            imply_field(survey, target);
         break;
     }
     default:
@@ -133,6 +142,7 @@ static void visit(const Node *node, void *context) {
 
 static void survey_function(Survey *survey, Function *function) {
     survey->uses_me = false;
+    survey->is_in_birth = string_equal(function->name, "birth");
     survey->variables = (Table){0};
     VECTOR_EACH (parameter, &function->parameters)
         set_add(survey->nyash, &survey->variables, parameter->name);

@@ -77,6 +77,7 @@ static Variable *declare(Binder *binder, const char *name, Location at) {
 
 static void declare_node(Binder *binder, Node *node) {
     node->variable = declare(binder, node->name, node->location);
+    node->variable->type = node->type;
 }
 
 static void bind_all(Binder *binder, Nodes nodes) {
@@ -287,6 +288,7 @@ void ny_bind_function(Nyash *nyash, Function *function) {
         if (parameter->initial)
             bind_node(&binder, parameter->initial);
         parameter->variable = declare(&binder, parameter->name, parameter->location);
+        parameter->variable->type = parameter->type;
     }
     bind_node(&binder, function->body);
     close_scope(&binder, outer);

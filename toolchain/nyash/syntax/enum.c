@@ -13,10 +13,10 @@ Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const c
     return variant;
 }
 
-void ny_variant_add_position(Session *session, Box *variant) {
+void ny_variant_add_position(Session *session, Box *variant, const char *type) {
     size_t count = variant->fields.count;
     const char *name = count ? string_format(session->arena, "value%zu", count + 1) : "value";
-    ny_box_add_field(session, variant, name, variant->location);
+    ny_box_add_field(session, variant, name, variant->location)->type = type;
 }
 
 static bool defines(const Box *box, const char *name) {
@@ -39,7 +39,8 @@ static void add_birth(Session *session, Box *variant) {
     Function *birth = ny_box_add_method(session, variant, "birth", at, body);
     VECTOR_EACH (field, &variant->fields) {
         const char *name = (*field)->name;
-        VECTOR_PUSH(session->arena, &birth->parameters, (Parameter){.name = name, .location = at});
+        VECTOR_PUSH(session->arena, &birth->parameters,
+                    (Parameter){.name = name, .type = (*field)->type, .location = at});
         ny_node_add(session, body,
                     ny_node_new(session, NODE_ASSIGN, at, ny_node_own_field(session, at, name),
                                 ny_node_named(session, NODE_NAME, at, name, NULL), NULL));

@@ -16,8 +16,8 @@ static void parse_function_body(Parser *parser, Function *function) {
 
 static void parse_signature(Parser *parser, Function *function) {
     function->parameters = ny_parse_parameters(parser);
-    function->result_type =
-        ny_accept_token(parser, "->") ? ny_parse_type(parser) : ny_parse_annotation(parser);
+    function->result_type = ny_accept_token(parser, "->") ? ny_parse_annotated_type(parser)
+                                                          : ny_parse_annotation(parser);
 }
 
 // Hakorune's hints to its own optimiser: '@' word word? '(' ... ')'
@@ -121,7 +121,8 @@ static void check_redefinition(Parser *parser, const Field *field, Location at) 
 static Field *parse_field_name(Parser *parser, Box *box) {
     Location location = parser->token->location;
     Field *field = ny_box_add_field(parser->session, box, ny_expect_word(parser), location);
-    ny_parse_annotation(parser);
+    const char *type = ny_parse_annotation(parser);
+    field->type = type ? type : field->type;
     return field;
 }
 
@@ -267,7 +268,11 @@ static Nodes parse_box_names(Parser *parser) {
 static Box *parse_box_name(Parser *parser, BoxKind kind) {
     Location location = parser->token->location;
     Box *box = ny_box_new(parser->session, parser->file, kind, ny_expect_name(parser), location);
+    const Token *word = parser->token;
     ny_skip_type_arguments(parser);
+    for (; word < parser->token; word++)
+        table_set(parser->session->arena, &parser->file->type_parameters, text_of(word->spelling),
+                  word);
     return box;
 }
 
@@ -283,16 +288,20 @@ static void parse_box(Parser *parser, BoxKind kind) {
         try_member(parser, parse_member, box);
 }
 
+// A word without a capital may only say what the value means, as in `Circle(radius)`.
+static const char *parse_payload_type(Parser *parser) {
+    char first = parser->token->spelling[0];
+    return first >= 'A' && first <= 'Z' ? ny_parse_annotated_type(parser) : ny_parse_type(parser);
+}
+
 // name ('(' type* ')' | '{' (word annotation?)* '}')?
 static void parse_variant(Parser *parser, Box *enumeration) {
     Location location = parser->token->location;
     Box *variant = ny_enum_add_variant(parser->session, parser->file, enumeration,
                                        ny_expect_name(parser), location);
     if (ny_accept_token(parser, "(")) {
-        while (ny_list_continues(parser, ")")) {
-            ny_parse_type(parser);
-            ny_variant_add_position(parser->session, variant);
-        }
+        while (ny_list_continues(parser, ")"))
+            ny_variant_add_position(parser->session, variant, parse_payload_type(parser));
     } else if (ny_accept_token(parser, "{")) {
         while (ny_list_continues(parser, "}"))
             parse_field_name(parser, variant);

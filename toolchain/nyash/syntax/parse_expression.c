@@ -140,11 +140,13 @@ static Node *parse_new(Parser *parser) {
 static Node *parse_lambda(Parser *parser) {
     Node *lambda = start_node(parser, NODE_LAMBDA);
     Parameters parameters = ny_parse_parameters(parser);
-    VECTOR_EACH (parameter, &parameters)
-        ny_node_add(parser->session, lambda,
-                    ny_node_named(parser->session, NODE_NAME, parameter->location, parameter->name,
-                                  parameter->initial));
-    ny_parse_annotation(parser);
+    VECTOR_EACH (parameter, &parameters) {
+        Node *name = ny_node_named(parser->session, NODE_NAME, parameter->location, parameter->name,
+                                   parameter->initial);
+        name->type = parameter->type;
+        ny_node_add(parser->session, lambda, name);
+    }
+    lambda->type = ny_parse_annotation(parser);
     Node *body = ny_parse_block(parser);
     if (body->children.count == 1)
         ny_return_last_expression(parser, body);

@@ -8,8 +8,8 @@ static Box *parse_name(Parser *parser) {
     const char *name = ny_expect_name(parser);
     Box *box = ny_box_new(parser->session, parser->file, BOX_GLOBAL,
                           string_format(parser->session->arena, "global:%s", name), location);
-    ny_box_add_field(parser->session, box, name, location);
-    ny_parse_annotation(parser);
+    Field *field = ny_box_add_field(parser->session, box, name, location);
+    field->type = ny_parse_annotation(parser);
     return box;
 }
 

@@ -65,8 +65,8 @@ static Node *parse_catch(Parser *parser) {
         binding->kind = NODE_NAME;
         binding->location = parser->token->location;
         binding->name = ny_expect_name(parser);
-        if (!clause->name)
-            clause->name = ny_parse_annotation(parser);
+        if (!clause->name && ny_accept_token(parser, ":"))
+            clause->name = ny_parse_type(parser);
     }
     if (has_parentheses)
         ny_expect(parser, ")");
@@ -107,7 +107,7 @@ static Node *parse_fini(Parser *parser) {
 static Node *parse_variable(Parser *parser, NodeKind kind, bool may_have_value) {
     Node *local = ny_node_new(parser->session, kind, parser->token->location, NULL);
     local->name = ny_expect_name(parser);
-    ny_parse_annotation(parser);
+    local->type = ny_parse_annotation(parser);
     if (at(parser, "=") && !may_have_value)
         fail_at(parser->session, parser->token->location,
                 "a list of locals takes no values; declare each by itself");
@@ -159,7 +159,7 @@ static Node *parse_constant(Parser *parser) {
     Node *local = ny_node_new(parser->session, NODE_LOCAL, parser->token->location, NULL);
     local->is_constant = true;
     local->name = ny_expect_name(parser);
-    ny_parse_annotation(parser);
+    local->type = ny_parse_annotation(parser);
     ny_expect(parser, "=");
     ny_node_add(parser->session, local, ny_parse_expression(parser));
     ny_node_add(parser->session, group, local);

@@ -138,8 +138,15 @@ const char *ny_parse_type(Parser *parser) {
     return name;
 }
 
+const char *ny_parse_annotated_type(Parser *parser) {
+    Location location = parser->token->location;
+    Node *name = ny_node_named(parser->session, NODE_NAME, location, ny_parse_type(parser), NULL);
+    VECTOR_PUSH(parser->session->arena, &parser->file->annotations, name);
+    return name->name;
+}
+
 const char *ny_parse_annotation(Parser *parser) {
-    return ny_accept_token(parser, ":") ? ny_parse_type(parser) : NULL;
+    return ny_accept_token(parser, ":") ? ny_parse_annotated_type(parser) : NULL;
 }
 
 Parameters ny_parse_parameters(Parser *parser) {

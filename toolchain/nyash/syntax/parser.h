@@ -52,6 +52,8 @@ bool ny_list_continues(Parser *parser, const char *closer);
 const char *ny_parse_dotted_name(Parser *parser);
 void ny_skip_type_arguments(Parser *parser);
 const char *ny_parse_type(Parser *parser);
+// Likewise, for one that annotates something.
+const char *ny_parse_annotated_type(Parser *parser);
 // The type after a colon, or NULL if there is no colon.
 const char *ny_parse_annotation(Parser *parser);
 Parameters ny_parse_parameters(Parser *parser);

@@ -449,7 +449,7 @@ static void read_enum(Reader *reader, const Json *json) {
         Box *variant = ny_enum_add_variant(session, reader->file, enumeration,
                                            name_in(reader, item, "name"), item->location);
         if (json_optional(session, item, "payload_type"))
-            ny_variant_add_position(session, variant);
+            ny_variant_add_position(session, variant, NULL);
     }
     ny_enum_complete(session, enumeration);
 }

@@ -80,6 +80,7 @@ typedef VECTOR(File *) Files;
 // A parameter, a local, or a name that a loop, a pattern or a `catch` binds.
 typedef struct Variable {
     const char *name;
+    const char *type; // Its annotation, or NULL.
     Location location;
     bool is_assigned; // Anywhere but in its declaration.
     bool is_shared;   // A lambda assigns it from outside, so it lives in a cell.
@@ -109,6 +110,7 @@ struct Node {
     bool is_broken;   // It has an error, which is recorded. Children may be missing.
     Location location;
     const char *name;
+    const char *type; // The annotation of a local, or of a lambda or its parameter; or NULL.
     MirOperand literal;
     const Format *format;
     Nodes children;
@@ -158,13 +160,16 @@ typedef enum FieldKind {
 
 typedef struct Field {
     const char *name;
+    const char *type; // Its annotation, or NULL.
     FieldKind kind;
     Node *initial; // Or NULL.
     Location location;
     bool is_static;      // In an ordinary box: `Box.name` is one value, apart from each instance's.
     bool is_only_static; // Resolved: nothing asks an instance for it, so they go without.
     bool is_constant;    // Of a global, or of a static field.
-    bool has_definition; // Of a constant: a NODE_DEFINE is among its file's statements.
+    bool is_implied;     // Resolved: only an assignment through `me` declares it.
+    bool is_set_in_birth; // Resolved: that is in a birth.
+    bool has_definition;  // Of a constant: a NODE_DEFINE is among its file's statements.
 } Field;
 
 typedef enum BoxKind {
@@ -214,8 +219,11 @@ struct File {
     Functions functions;
     VECTOR(MirFunction *) externs; // Lowering adds them to the program.
     Nodes statements;
-    Table skipped_words; // The set of those in the text that syntax errors left unread.
+    Table skipped_words;   // The set of those in the text that syntax errors left unread.
+    Nodes annotations;     // The names of all their types.
+    Table type_parameters; // The set of those that its boxes and enums have.
     bool is_nyash;
+    bool is_generated;    // It is Program JSON, which nobody edits.
     bool is_standard;     // Resolved: part of std/.
     bool is_hidden;       // Resolved: read only for what new syntax needs; its names are not seen.
     bool is_given;        // Resolved: named on the command line.
@@ -276,7 +284,7 @@ const char *ny_getter_name(Session *session, const char *field);
 Box *ny_enum_add_variant(Session *session, File *file, Box *enumeration, const char *name,
                          Location location);
 // Adds a field for the next value in a variant's parentheses.
-void ny_variant_add_position(Session *session, Box *variant);
+void ny_variant_add_position(Session *session, Box *variant, const char *type);
 // Gives the variants their births and other methods, once the enum has been read.
 void ny_enum_complete(Session *session, Box *enumeration);
 // Gives a variant the methods by which std/equality.hako goes through its payload.

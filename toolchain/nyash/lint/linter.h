@@ -1,0 +1,56 @@
+// What the files of this stage share.
+#pragma once
+
+#include "nyash/resolve/names.h"
+
+typedef struct Linter {
+    Nyash *nyash;
+    Session *session;
+    Arena *arena;
+    bool is_whole;
+
+    // Gathered from all code, whether or not it is warned of.
+    Table strings;     // The set of the string literals.
+    Table read_fields; // From a name to the Boxes that read it: see fields.c.
+    MirNames raised;   // The kinds of error that are given as literals.
+    bool reads_any_field;
+    Nodes clauses; // The `catch` clauses to check, once all that is known.
+
+    // The code that is being walked.
+    const Box *box;
+    bool warns;
+    size_t catch_depth;
+    Nodes locals;
+    Table read_locals;  // The set of Variables.
+    Table first_values; // From a Variable that is never assigned to its Node.
+} Linter;
+
+// fields.c
+
+void lint_note_read(Linter *linter, const Node *member);
+// Adds what .mir files read and raise, and whether reflection may read any field.
+void lint_gather_mir(Linter *linter);
+void lint_fields(Linter *linter, const File *file);
+
+// names.c
+
+void lint_note_raise(Linter *linter, const Node *call);
+// For `x.is("T")` and its like.
+void lint_type_test(Linter *linter, const Node *call);
+void lint_annotations(Linter *linter, const File *file);
+void lint_catch_clauses(Linter *linter);
+
+// reach.c
+
+// For a block, a `match` or the clauses of a `catch`.
+void lint_reach(Linter *linter, const Node *node);
+
+// values.c
+
+// For a statement whose value nothing takes.
+void lint_dropped_value(Linter *linter, const Node *statement);
+// For the block of a function or a lambda. Gives the statement that it warned of, or NULL.
+const Node *lint_last_value(Linter *linter, const Node *body, const char *what);
+void lint_comparison(Linter *linter, const Node *comparison);
+// Where a statement's text starts, which for `a + b` is not its location.
+Location lint_start_of(const Node *node);
