@@ -113,6 +113,12 @@ static OUT_OF_LINE void destroy_without_stack(Runtime *runtime, Object *object) 
     }
 }
 
+static inline bool is_plain_array_of_numbers(const Object *object) {
+    return object->class_id == CLASS_ARRAY &&
+           (object->flags == STORAGE_INT << OBJECT_STORAGE_SHIFT ||
+            object->flags == STORAGE_FLOAT << OBJECT_STORAGE_SHIFT);
+}
+
 static void destroy_plain_box(Runtime *runtime, Object *box, unsigned depth);
 static void destroy_other(Runtime *runtime, Object *object, unsigned depth);
 
@@ -127,6 +133,8 @@ static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned dep
         }
     } else if (object->class_id == CLASS_STRING) {
         string_free(runtime, (LongString *)object);
+    } else if (is_plain_array_of_numbers(object)) {
+        array_free(runtime, (Array *)object);
     } else {
         destroy_other(runtime, object, depth);
     }

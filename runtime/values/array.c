@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 enum {
+    SECOND_CAPACITY = 2 * FIRST_CAPACITY,
     LARGEST_KEPT_BLOCK = 256 // In slots. A block up to this size is never shrunk.
 };
 
@@ -89,13 +90,32 @@ void mir14_array_reserve(Runtime *runtime, Array *array, uint64_t capacity) {
 static void make_room(Runtime *runtime, Array *array, uint64_t needed) {
     if (needed > array->capacity) {
         uint64_t doubled = smaller(2 * array->length, largest_capacity);
-        doubled = doubled < 2 * FIRST_CAPACITY ? 2 * FIRST_CAPACITY : doubled;
+        doubled = doubled < SECOND_CAPACITY ? SECOND_CAPACITY : doubled;
         set_capacity(runtime, array, needed > doubled ? needed : doubled);
     }
 }
 
+// Most arrays that outgrow their cell stay short, so this step is kept free of library calls.
+static void leave_own_cell(Runtime *runtime, Array *array) {
+    uint64_t *block = mir14_block_resize(runtime, NULL, block_size(SECOND_CAPACITY, array->tags));
+    for (uint64_t index = 0; index < array->length; index++) {
+        block[index] = array->payloads[index];
+    }
+    if (array->tags) {
+        array->tags = memcpy(block + SECOND_CAPACITY, array->first_tags, FIRST_CAPACITY);
+    }
+    array->payloads = block;
+    array->front = 0;
+    array->capacity = SECOND_CAPACITY;
+}
+
 void mir14_array_grow(Runtime *runtime, Array *array, uint64_t count) {
-    make_room(runtime, array, array->length + count);
+    uint64_t needed = array->length + count;
+    if (!array_block(array) && needed > FIRST_CAPACITY && needed <= SECOND_CAPACITY) {
+        leave_own_cell(runtime, array);
+    } else {
+        make_room(runtime, array, needed);
+    }
 }
 
 void mir14_array_shrink(Runtime *runtime, Array *array) {
@@ -221,7 +241,7 @@ static void move_elements(Array *array, uint64_t from, uint64_t to, uint64_t cou
     }
 }
 
-// Makes the array start one slot later, or for -1 earlier. It must have a block.
+// Makes the array start so many slots later, or earlier. It must have a block.
 static void move_start(Array *array, int64_t step) {
     array->payloads += step;
     array->tags = array->tags ? array->tags + step : NULL;
@@ -234,40 +254,45 @@ static bool is_near_front(const Array *array, uint64_t index) {
     return index < array->length / 2 && array_block(array);
 }
 
-void mir14_array_insert(Runtime *runtime, Array *array, int64_t index, Value element) {
-    if (!check_index(runtime, array, index, array->length + 1)) {
-        return;
-    }
-    uint64_t position = (uint64_t)index;
-    if (is_near_front(array, position) && array->capacity < largest_capacity) {
-        if (array->front == 0) {
-            uint64_t room = array->length / 2 + FIRST_CAPACITY;
+void mir14_array_open(Runtime *runtime, Array *array, uint64_t position, uint64_t count) {
+    if (is_near_front(array, position) && array->capacity + count <= largest_capacity) {
+        if (array->front < count) {
+            uint64_t room = array->length / 2 + count * FIRST_CAPACITY;
             relocate(runtime, array, room, smaller(array->capacity, array->length + room));
         }
-        move_start(array, -1);
-        move_elements(array, 1, 0, position);
+        move_start(array, -(int64_t)count);
+        move_elements(array, count, 0, position);
     } else {
-        mir14_array_grow(runtime, array, 1);
-        move_elements(array, position, position + 1, array->length - position);
+        mir14_array_grow(runtime, array, count);
+        move_elements(array, position, position + count, array->length - position);
     }
-    array->length++;
-    array_store(array, position, value_retain(element));
+    array->length += count;
+}
+
+void mir14_array_close(Runtime *runtime, Array *array, uint64_t position, uint64_t count) {
+    if (is_near_front(array, position)) {
+        move_elements(array, 0, count, position);
+        move_start(array, (int64_t)count);
+    } else {
+        move_elements(array, position + count, position, array->length - position - count);
+    }
+    array->length -= count;
+    shrink_if_sparse(runtime, array);
+}
+
+void mir14_array_insert(Runtime *runtime, Array *array, int64_t index, Value element) {
+    if (check_index(runtime, array, index, array->length + 1)) {
+        mir14_array_open(runtime, array, (uint64_t)index, 1);
+        array_store(array, (uint64_t)index, value_retain(element));
+    }
 }
 
 Value mir14_array_remove(Runtime *runtime, Array *array, int64_t index) {
     if (!check_index(runtime, array, index, array->length)) {
         return value_null();
     }
-    uint64_t position = (uint64_t)index;
-    Value element = array_at(array, position);
-    if (is_near_front(array, position)) {
-        move_elements(array, 0, 1, position);
-        move_start(array, 1);
-    } else {
-        move_elements(array, position + 1, position, array->length - position - 1);
-    }
-    array->length--;
-    shrink_if_sparse(runtime, array);
+    Value element = array_at(array, (uint64_t)index);
+    mir14_array_close(runtime, array, (uint64_t)index, 1);
     return element;
 }
 

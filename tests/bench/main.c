@@ -14,7 +14,7 @@ static const char help[] =
     "Modes:\n"
     "  programs   the benchmarks beside C, LuaJIT and Node (the default)\n"
     "  ordinary   likewise, six programs written with no thought for the optimiser\n"
-    "  everyday   likewise, eight more of those\n"
+    "  everyday   likewise, ten more of those\n"
     "  growth     the cost of building programs of six shapes, at ten times their size\n"
     "  running    the time of loops that could be quadratic, at ten times their length\n"
     "  vm         the benchmarks on mirvm, beside Lua 5.4\n"

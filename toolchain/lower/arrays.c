@@ -297,6 +297,52 @@ Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands) {
     return end_with_null(body, &merge);
 }
 
+// Goes on if the index is below the length, plus `beyond`. Gives the first slot of that element.
+static LirTerm checked_slot(Body *body, Lowered array, LirTerm index, int64_t beyond) {
+    LirTerm length = load_length(body, array);
+    LirTerm limit = emit(body, LIR_ADD, length, lir_int(beyond));
+    LirBlock *within = unless(body, emit(body, LIR_BELOW, index, limit));
+    raise_by(body, call_to_raise_index(body, index, length));
+    body->builder->block = within;
+    return first_slot(body, array, index);
+}
+
+Lowered array_insert(Body *body, const Builtin *builtin, const Lowered *operands) {
+    Lowered array = operands[0];
+    if (!flat_type(body, array.type))
+        return call_builtin(body, builtin, operands);
+    LirTerm slot = checked_slot(body, array, operands[1].payload, 1);
+    make_call(body, call_to_array_open(body, array.payload, slot, stride(body, array)));
+    write_flat_element(body, array, slot, operands[2]);
+    return value_null(body);
+}
+
+Lowered array_remove(Body *body, const Builtin *builtin, const Lowered *operands) {
+    Lowered array = operands[0];
+    (void)builtin;
+    LirTerm slot = checked_slot(body, array, operands[1].payload, 0);
+    Lowered element = flat_type(body, array.type) ? read_flat_element(body, array, slot)
+                                                  : owned(body, load_element(body, array, slot));
+    make_call(body, call_to_array_close(body, array.payload, slot, stride(body, array)));
+    return element;
+}
+
+// The runtime slices a flat array by slots. The bounds are clamped first, so that none overflows.
+Lowered array_slice(Body *body, const Builtin *builtin, const Lowered *operands) {
+    Lowered scaled[3] = {operands[0]};
+    for (size_t i = 1; i <= builtin->parameter_count; i++) {
+        scaled[i] = operands[i];
+        if (!flat_type(body, operands[0].type))
+            continue;
+        LirTerm bound = operands[i].payload;
+        LirTerm length = load_length(body, operands[0]);
+        bound = lir_select(body->builder, emit(body, LIR_LT, bound, lir_int(0)), lir_int(0), bound);
+        bound = lir_select(body->builder, emit(body, LIR_LT, bound, length), bound, length);
+        scaled[i].payload = first_slot(body, operands[0], bound);
+    }
+    return call_builtin(body, builtin, scaled);
+}
+
 Lowered fail_to_index(Body *body, const Operands *operands) {
     if (body->node->opcode == SSA_INDEX_SET)
         return raise_by(body, call_to_index_set(body, operands));

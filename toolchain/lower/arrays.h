@@ -28,6 +28,9 @@ Lowered array_get(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered array_set(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered array_push(Body *body, const Builtin *builtin, const Lowered *operands);
 Lowered array_pop(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_insert(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_remove(Body *body, const Builtin *builtin, const Lowered *operands);
+Lowered array_slice(Body *body, const Builtin *builtin, const Lowered *operands);
 
 // The arrayget and arrayset instructions: on an array, and where they are certain to fail.
 Lowered lower_index(Body *body, const Operands *operands);

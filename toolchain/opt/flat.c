@@ -2,11 +2,12 @@
 
 #include "infer/merge.h"
 
-// Lowering writes the first six in line, and the last two do not depend on the size of an element.
+// Lowering allows for the size of an element in each of these, where that matters.
 static bool works_on_flat(const Builtin *method) {
     static const char *const symbols[] = {
-        "mir14_array_length", "mir14_array_is_empty", "mir14_array_get",   "mir14_array_set",
-        "mir14_array_push",   "mir14_array_pop",      "mir14_array_clear", "mir14_array_copy"};
+        "mir14_array_length", "mir14_array_is_empty", "mir14_array_get",    "mir14_array_set",
+        "mir14_array_push",   "mir14_array_pop",      "mir14_array_insert", "mir14_array_remove",
+        "mir14_array_clear",  "mir14_array_copy",     "mir14_array_slice",  "mir14_array_rest"};
     for (size_t i = 0; i < COUNT_OF(symbols); i++)
         if (builtin_is(method, symbols[i]))
             return true;
@@ -23,7 +24,7 @@ static void study_builtin(const Flat *flat, const TypedProgram *typed, const Clo
                           const SsaNode *node, const CallTarget *target) {
     const Builtin *builtin = target->builtin;
     const Shape *made = fact_of(clone, node)->made;
-    if (builtin_is(builtin, "mir14_array_copy"))
+    if (made && works_on_flat(builtin))
         partition_join(flat->groups, made->index, target->receiver->shapes.items[0]->index);
     if (works_on_flat(builtin))
         return;
