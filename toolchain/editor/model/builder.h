@@ -43,6 +43,6 @@ void link_nyash_file(Index *index, const struct File *file);
 // nyash_uses.c and nyash_types.c
 
 void index_nyash_file(Index *index, struct File *file);
-// The syntax tree keeps no places for annotations, so this comes last and takes the words that are
-// left.
+// The syntax tree drops some names of types, such as type arguments and what follows `implements`.
+// So this comes last, and takes the words that are left.
 void index_nyash_types(Index *index, const struct File *file);

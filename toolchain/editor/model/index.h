@@ -56,7 +56,7 @@ struct Symbol {
     VECTOR(SymbolParameter) parameters; // Without the receiver.
     size_t least_arguments;
     bool is_variadic;
-    const char *annotation; // Of a parameter, or of a function's result; or NULL.
+    const char *annotation; // Of a variable, or of a function's result; or NULL.
 };
 
 typedef enum Spelling {

@@ -56,6 +56,7 @@ static Symbol *variable_symbol(const Walker *walker, const Variable *variable, S
 // A variable that only ever holds one lambda shows its parameters.
 static void index_declaration(const Walker *walker, const Node *node) {
     Symbol *symbol = variable_symbol(walker, node->variable, SYMBOL_VARIABLE);
+    symbol->annotation = node->type;
     mention_node(walker, node, symbol);
     if (node->kind != NODE_LOCAL || child(node, 0)->kind != NODE_LAMBDA ||
         node->variable->is_assigned)
@@ -165,7 +166,7 @@ static Symbol *find_qualified(const Walker *walker, const Node *node, size_t cou
                   : symbol_of_box(index, ny_find_aliased_global(nyash, path, node->location));
 }
 
-// Of a parameter. Nothing enforces an annotation, so it counts only where inference knows nothing.
+// Of a variable. Nothing enforces an annotation, so it counts only where inference knows nothing.
 static const Symbol *annotated_box(const Walker *walker, const Node *name) {
     const Symbol *variable = symbol_of_entity(walker->index, name->variable);
     if (!variable || !variable->annotation)
@@ -284,7 +285,8 @@ static void index_value(const Walker *walker, const Node *node, const Node *pare
     case NODE_LAMBDA:
         VECTOR_EACH (parameter, &node->children)
             if ((*parameter)->variable)
-                variable_symbol(walker, (*parameter)->variable, SYMBOL_PARAMETER);
+                variable_symbol(walker, (*parameter)->variable, SYMBOL_PARAMETER)->annotation =
+                    (*parameter)->type;
         break;
     default:
         if (node->variable)
