@@ -31,10 +31,10 @@ prints "$expected" ./large
 mirc -O2 --backend=tmd large.hako -o large
 prints "$expected" ./large
 
-# variables COUNT [LINE]: so many variables, each assigned again under one handler.
+# variables COUNT: so many variables, each assigned again under one handler.
 variables() {
     echo 'function check(k) { if k == 150 { panic("stopped") } return k % 2 == 0 ? k : "the odd " + k }'
-    echo "function main() { ${2:-}"
+    echo 'function main() {'
     for ((i = 0; i < $1; i++)); do
         echo "local v$i = [$i]"
     done
@@ -49,7 +49,7 @@ variables() {
     echo '}'
 }
 
-# They move into boxes, unless they are few, or a weak reference could tell when they let go.
+# They move into boxes, unless they are few.
 variables 300 >variables.hako
 holds 'alloc variables' "$(mirc --emit=ssa variables.hako -o -)"
 for level in -O0 -O2; do
@@ -58,8 +58,16 @@ for level in -O0 -O2; do
 done
 variables 160 >few.hako
 lacks 'alloc variables' "$(mirc --emit=ssa few.hako -o -)"
-variables 300 'local list = []  print(weak list)' >watched.hako
-lacks 'alloc variables' "$(mirc --emit=ssa watched.hako -o -)"
+
+# One that a weak reference watches stays in its register, and so lets go of its box on time.
+variables 300 | sed -e 's/^local v7 = .*/&  local watcher = weak v7/' \
+    -e 's/^v7 = .*/v7 = [v7]/' -e 's/^print(v9)/print(watcher.weak_to_strong())/' >freed.hako
+holds 'alloc variables' "$(mirc --emit=ssa freed.hako -o -)"
+holds null "$(mirvm freed.hako)"
+for level in -O0 -O2; do
+    mirc $level freed.hako -o freed
+    prints "$(mirvm freed.hako)" ./freed
+done
 
 functions() {
     for ((i = 0; i < $1; i++)); do

@@ -42,6 +42,8 @@ static void study_usages(Mover *mover) {
         VECTOR_EACH (parameter, &(*block)->parameters)
             mover->usages[*parameter].must_stay = true;
         VECTOR_EACH (instruction, &(*block)->instructions) {
+            if (instruction->form == MIR_CALL_DROP)
+                continue;
             position++;
             VECTOR_EACH (operand, &instruction->operands)
                 if (operand->kind == MIR_OPERAND_REGISTER)
@@ -127,7 +129,8 @@ static void move_variables(Mover *mover, const Indices *variables) {
         rewrite_block(mover, *block);
 }
 
-void mir_move_variables_to_cells(MirProgram *program) {
+bool mir_move_variables_to_cells(MirProgram *program) {
+    bool has_moved = false;
     VECTOR_EACH (function, &program->functions) {
         size_t count = (*function)->registers.count;
         if (count <= MOST_IN_REGISTERS)
@@ -139,8 +142,45 @@ void mir_move_variables_to_cells(MirProgram *program) {
         for (MirRegister reg = 0; reg < count; reg++)
             if (is_long_lived(&mover.usages[reg]))
                 VECTOR_PUSH(&scratch, &variables, reg);
-        if (variables.count > MOST_IN_REGISTERS)
+        if (variables.count > MOST_IN_REGISTERS) {
             move_variables(&mover, &variables);
+            has_moved = true;
+        }
         arena_free(&scratch);
     }
+    return has_moved;
+}
+
+// `boxes` is by register: the box of variables that it holds, or NULL.
+static bool accesses_one_of(const MirInstruction *access, const MirBox **boxes,
+                            const Table *cells) {
+    const MirOperand *holder = access->operands.items;
+    if (access->opcode != MIR_BOXCALL || holder->kind != MIR_OPERAND_REGISTER ||
+        !boxes[holder->reg])
+        return false;
+    MirCell cell = {boxes[holder->reg], (size_t)mir_find_field(boxes[holder->reg], access->name)};
+    return table_get(cells, TABLE_KEY(cell));
+}
+
+// Each register is still assigned and read where it was, so the loads and stores only have to go.
+static void restore_in_function(Arena *scratch, MirFunction *function, const Table *cells) {
+    const MirBox **boxes = ARENA_ARRAY(scratch, const MirBox *, function->registers.count);
+    VECTOR_EACH (block, &function->blocks) {
+        size_t kept = 0;
+        VECTOR_EACH (instruction, &(*block)->instructions) {
+            const MirBox *made = instruction->form == MIR_CALL_ALLOC ? instruction->type.box : NULL;
+            if (made && made->holds_variables)
+                boxes[instruction->result] = made;
+            if (!accesses_one_of(instruction, boxes, cells))
+                (*block)->instructions.items[kept++] = *instruction;
+        }
+        (*block)->instructions.count = kept;
+    }
+}
+
+void mir_restore_variables(MirProgram *program, const Table *cells) {
+    Arena scratch = {0};
+    VECTOR_EACH (function, &program->functions)
+        restore_in_function(&scratch, *function, cells);
+    arena_free(&scratch);
 }

@@ -5,5 +5,13 @@
 #include "mir/program.h"
 
 // In a prepared program, moves such variables from registers to the fields of made-up boxes. Their
-// last values then live longer, so nothing in the program may be able to tell when a box is freed.
-void mir_move_variables_to_cells(MirProgram *program);
+// last values then live longer. Gives false if it moves none.
+bool mir_move_variables_to_cells(MirProgram *program);
+
+typedef struct MirCell {
+    const MirBox *box;
+    size_t field;
+} MirCell;
+
+// Undoes the move of some variables. The table's keys are their MirCells.
+void mir_restore_variables(MirProgram *program, const Table *cells);

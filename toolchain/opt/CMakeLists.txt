@@ -22,5 +22,6 @@ mir14_add_stage(opt
     tuples.c
     unread.c
     verify_borrows.c
+    watched_cells.c
   USES mir14_infer
 )

@@ -7,6 +7,7 @@
 #include "opt/tail_calls.h"
 #include "opt/tuples.h"
 #include "opt/unread.h"
+#include "opt/watched_cells.h"
 
 static bool makes_watchers(const MirFunction *function) {
     VECTOR_EACH (block, &function->blocks)
@@ -74,10 +75,11 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
     bool is_optimised = options.inference.specialises;
     LiteralCodes literals = is_optimised ? isolate_literals(program) : (LiteralCodes){0};
     mir_tabulate_literals(program);
-    if (has_watchers(program))
+    bool is_watched = has_watchers(program);
+    if (is_watched)
         mark_last_uses(program);
-    else
-        mir_move_variables_to_cells(program);
+    if (mir_move_variables_to_cells(program) && is_watched)
+        restore_watched_variables(program, infer_types(program, options.inference));
     const TypedProgram *typed = infer_and_rewrite(program, &literals, options.inference);
     Plan *plan = ARENA_NEW(typed->arena, Plan);
     *plan = (Plan){.options = options, .typed = typed};
