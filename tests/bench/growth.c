@@ -12,8 +12,9 @@ enum {
 static const struct {
     const char *name;
     unsigned usual_size;
-} shapes[] = {{"tree", 50},     {"owners", 50},  {"handlers", 50},
-              {"records", 500}, {"words", 2000}, {"arms", 500}};
+} shapes[] = {{"tree", 50},    {"owners", 50},   {"handlers", 50}, {"records", 500},
+              {"words", 2000}, {"arms", 500},    {"lineage", 25},  {"watched", 50},
+              {"returns", 50}, {"literals", 50}, {"loops", 120}};
 
 typedef struct Cost {
     double seconds;

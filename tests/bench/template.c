@@ -1,11 +1,12 @@
 // Programs of any size, from a template. The lines from `@each` to `@end` are repeated. In them, @0
-// is the copy's number, and @1 to @3 are constants of its own. @n is the number of copies.
+// is the copy's number, and @1 to @3 are constants of its own. @4 is the next copy's number, and
+// @n the number of copies.
 #include "bench/bench.h"
 
 #include <string.h>
 
 static void write_copy(FILE *stream, Text text, unsigned copy, unsigned count) {
-    const unsigned numbers[] = {copy, 3 + (copy % 17), 101 + copy, 2 + (copy % 29)};
+    const unsigned numbers[] = {copy, 3 + (copy % 17), 101 + copy, 2 + (copy % 29), copy + 1};
     for (size_t i = 0; i < text.length; i++) {
         if (text.bytes[i] != '@') {
             fputc(text.bytes[i], stream);

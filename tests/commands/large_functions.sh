@@ -60,13 +60,53 @@ variables 160 >few.hako
 lacks 'alloc variables' "$(mirc --emit=ssa few.hako -o -)"
 
 # One that a weak reference watches stays in its register, and so lets go of its box on time.
-variables 300 | sed -e 's/^local v7 = .*/&  local watcher = weak v7/' \
-    -e 's/^v7 = .*/v7 = [v7]/' -e 's/^print(v9)/print(watcher.weak_to_strong())/' >freed.hako
+variables 300 | sed -e 's/^function main() {/&  local watcher  {/' \
+    -e 's/^v7 = .*/watcher = weak v7  v7 = [v7]/' \
+    -e 's/^}$/}  print(watcher.weak_to_strong()) }/' >freed.hako
 holds 'alloc variables' "$(mirc --emit=ssa freed.hako -o -)"
 holds null "$(mirvm freed.hako)"
 for level in -O0 -O2; do
     mirc $level freed.hako -o freed
     prints "$(mirvm freed.hako)" ./freed
+done
+
+# Each early return releases all that the function holds, by one call.
+returns() {
+    echo 'function search(k) {'
+    for ((i = 0; i < $1; i++)); do
+        echo "local s$i = \"the text number \" + (k + $i)  if k == $i { return s$i }"
+    done
+    echo "return [$(seq -s , -f 's%g' 0 $(($1 - 1)))].length() }"
+    echo 'for k in [0, 40, 99, 100] { print(search(k)) }'
+}
+
+returns 5 >returns.hako
+lacks mir14_release_all "$(mirc --emit=lir returns.hako -o -)"
+returns 100 >returns.hako
+holds mir14_release_all "$(mirc --emit=lir returns.hako -o -)"
+mirc -O2 returns.hako -o returns
+prints "$(mirvm returns.hako)" ./returns
+
+# A method of a distant ancestor has one clone for all classes, and an inherited field one place.
+descendants() {
+    echo 'box C0 { f0  birth(k) { me.f0 = k }  sum() { return me.f0 } }'
+    for ((i = 1; i < $1; i++)); do
+        echo "box C$i from C$((i - 1)) { f$i  unset$i"
+        echo "  birth(k) { from C$((i - 1)).birth(k)  me.f$i = k + $i }"
+        echo "  override sum() { return from C$((i - 1)).sum() + me.f$i + (me.unset$i ?? 0) } }"
+    done
+    for ((i = 0; i < $1; i++)); do
+        echo "print(new C$i($i).sum())"
+    done
+}
+
+descendants 40 >descendants.hako
+mirc -O2 --emit=lir descendants.hako -o descendants.lir
+(($(grep -c '^func @"C0.birth' descendants.lir) < 15)) || fail "a clone for each descendant"
+lacks switch "$(mirc -O0 --emit=lir descendants.hako -o - | sed -n '/^func @"dispatch:f1#/,/^}/p')"
+for level in -O0 -O2; do
+    mirc $level descendants.hako -o descendants
+    prints "$(mirvm descendants.hako)" ./descendants
 done
 
 functions() {

@@ -15,6 +15,7 @@ enum {
     LEAST_ALLOWANCE = 20000, // In nodes. It grows by those of each function that is reached.
     DEEPEST_RECURSION = 32,
     DEEPEST_SKETCH = 3,
+    FARTHEST_ANCESTOR = 8,
 };
 
 typedef struct Family {
@@ -136,8 +137,25 @@ static bool spend_allowance(Inference *inference, const SsaFunction *function) {
     return true;
 }
 
+static Clone *shared_clone(Inference *inference, Family *family, const SsaFunction *function) {
+    if (!family->shared)
+        family->shared = new_clone(inference, function, (Text){0});
+    return family->shared;
+}
+
+// In a chain of n classes that each call their parent's method, a clone of every ancestor's for
+// every class would make n^2.
+static bool is_distant_method(const MirFunction *function, const Type *const *arguments) {
+    if (!function->owner || function->parameters.count == 0 || arguments[0]->shapes.count == 0)
+        return false;
+    const MirBox *box = VECTOR_LAST(&arguments[0]->shapes)->box;
+    return box && box->lineage.count > function->owner->lineage.count + FARTHEST_ANCESTOR;
+}
+
 static Clone *choose_clone(Inference *inference, Family *family, const SsaFunction *function,
                            const Type *const *arguments) {
+    if (is_distant_method(function->mir, arguments))
+        return shared_clone(inference, family, function);
     size_t count = function->mir->parameters.count;
     uint64_t *outlines = ARENA_ARRAY(inference->arena, uint64_t, count);
     uint64_t *sketches = ARENA_ARRAY(inference->arena, uint64_t, count);
@@ -153,11 +171,8 @@ static Clone *choose_clone(Inference *inference, Family *family, const SsaFuncti
         clone = table_get(&family->by_sketch, sketch);
     if (clone)
         return clone;
-    if (family->clone_count >= 2 * limit && !spend_allowance(inference, function)) {
-        if (!family->shared)
-            family->shared = new_clone(inference, function, (Text){0});
-        return family->shared;
-    }
+    if (family->clone_count >= 2 * limit && !spend_allowance(inference, function))
+        return shared_clone(inference, family, function);
     clone = new_clone(inference, function, outline);
     if (family->clone_count++ >= limit)
         table_set(inference->arena, &family->by_sketch, sketch, clone);

@@ -139,8 +139,9 @@ Shape *flow_box_shape(Inference *inference, const MirBox *box) {
     Shape *shape = box->plugin ? flow_new_shape(inference, SHAPE_PLUGIN, 0)
                                : flow_new_shape(inference, SHAPE_USER, box->fields.count);
     shape->box = box;
-    for (size_t i = 0; i < shape->slot_count && box->is_static && !inference->options.specialises;
-         i++)
+    bool starts_null =
+        box->starts_null || inference->has_nullable_statics || !inference->options.specialises;
+    for (size_t i = 0; i < shape->slot_count && box->is_static && starts_null; i++)
         flow_write(inference, &shape->slots[i], of_kinds(inference, KIND_NULL));
     inference->typed->box_shapes[box->index] = shape;
     return shape;

@@ -75,6 +75,7 @@ typedef struct Inference {
     Site current;
     Variable shown; // What the runtime may turn into text.
     bool hears_from_outside;
+    bool has_nullable_statics; // The search for those that are always assigned has given up.
     bool explores_the_rest;
 } Inference;
 

@@ -162,6 +162,7 @@ static Bitset find_exposed(Statics *statics, const TypedProgram *typed) {
 
 bool statics_add_nulls(Inference *inference, bool to_all) {
     const TypedProgram *typed = inference->typed;
+    inference->has_nullable_statics |= to_all;
     Statics statics = {.arena = inference->arena,
                        .numbers = ARENA_ARRAY(inference->arena, size_t, typed->variable_count),
                        .runtime = (uint32_t)typed->clones.count};

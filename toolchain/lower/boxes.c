@@ -5,7 +5,8 @@
 #include "lower/nodes.h"
 
 enum {
-    LARGEST_FREED_IN_LINE = 64 // In bytes.
+    LARGEST_FREED_IN_LINE = 64, // In bytes.
+    MOST_CLEARED_IN_LINE = 32,  // Fields.
 };
 
 static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
@@ -148,11 +149,24 @@ Lowered new_unfilled_box(Body *body, const Shape *shape, bool is_in_frame) {
     return owned(body, (Lowered){.type = shape->type, .payload = box});
 }
 
+static void clear_fields(Body *body, LirTerm box, const Shape *shape) {
+    RuntimeCall call = {.name = "memset", .returns = RETURNS_POINTER};
+    pass(body, &call, emit(body, LIR_OFFSET, box, lir_int(OBJECT_HEADER_SIZE)));
+    pass(body, &call, lir_int(0));
+    pass(body, &call,
+         lir_int((int64_t)layout_of(body->lowering, shape)->size - OBJECT_HEADER_SIZE));
+    make_call(body, call);
+}
+
 // A flat field that may be null starts with a class id, and that of null is zero too.
 Lowered new_box(Body *body, const Shape *shape, bool is_in_frame, const Lowered *fields) {
     if (!is_reachable(body))
         return value_never(body);
     Lowered box = new_unfilled_box(body, shape, is_in_frame);
+    if (!fields && !is_in_frame && shape->slot_count > MOST_CLEARED_IN_LINE) {
+        clear_fields(body, box.payload, shape);
+        return box;
+    }
     for (size_t i = 0; i < shape->slot_count; i++)
         fill_field(body, box.payload, &shape->slots[i],
                    fields ? handed_on(body, fields[i]) : value_null(body));

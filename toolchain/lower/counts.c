@@ -170,6 +170,7 @@ IndexSet held_but_not_needed(Body *body, const SsaBlock *target, Values gone) {
 
 void release_on_edge(Body *body, const SsaBlock *target) {
     IndexSet unneeded = held_but_not_needed(body, target, (Values){0});
+    unneeded = release_edge_by_ledger(body, unneeded, needed_in(body, target));
     INDEX_SET_EACH (value, unneeded)
         release_node(body, node_at(body, value), false);
 }

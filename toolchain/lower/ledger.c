@@ -3,9 +3,10 @@
 #include "lower/audit.h"
 #include "lower/nodes.h"
 
-// Where a block starts with more values than this, they all get entries in the table.
 enum {
-    MOST_NAMED_VALUES = 64
+    MOST_NAMED_VALUES = 64, // Where a block starts with more, they all get entries in the table.
+    MOST_NAMED_RETURNS = 8, // A function with more has a table, even if it has no failures.
+    MOST_NAMED_ON_EDGE = 16,
 };
 
 static bool has_entry(const Body *body, const SsaNode *node) {
@@ -40,8 +41,16 @@ static void choose_entries(Body *body) {
     }
 }
 
+static bool has_many_exits(const Body *body) {
+    size_t return_count = 0;
+    VECTOR_EACH (block, &body->clone->function->blocks)
+        return_count += ssa_terminator(*block)->opcode == SSA_RETURN;
+    return body->returns_failure || body->clone->function->has_handler ||
+           return_count > MOST_NAMED_RETURNS;
+}
+
 void open_ledger(Body *body) {
-    if (body->returns_failure || body->clone->function->has_handler)
+    if (has_many_exits(body))
         choose_entries(body);
     if (body->ledger.size == 0)
         return;
@@ -80,4 +89,15 @@ IndexSet release_by_ledger(Body *body, IndexSet unneeded, IndexSet needed) {
         enter_in_ledger(body, node_at(body, value));
     audit_let_go_of_all(body, index_set_intersection(body->arena, unneeded, body->ledger.members));
     return index_set_difference(body->arena, unneeded, body->ledger.members);
+}
+
+// The table releases in its own order, which a watched box could tell.
+IndexSet release_edge_by_ledger(Body *body, IndexSet unneeded, IndexSet needed) {
+    if (body->ledger.size == 0 || index_set_count(unneeded) <= MOST_NAMED_ON_EDGE)
+        return unneeded;
+    INDEX_SET_EACH (value, unneeded)
+        if (type_is_watched(&body->lowering->plan->heap,
+                            fact_of(body->clone, node_at(body, value))->type))
+            return unneeded;
+    return release_by_ledger(body, unneeded, needed);
 }

@@ -1,6 +1,6 @@
-// Where a function holds very many values at once, releasing each by name at every failure would
-// take code of the square of its size. So such values are also entered in a table in the frame for
-// as long as they are held, and a failure releases what it finds there.
+// Where a function holds very many values at once, releasing each by name at every failure or early
+// return would take code of the square of its size. So such values are also entered in a table in
+// the frame for as long as they are held, and each way out releases what it finds there.
 #pragma once
 
 #include "lower/values.h"
@@ -17,3 +17,5 @@ void strike_from_ledger(Body *body, const SsaNode *node);
 // If that takes less code, releases the values of `unneeded` that are in the table, and gives
 // the others. Those in `needed` stay held.
 IndexSet release_by_ledger(Body *body, IndexSet unneeded, IndexSet needed);
+// The same for an edge that is no failure.
+IndexSet release_edge_by_ledger(Body *body, IndexSet unneeded, IndexSet needed);

@@ -193,7 +193,8 @@ struct MirBox {
     uint32_t index; // In the program's `boxes`.
     bool is_static;
     bool holds_variables; // Made up by mir/cells.c. No field is read before it is assigned.
-    bool is_tuple;        // Made up by opt/tuples.c to stand for arrays. The same holds.
+    bool starts_null; // Made up by opt/shared_literals.c. Its field is read before it is assigned.
+    bool is_tuple;    // Made up by opt/tuples.c to stand for arrays. The same holds.
     bool is_private;
     MirPlugin *plugin; // Then its fields are the plugin's own, and no program sees them.
     MirNames parent_names;

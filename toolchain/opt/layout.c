@@ -65,17 +65,29 @@ static void choose_listings(Layouts *layouts, const TypedProgram *typed) {
     }
 }
 
-// Payloads come first, then the tag bytes, then a record's size and ranks.
+// Payloads come first, then the tag bytes, then a record's size and ranks. But a declared box gets
+// a word for eight tags where it first needs one. An inherited field then has the same place in
+// every descendant, and one access serves them all.
 static void lay_out_fields(Layouts *layouts, FlatFields flat, const Shape *shape) {
     uint32_t size = OBJECT_HEADER_SIZE;
+    uint32_t next_tag = 0;
     for (size_t i = 0; i < shape->slot_count; i++) {
-        if (representation_of(shape->slots[i].type).form == FORM_NOTHING)
+        Form form = representation_of(shape->slots[i].type).form;
+        if (form == FORM_NOTHING)
             continue;
+        FieldLayout *field = &layouts->fields[shape->slots[i].index];
         size_t words = flat_words(flat, &shape->slots[i]);
-        layouts->fields[shape->slots[i].index].offset = size;
+        field->offset = size;
         size += words > 0 ? 8 * words : 8;
+        if (form != FORM_TAGGED || shape->kind != SHAPE_USER)
+            continue;
+        if (next_tag % 8 == 0) {
+            next_tag = size;
+            size += 8;
+        }
+        field->tag_offset = next_tag++;
     }
-    for (size_t i = 0; i < shape->slot_count; i++)
+    for (size_t i = 0; i < shape->slot_count && shape->kind != SHAPE_USER; i++)
         if (representation_of(shape->slots[i].type).form == FORM_TAGGED)
             layouts->fields[shape->slots[i].index].tag_offset = size++;
     if (shape->lists_keys) {

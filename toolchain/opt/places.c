@@ -11,6 +11,11 @@ void places_add(Places *places, const Variable *variable, Aspect aspect) {
 }
 
 void places_add_elements(Places *places, const Type *arrays, Aspect aspect) {
+    // So many shapes would set most of the bits, at a cost that each use would pay again.
+    if (arrays->shapes.count > 8 * sizeof *places) {
+        memset(places, 0xff, sizeof *places);
+        return;
+    }
     VECTOR_EACH (shape, &arrays->shapes)
         places_add(places, &(*shape)->slots[SLOT_ELEMENT], aspect);
 }

@@ -173,6 +173,7 @@ static void emit_typeop(const Sharer *sharer, MirBlock *block, MirForm form, Mir
 static MirOperand add_keeper(MirProgram *program, Location location) {
     MirBox *box = mir_add_made_up_box(program, "literal", location, 1, (const char *[]){"value"});
     box->is_static = true;
+    box->starts_null = true;
     MirOperand keeper = mir_static(box->name);
     keeper.box = box;
     return keeper;
