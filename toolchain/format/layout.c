@@ -22,14 +22,15 @@ typedef struct Nest {
     uint32_t inner;  // Of its items.
     uint32_t item;   // Of the line on which its current item began.
     uint32_t header; // Of the line on which the header of its next block began.
-    bool is_tall;    // A block that spans lines.
+    bool is_tall;    // Its contents begin a line, and so does its closing bracket.
+    bool is_block;
 } Nest;
 
 typedef struct Layout {
     Arena *arena;
     Words words;
-    Gap *gaps;         // One for each word.
-    bool *spans_lines; // For each opening bracket.
+    Gap *gaps;     // One for each word.
+    bool *is_tall; // For each opening bracket.
     VECTOR(Nest) nests;
     Lines lines;
     const Word *line_starter; // The first word of the last line that has any.
@@ -74,8 +75,9 @@ static void read_gaps(Layout *layout, const char *start) {
     }
 }
 
-static void find_spanning_brackets(Layout *layout) {
-    layout->spans_lines = ARENA_ARRAY(layout->arena, bool, layout->words.count);
+// A block is tall if it spans lines, and a list if a line ends just within one of its brackets.
+static void find_tall_brackets(Layout *layout) {
+    layout->is_tall = ARENA_ARRAY(layout->arena, bool, layout->words.count);
     VECTOR(size_t) openers = {0};
     size_t last_break = 0;
     for (size_t i = 0; i < layout->words.count; i++) {
@@ -85,7 +87,10 @@ static void find_spanning_brackets(Layout *layout) {
             VECTOR_PUSH(layout->arena, &openers, i);
         } else if (word->bracket == BRACKET_CLOSES && openers.count > 0) {
             size_t opener = VECTOR_POP(&openers);
-            layout->spans_lines[opener] = last_break > opener;
+            bool is_block = layout->words.items[opener].bracket == BRACKET_OPENS_BLOCK;
+            layout->is_tall[opener] =
+                is_block ? last_break > opener
+                         : layout->gaps[opener + 1].has_break || layout->gaps[i].has_break;
         }
     }
 }
@@ -112,8 +117,11 @@ static bool joins(const Layout *layout, const Word *word, const Gap *gap) {
 
 // Whether the word begins a line, even if the author did not break it.
 static bool needs_line(const Nest *nest, const Word *word) {
-    return nest->is_tall && (word->place == PLACE_STATEMENT || word->place == PLACE_LABEL ||
-                             word->bracket == BRACKET_CLOSES || is_opener(word - 1));
+    if (word->bracket == BRACKET_CLOSES || is_opener(word - 1))
+        return nest->is_tall;
+    return nest->is_tall && nest->is_block &&
+           (word->place == PLACE_ITEM || word->place == PLACE_STATEMENT ||
+            word->place == PLACE_LABEL);
 }
 
 static void append(Layout *layout, Text text) {
@@ -181,8 +189,13 @@ static void track_nesting(Layout *layout, size_t index) {
         layout->nests.count--;
     } else if (is_opener(word)) {
         uint32_t outer = word->place == PLACE_BODY ? nest->header : level;
-        bool is_tall = word->bracket == BRACKET_OPENS_BLOCK && layout->spans_lines[index];
-        VECTOR_PUSH(layout->arena, &layout->nests, (Nest){outer, outer + 1, outer, outer, is_tall});
+        Nest opened = {outer,
+                       outer + 1,
+                       outer,
+                       outer,
+                       layout->is_tall[index],
+                       word->bracket == BRACKET_OPENS_BLOCK};
+        VECTOR_PUSH(layout->arena, &layout->nests, opened);
     }
 }
 
@@ -195,8 +208,8 @@ static const char *line_end_of(Text text) {
 Text lay_out(Arena *arena, const Source *source, Words words) {
     Layout layout = {arena, words, .line_starter = words.items};
     read_gaps(&layout, source->text.bytes);
-    find_spanning_brackets(&layout);
-    VECTOR_PUSH(arena, &layout.nests, (Nest){.is_tall = true});
+    find_tall_brackets(&layout);
+    VECTOR_PUSH(arena, &layout.nests, (Nest){.is_tall = true, .is_block = true});
     for (size_t i = 0; i < words.count; i++) {
         put_gap(&layout, &words.items[i], &layout.gaps[i]);
         if (words.items[i].text.length > 0) {

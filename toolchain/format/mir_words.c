@@ -81,7 +81,7 @@ static Place place_of(const Lexeme *lexeme, bool in_body) {
         return PLACE_BODY;
     if (lexeme->kind == TOKEN_END || is(lexeme, "}"))
         return PLACE_ITEM;
-    bool begins = lexeme->starts_line || is(lexeme - 1, in_body ? "{:" : "{,;");
+    bool begins = lexeme->starts_line || is(lexeme - 1, in_body ? "{:" : "{");
     if (!in_body)
         return begins ? PLACE_ITEM : PLACE_CONTINUATION;
     if (!begins || is_column(lexeme))

@@ -58,8 +58,9 @@ static Place place_of(const Lexeme *lexeme) {
     const Lexeme *previous = lexeme - 1;
     if (is(lexeme, ") ] }"))
         return PLACE_CONTINUATION;
-    if (has_role(lexeme, ROLE_ITEM) || is(lexeme, ",") || is(previous, "( [") ||
-        lexeme->token->kind == TOKEN_END)
+    if (is(lexeme, ","))
+        return PLACE_COMMA;
+    if (has_role(lexeme, ROLE_ITEM) || is(previous, "( [") || lexeme->token->kind == TOKEN_END)
         return PLACE_ITEM;
     if (has_role(lexeme, ROLE_STATEMENT) && !is(previous, "=>"))
         return PLACE_STATEMENT;

@@ -7,8 +7,9 @@
 // Where a word stands if it begins a line, and whether it must.
 typedef enum Place {
     PLACE_CONTINUATION, // One level in from the start of its item.
-    PLACE_ITEM,         // One level in from its brackets.
-    PLACE_STATEMENT,    // An item that has a line to itself, unless its braces fit on one.
+    PLACE_COMMA,        // One level in from its brackets.
+    PLACE_ITEM,         // Likewise. In a block that spans lines, it has a line to itself.
+    PLACE_STATEMENT,    // An item that needs a semicolon to share a line.
     PLACE_LABEL,        // A statement that is level with its braces.
     PLACE_CLAUSE,       // Such as `else`. It joins a closing brace that begins a line.
     PLACE_BODY,         // An opening brace that joins the line of its header.
