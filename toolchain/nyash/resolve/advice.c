@@ -105,6 +105,7 @@ static const Pair library_modules[] = {
     {"Time", "time"},
     {"TimeZone", "zone"},
     {"Unicode", "unicode"},
+    {"Worker", "worker"},
 };
 
 static const Pair other_languages_words[] = {
