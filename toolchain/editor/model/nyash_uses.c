@@ -195,10 +195,10 @@ static Receivers find_receivers(const Walker *walker, const Node *node) {
     return receivers;
 }
 
-// Whether the member is written as `x`, for `x: x`.
-static bool is_short(const Node *member) {
-    Location value = child(member, 0)->location;
-    return value.line == member->location.line && value.column == member->location.column;
+// Whether a member or key and its value are written as one `x`, for `x: x`.
+static bool is_short(const Node *key, const Node *value) {
+    return value->location.line == key->location.line &&
+           value->location.column == key->location.column;
 }
 
 static void index_record_members(const Walker *walker, Nodes members, const Mention *record) {
@@ -207,7 +207,7 @@ static void index_record_members(const Walker *walker, Nodes members, const Ment
         const Node *member = *each;
         Span span = span_of_name(index, member->location, member->name);
 
-        Mention *field = is_short(member)
+        Mention *field = is_short(member, child(member, 0))
                              ? mention_apart(index, span, member->name, SPELLING_SHORT_FIELD)
                              : mention(index, span, member->name, NULL);
         VECTOR_EACH (box, &record->meanings)
@@ -319,8 +319,12 @@ static void walk(const Walker *walker, const Node *node, const Node *parent, Rol
     for (size_t i = 0; i < node->children.count; i++)
         walk(walker, child(node, i), i == 0 ? node : NULL,
              i == 0 && starts_with_pattern ? ROLE_PATTERN : role);
-    if (role == ROLE_PATTERN && node->kind == NODE_MEMBER && is_short(node))
+    if (role == ROLE_PATTERN && node->kind == NODE_MEMBER && is_short(node, child(node, 0)))
         mark_short_variable(walker, node);
+    if (node->kind == PATTERN_MAP)
+        for (size_t i = 1; i < node->children.count; i += 2)
+            if (is_short(child(node, i - 1), child(node, i)))
+                mark_short_variable(walker, child(node, i));
 }
 
 // What has not been lowered has not been bound either.

@@ -330,6 +330,9 @@ MirOperand ny_lower_assignment(FunctionBuilder *builder, const Node *node, MirRe
 
 MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister into);
 MirOperand ny_lower_method(FunctionBuilder *builder, const Node *node, MirRegister into);
+// What to call for `Box.method`, on a box that is not static. The method must do without `me`.
+const Function *ny_method_without_instance(FunctionBuilder *builder, const Box *box,
+                                           const Function *method, Location at);
 // A method call on a receiver that has been evaluated.
 MirOperand ny_send(FunctionBuilder *builder, const Node *node, MirOperand receiver,
                    MirRegister into);

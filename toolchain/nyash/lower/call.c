@@ -145,7 +145,14 @@ static MirOperand make_variant(FunctionBuilder *builder, const Box *enumeration,
     return make_instance(builder, node->location, variant, arguments, into);
 }
 
-// A method that does without `me` can be called on the name of its box.
+const Function *ny_method_without_instance(FunctionBuilder *builder, const Box *box,
+                                           const Function *method, Location at) {
+    if (!method->body || (method->uses_me && !method->is_static))
+        fail_at(builder->session, at, "'%s.%s' needs an instance; make one with 'new'", box->name,
+                method->name);
+    return ny_exact_method(builder, method);
+}
+
 static MirOperand call_without_instance(FunctionBuilder *builder, const Box *box, const Node *node,
                                         MirRegister into) {
     const Function *method = ny_choose_method(box, node->name, node->children.count - 1);
@@ -153,11 +160,8 @@ static MirOperand call_without_instance(FunctionBuilder *builder, const Box *box
         return make_variant(builder, box, node, into);
     if (!method)
         fail_no_method(builder, box, node);
-    if (!method->body || (method->uses_me && !method->is_static))
-        fail_at(builder->session, node->location, "'%s.%s' needs an instance; make one with 'new'",
-                box->name, node->name);
-    return call_directly(builder, node->location, ny_exact_method(builder, method), mir_null(),
-                         children_from(node, 1), into);
+    method = ny_method_without_instance(builder, box, method, node->location);
+    return call_directly(builder, node->location, method, mir_null(), children_from(node, 1), into);
 }
 
 // Whether the name is the first part of some function's, as a plugin's is.

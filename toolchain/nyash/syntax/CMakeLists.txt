@@ -10,6 +10,7 @@ mir14_add_stage(nyash_syntax
     parse_match.c
     parse_statement.c
     parse_template.c
+  parse_unpack.c
     parser.c
     program_tree.c
     recover.c

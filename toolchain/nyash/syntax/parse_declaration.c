@@ -15,7 +15,7 @@ static void parse_function_body(Parser *parser, Function *function) {
 }
 
 static void parse_signature(Parser *parser, Function *function) {
-    function->parameters = ny_parse_parameters(parser);
+    function->parameters = ny_parse_parameters(parser, NULL);
     function->result_type = ny_accept_token(parser, "->") ? ny_parse_annotated_type(parser)
                                                           : ny_parse_annotation(parser);
 }

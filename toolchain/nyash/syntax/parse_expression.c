@@ -136,10 +136,19 @@ static Node *parse_new(Parser *parser) {
     return node;
 }
 
+// One block with the statements of both.
+static Node *prepend(Session *session, Node *prologue, const Node *block) {
+    prologue->location = block->location;
+    VECTOR_EACH (statement, &block->children)
+        ny_node_add(session, prologue, *statement);
+    return prologue;
+}
+
 // 'fn' parameters block
 static Node *parse_lambda(Parser *parser) {
     Node *lambda = start_node(parser, NODE_LAMBDA);
-    Parameters parameters = ny_parse_parameters(parser);
+    Node *prologue = ny_node_new(parser->session, NODE_BLOCK, lambda->location, NULL);
+    Parameters parameters = ny_parse_parameters(parser, prologue);
     VECTOR_EACH (parameter, &parameters) {
         Node *name = ny_node_named(parser->session, NODE_NAME, parameter->location, parameter->name,
                                    parameter->initial);
@@ -150,7 +159,7 @@ static Node *parse_lambda(Parser *parser) {
     Node *body = ny_parse_block(parser);
     if (body->children.count == 1)
         ny_return_last_expression(parser, body);
-    ny_node_add(parser->session, lambda, body);
+    ny_node_add(parser->session, lambda, prepend(parser->session, prologue, body));
     lambda->assigns = false;
     return lambda;
 }
@@ -290,16 +299,28 @@ static bool at_postfix_question(const Parser *parser) {
     return at(parser, "?") && (next->starts_line || !starts_value(next));
 }
 
-static Node *parse_postfix(Parser *parser) {
+// Brackets that are empty or hold a comma are no index, so at a line's start they begin an array.
+static bool at_index(const Parser *parser) {
+    const Token *opener = parser->token;
+    if (!at(parser, "[") || ny_at_next_arm(parser))
+        return false;
+    if (!opener->starts_line)
+        return true;
+    for (const Token *token = opener + 1; token < opener + opener->span; token += token->span + 1)
+        if (token_is(token, ","))
+            return false;
+    return opener->span > 1;
+}
+
+static Node *parse_postfix(Parser *parser, Node *node) {
     Session *session = parser->session;
-    Node *node = parse_primary(parser);
     for (;;) {
         if (at(parser, ".") || at(parser, "?.") || at(parser, "::")) {
             node = parse_member(parser, node);
         } else if (at(parser, "(")) {
             node = ny_node_new(session, NODE_CALL, node->location, node, NULL);
             ny_parse_arguments(parser, node);
-        } else if (at(parser, "[") && !ny_at_next_arm(parser)) {
+        } else if (at_index(parser)) {
             node = ny_node_new(session, NODE_INDEX, ny_advance(parser)->location, node, NULL);
             ny_node_add(session, node, ny_parse_expression(parser));
             ny_expect(parser, "]");
@@ -317,13 +338,19 @@ static bool at_negative_literal(const Parser *parser) {
     return at(parser, "-") && is_number(ny_peek(parser, 1)) && !token_is(ny_peek(parser, 2), ".");
 }
 
+// Only a dot goes on from a `match`. A bracket after it begins the next statement.
+static Node *parse_match(Parser *parser) {
+    Node *match = ny_parse_match(parser);
+    return at(parser, ".") || at(parser, "?.") ? parse_postfix(parser, match) : match;
+}
+
 static Node *parse_prefix(Parser *parser) {
     ny_mark(parser, ROLE_VALUE);
     Session *session = parser->session;
     Location location = parser->token->location;
     Operator operation;
     if (at(parser, "match"))
-        return ny_parse_match(parser);
+        return parse_match(parser);
     if (ny_accept_token(parser, "await"))
         return ny_node_new(session, NODE_AWAIT, location, ny_parse_nested(parser, parse_prefix),
                            NULL);
@@ -340,7 +367,7 @@ static Node *parse_prefix(Parser *parser) {
     else if (ny_accept_token(parser, "~"))
         operation = OPERATOR_BITNOT;
     else
-        return parse_postfix(parser);
+        return parse_postfix(parser, parse_primary(parser));
     return ny_node_operation(session, operation, location, ny_parse_nested(parser, parse_prefix),
                              NULL);
 }
@@ -426,17 +453,28 @@ static const BinaryOperator *find_update_operator(const Parser *parser) {
     return NULL;
 }
 
+static void check_target(Session *session, Location location, const Node *target) {
+    if (target->kind != NODE_NAME && target->kind != NODE_FIELD && target->kind != NODE_INDEX)
+        fail_at(session, location, "only a variable, a field or an element can be assigned");
+}
+
+Node *ny_assign(Parser *parser, Location location, Node *target, Node *value) {
+    if (target->kind == NODE_ARRAY)
+        return ny_assign_parts(parser, target, value);
+    check_target(parser->session, location, target);
+    return ny_node_new(parser->session, NODE_ASSIGN, location, target, value, NULL);
+}
+
 Node *ny_parse_assignment(Parser *parser, Node *target) {
     Session *session = parser->session;
     const BinaryOperator *update = find_update_operator(parser);
     if (!update && !at(parser, "="))
         return target;
     Location location = ny_advance(parser)->location;
-    if (target->kind != NODE_NAME && target->kind != NODE_FIELD && target->kind != NODE_INDEX)
-        fail_at(session, location, "only a variable, a field or an element can be assigned");
-    Node *value = ny_parse_expression(parser);
     if (!update)
-        return ny_node_new(session, NODE_ASSIGN, location, target, value, NULL);
+        return ny_assign(parser, location, target, ny_parse_expression(parser));
+    check_target(session, location, target);
+    Node *value = ny_parse_expression(parser);
     if (target->kind == NODE_NAME && update->kind == NODE_FILL)
         return ny_node_new(session, NODE_COALESCE, location, target,
                            ny_node_new(session, NODE_ASSIGN, location, target, value, NULL), NULL);

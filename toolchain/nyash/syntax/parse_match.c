@@ -26,7 +26,7 @@ static Node *parse_array_pattern(Parser *parser) {
     return array;
 }
 
-// ('{' | '%{') ((STRING | NUMBER | word) (':' | '=>') pattern | '..')* '}'
+// ('{' | '%{') ((STRING | NUMBER | word) (':' | '=>') pattern | name | '..')* '}'
 static Node *parse_map_pattern(Parser *parser) {
     Session *session = parser->session;
     Node *map = ny_node_new(session, PATTERN_MAP, ny_advance(parser)->location, NULL);
@@ -34,13 +34,18 @@ static Node *parse_map_pattern(Parser *parser) {
         if (ny_accept_token(parser, ".."))
             continue;
         Location location = parser->token->location;
-        Node *key = parser->token->kind == TOKEN_WORD ? NULL : ny_parse_literal(parser);
+        const Token *first = parser->token;
+        Node *key = first->kind == TOKEN_WORD ? NULL : ny_parse_literal(parser);
         if (!key)
             key = ny_node_literal(session, location, mir_string(text_of(ny_expect_word(parser))));
         ny_node_add(session, map, key);
-        if (!ny_accept_token(parser, "=>"))
-            ny_expect(parser, ":");
-        ny_node_add(session, map, ny_parse_pattern(parser));
+        if (ny_accept_token(parser, "=>") || ny_accept_token(parser, ":"))
+            ny_node_add(session, map, ny_parse_pattern(parser));
+        else if (ny_is_name(first))
+            ny_node_add(session, map,
+                        ny_node_named(session, NODE_NAME, location, first->spelling, NULL));
+        else
+            ny_fail_expecting(parser, "':'");
     }
     return map;
 }
@@ -102,12 +107,6 @@ Node *ny_parse_pattern(Parser *parser) {
     while (ny_accept_token(parser, "|"))
         ny_node_add(parser->session, either, parse_alternative(parser));
     return either;
-}
-
-Node *ny_unpack(Parser *parser, Node *pattern, Node *value) {
-    Session *session = parser->session;
-    Node *arm = ny_node_new(session, NODE_ARM, pattern->location, pattern, NULL);
-    return ny_node_new(session, NODE_UNPACK, pattern->location, value, arm, NULL);
 }
 
 // pattern ('if' expression)? '=>' statement

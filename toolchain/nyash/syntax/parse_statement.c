@@ -118,34 +118,12 @@ static Node *parse_variable(Parser *parser, NodeKind kind, bool may_have_value) 
     return local;
 }
 
-// A name may also be a whole declaration, which a statement that starts with a bracket follows.
-static bool at_local_pattern(const Parser *parser) {
-    const Token *first = parser->token;
-    if (!ny_is_name(first))
-        return at(parser, "[") || at(parser, "{") || at(parser, "%{");
-    const Token *next = first + 1;
-    if (token_is(next, "::") || token_is(next, ".") || token_is(next, "|"))
-        return true;
-    bool touches = next->location.column == first->location.column + strlen(first->spelling);
-    if (!token_is(next, "{") && !(token_is(next, "(") && touches && !next->starts_line))
-        return false;
-    const Token *after = next + next->span + 1;
-    return token_is(after, "=") || token_is(after, "|");
-}
-
-// pattern '=' expression
-static Node *parse_unpacking(Parser *parser) {
-    Node *pattern = ny_parse_pattern(parser);
-    ny_expect(parser, "=");
-    return ny_unpack(parser, pattern, ny_parse_expression(parser));
-}
-
 // ('local' | 'outbox' | '@') (name ('=' expression | (',' name)*) | unpacking) ('fini' block)?
 static Node *parse_local(Parser *parser) {
     Node *group = ny_node_new(parser->session, NODE_GROUP, ny_advance(parser)->location, NULL);
     ny_node_add(parser->session, group,
-                at_local_pattern(parser) ? parse_unpacking(parser)
-                                         : parse_variable(parser, NODE_LOCAL, true));
+                ny_at_local_pattern(parser) ? ny_parse_local_pattern(parser)
+                                            : parse_variable(parser, NODE_LOCAL, true));
     while (ny_accept_token(parser, ","))
         ny_node_add(parser->session, group, parse_variable(parser, NODE_LOCAL, false));
     if (at(parser, "fini") || at(parser, "cleanup"))
@@ -191,29 +169,15 @@ static Node *parse_loop(Parser *parser) {
     return loop;
 }
 
-// Gives a name. In place of a pattern it is `hidden`, which a statement added to `body` unpacks.
-static Node *parse_loop_variable(Parser *parser, const char *hidden, Node *body) {
-    Session *session = parser->session;
-    Location location = parser->token->location;
-    const Token *next = ny_peek(parser, 1);
-    bool is_name = parser->token->kind == TOKEN_WORD && next->span == 0 && !token_is(next, "::") &&
-                   !token_is(next, ".") && !token_is(next, "|");
-    if (is_name)
-        return ny_node_named(session, NODE_NAME, location, ny_expect_name(parser), NULL);
-    Node *whole = ny_node_named(session, NODE_NAME, location, hidden, NULL);
-    ny_node_add(session, body, ny_unpack(parser, ny_parse_pattern(parser), whole));
-    return ny_node_named(session, NODE_NAME, location, hidden, NULL);
-}
-
 // 'for' (pattern ',')? pattern 'in' expression block
 static Node *parse_for(Parser *parser) {
     Session *session = parser->session;
     Node *loop = ny_node_new(session, NODE_FOR, ny_advance(parser)->location, NULL);
     Node *body = ny_node_new(session, NODE_BLOCK, loop->location, NULL);
-    Node *item = parse_loop_variable(parser, "for:first", body);
+    Node *item = ny_parse_name_or_pattern(parser, body);
     Node *key = ny_accept_token(parser, ",") ? item : NULL;
     if (key)
-        item = parse_loop_variable(parser, "for:second", body);
+        item = ny_parse_name_or_pattern(parser, body);
     loop->name = item->name;
     ny_expect(parser, "in");
     ny_node_add(session, loop, ny_parse_header(parser));

@@ -149,12 +149,13 @@ const char *ny_parse_annotation(Parser *parser) {
     return ny_accept_token(parser, ":") ? ny_parse_annotated_type(parser) : NULL;
 }
 
-Parameters ny_parse_parameters(Parser *parser) {
+Parameters ny_parse_parameters(Parser *parser, Node *prologue) {
     Parameters parameters = {0};
     ny_expect(parser, "(");
     while (ny_list_continues(parser, ")")) {
         Parameter parameter = {.location = parser->token->location};
-        parameter.name = ny_expect_name(parser);
+        parameter.name =
+            prologue ? ny_parse_name_or_pattern(parser, prologue)->name : ny_expect_name(parser);
         parameter.type = ny_parse_annotation(parser);
         if (ny_accept_token(parser, "="))
             parameter.initial = ny_parse_expression(parser);

@@ -11,7 +11,8 @@ typedef struct Parser {
     const Token *token;
     const Function *function; // The one being read, or NULL.
     uint32_t nesting;
-    uint32_t arm_depth; // The bracket depth of the innermost match's arms, or 0.
+    uint32_t arm_depth;    // The bracket depth of the innermost match's arms, or 0.
+    uint32_t hidden_count; // Of the variables that patterns have needed.
     const Token *last_postfix_question;
     Table plain_constants; // The file's so far whose values are made of literals and of each other.
 } Parser;
@@ -56,7 +57,8 @@ const char *ny_parse_type(Parser *parser);
 const char *ny_parse_annotated_type(Parser *parser);
 // The type after a colon, or NULL if there is no colon.
 const char *ny_parse_annotation(Parser *parser);
-Parameters ny_parse_parameters(Parser *parser);
+// With a `prologue`, which is otherwise NULL, they may be patterns; see ny_parse_name_or_pattern().
+Parameters ny_parse_parameters(Parser *parser, Node *prologue);
 // Adds to `functions` a shortened one for each default that `full` has.
 void ny_add_shortened(Parser *parser, Functions *functions, Function *full);
 
@@ -101,6 +103,7 @@ Node *ny_parse_template(Parser *parser);
 Node *ny_parse_expression(Parser *parser);
 // A number, perhaps negative, a string, a boolean or null. Gives NULL for anything else.
 Node *ny_parse_literal(Parser *parser);
+Node *ny_assign(Parser *parser, Location location, Node *target, Node *value);
 // Gives `target` itself if no `=` or `+=` follows it.
 Node *ny_parse_assignment(Parser *parser, Node *target);
 void ny_parse_arguments(Parser *parser, Node *call);
@@ -119,7 +122,15 @@ void ny_return_last_expression(Parser *parser, Node *block);
 
 Node *ny_parse_match(Parser *parser);
 Node *ny_parse_pattern(Parser *parser);
-// The statement that declares the pattern's names, and gives them the parts of `value`.
-Node *ny_unpack(Parser *parser, Node *pattern, Node *value);
 // Whether the token, which could continue an expression, begins the next arm instead.
 bool ny_at_next_arm(const Parser *parser);
+
+// parse_unpack.c
+
+// Whether what follows `local` is a pattern.
+bool ny_at_local_pattern(const Parser *parser);
+Node *ny_parse_local_pattern(Parser *parser);
+// Gives a name. For a pattern it is a hidden one, which a statement added to `prologue` unpacks.
+Node *ny_parse_name_or_pattern(Parser *parser, Node *prologue);
+// `targets` is an array of what can be assigned.
+Node *ny_assign_parts(Parser *parser, const Node *targets, Node *value);
