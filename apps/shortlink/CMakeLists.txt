@@ -13,8 +13,9 @@ install(TARGETS shortlink)
 enable_testing()
 add_mir_test(NAME shortlink_usage TARGET shortlink ARGS --port=eighty EXIT 2)
 
-add_mir_executable(shortlink_store_test tests/store_test.hako PLUGINS Mir14::sqlite Mir14::task)
-add_mir_test(NAME shortlink_store TARGET shortlink_store_test)
+add_mir_executable(shortlink_store EXCLUDE_FROM_ALL tests/store_test.hako
+  PLUGINS Mir14::sqlite Mir14::task)
+mir_discover_tests(shortlink_store)
 
 # These start the program on a free port of this machine, and talk to it with curl.
 foreach(script IN ITEMS api killed)
