@@ -90,7 +90,8 @@ target_compile_definitions(mir14_runtime PRIVATE MIR14_HAVE_LIBFFI)
 target_link_libraries(mir14_runtime PUBLIC PkgConfig::MIR14_LIBFFI m)
 
 # Users' programs link this, so it is optimised however the toolchain itself is built. Packing the
-# two words of a Value into a vector would send them through memory.
+# two words of a Value into a vector would send them through memory. Call stacks need unwind tables.
 target_compile_options(mir14_runtime PRIVATE
   -ffunction-sections -fdata-sections -ffp-contract=off -fno-tree-slp-vectorize
+  -fasynchronous-unwind-tables
   $<$<NOT:$<BOOL:${MIR14_SANITIZE}>>:-O2>)

@@ -23,7 +23,8 @@ function(_mir14_build_runtime)
   target_compile_definitions(mir14_runtime PRIVATE
     _GNU_SOURCE MIR14_RUNTIME_VERSION=${_mir14_runtime_version})
   target_compile_options(mir14_runtime PRIVATE
-    -w -O2 -ffunction-sections -fdata-sections -fno-fast-math -ffp-contract=off)
+    -w -O2 -ffunction-sections -fdata-sections -fno-fast-math -ffp-contract=off
+    -fasynchronous-unwind-tables)
   target_link_libraries(mir14_runtime PUBLIC Mir14::headers -lm)
 
   include(CheckCSourceCompiles)

@@ -6,6 +6,7 @@ source "$(dirname "$0")/common.sh"
 cp -R "$MIR14_PREFIX/share/mir14/starter" project
 printf 'using "plugins/files.mir"\nfiles.write("a", "hello")\nreturn files.read("a").length()\n' \
     >project/shipped.hako
+printf 'function testHalf() { half(0) }\nfunction half(n) { return 1 / n }\n' >project/failing.hako
 printf 12345 >project/five
 cat >project/file_size.hako <<'END'
 using std.c
@@ -19,6 +20,8 @@ cat >>project/CMakeLists.txt <<'END'
 add_mir_plugin(counter_static STATIC INTERFACE counter.mir SOURCES counter.c)
 add_mir_executable(one_file STATIC main.mir PLUGINS counter_static)
 add_mir_test(NAME one_file TARGET one_file EXPECTED expected.txt)
+
+add_mir_executable(failing STATIC failing.hako)
 
 if(TARGET Mir14::files)
   add_mir_executable(shipped shipped.hako PLUGINS Mir14::files)
@@ -58,3 +61,4 @@ fi
 quietly cmake --build build
 quietly ctest --test-dir build --no-tests=error --output-on-failure
 prints "$(cat project/expected.txt)" "qemu-${1%%-*}" build/one_file
+ends 1 "in testHalf at" "qemu-${1%%-*}" build/failing
