@@ -5,15 +5,15 @@
 
 #include <inttypes.h>
 
-static const SiteRange *range_of(const Runtime *runtime, uint64_t site) {
+static const SiteRange *range_of(const Runtime *runtime, uint32_t site) {
     return &runtime->program->site_ranges[site / SITE_RANGE_LINES - 1];
 }
 
-static const char *file_of(const Runtime *runtime, uint64_t site) {
+static const char *file_of(const Runtime *runtime, uint32_t site) {
     return runtime->program->site_names + range_of(runtime, site)->file;
 }
 
-static uint64_t line_of(const Runtime *runtime, uint64_t site) {
+static uint32_t line_of(const Runtime *runtime, uint32_t site) {
     return range_of(runtime, site)->first_line + site % SITE_RANGE_LINES;
 }
 
@@ -22,15 +22,15 @@ static StackFrame *frame_at(CallStack *stack, uint64_t depth) {
                                                    : INNERMOST_FRAMES + depth % OUTERMOST_FRAMES];
 }
 
-static void add_frame(CallStack *stack, StackFrame *place, uint64_t site) {
-    *place = (StackFrame){(uint32_t)site, 1};
-    stack->latest_site = (uint32_t)site;
+static void add_frame(CallStack *stack, StackFrame *place, uint32_t site) {
+    *place = (StackFrame){site, 1};
+    stack->latest_site = site;
     stack->frame_count++;
 }
 
 // For a recursion, an error that was raised again, or a stack that is full.
 __attribute__((cold, noinline)) static void trace_abridged(const Runtime *runtime, CallStack *stack,
-                                                           uint64_t site) {
+                                                           uint32_t site) {
     bool is_passed_on =
         stack->is_raised_again && stack->frame_count > 0 &&
         range_of(runtime, stack->latest_site)->function == range_of(runtime, site)->function;
@@ -47,7 +47,8 @@ __attribute__((cold, noinline)) static void trace_abridged(const Runtime *runtim
     add_frame(stack, place, site);
 }
 
-void mir14_error_trace(Runtime *runtime, uint64_t site) {
+void mir14_error_trace(Runtime *runtime, uint64_t word) {
+    uint32_t site = (uint32_t)word;
     CallStack *stack = &((ErrorBox *)runtime->error)->stack;
     if (site == 0)
         return;
@@ -65,15 +66,15 @@ StringWord mir14_error_file(Runtime *runtime, Object *error) {
 
 int64_t mir14_error_line(Runtime *runtime, Object *error) {
     const CallStack *stack = &((const ErrorBox *)error)->stack;
-    return stack->frame_count > 0 ? (int64_t)line_of(runtime, stack->frames[0].site) : 0;
+    return stack->frame_count > 0 ? line_of(runtime, stack->frames[0].site) : 0;
 }
 
 __attribute__((cold)) StringWord mir14_error_describe(Runtime *runtime, const Object *error) {
     const CallStack *stack = &((const ErrorBox *)error)->stack;
     StringWord place = EMPTY_STRING;
     if (stack->frame_count > 0) {
-        uint64_t origin = stack->frames[0].site;
-        place = mir14_string_format(runtime, "%s:%" PRIu64 ": ", file_of(runtime, origin),
+        uint32_t origin = stack->frames[0].site;
+        place = mir14_string_format(runtime, "%s:%" PRIu32 ": ", file_of(runtime, origin),
                                     line_of(runtime, origin));
     }
     return mir14_string_append_value(runtime, place, value_box(error));
@@ -91,8 +92,8 @@ __attribute__((cold)) StringWord mir14_error_stack(Runtime *runtime, Object *err
             const StackFrame *frame = frame_at(stack, depth);
             line = mir14_string_format(
                 runtime,
-                frame->count > 1 ? "  in %s at %s:%" PRIu64 " (%" PRIu32 " times)\n"
-                                 : "  in %s at %s:%" PRIu64 "\n",
+                frame->count > 1 ? "  in %s at %s:%" PRIu32 " (%" PRIu32 " times)\n"
+                                 : "  in %s at %s:%" PRIu32 "\n",
                 runtime->program->site_names + range_of(runtime, frame->site)->function,
                 file_of(runtime, frame->site), line_of(runtime, frame->site), frame->count);
         }

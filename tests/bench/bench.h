@@ -52,6 +52,7 @@ void measure_programs(Bench *bench);
 void measure_build_growth(Bench *bench);
 void measure_running_growth(Bench *bench);
 void measure_hello(Bench *bench);
+void measure_raising(Bench *bench);
 void measure_plugin_calls(Bench *bench);
 void measure_compile_time(Bench *bench);
 void measure_large_program(Bench *bench);

@@ -19,6 +19,7 @@ static const char help[] =
     "  running    the time of loops that could be quadratic, at ten times their length\n"
     "  vm         the benchmarks on mirvm, beside Lua 5.4\n"
     "  tmd        the same through the TMD back end, beside LLVM\n"
+    "  raising    the time to raise an error and catch it\n"
     "  hello      start-up time and size of the smallest program\n"
     "  plugin     the cost of calling a plugin\n"
     "  compile    compile time, and how it grows\n"
@@ -49,6 +50,7 @@ static const struct {
     {"vm", measure_programs, "lua,vm", "programs"},
     {"tmd", measure_programs, "O2,tmd", "programs"},
     {"hello", measure_hello, "", "programs"},
+    {"raising", measure_raising, "", "programs"},
     {"plugin", measure_plugin_calls, "", "programs"},
     {"compile", measure_compile_time, "", "programs"},
     {"large", measure_large_program, "", "large"},

@@ -1,11 +1,12 @@
-// Fixed costs: starting a program, and crossing into a plugin.
+// Fixed costs: starting a program, raising an error, and crossing into a plugin.
 #include "bench/bench.h"
 
 #include <libgen.h>
 #include <sys/stat.h>
 
 enum {
-    STARTS_PER_REPETITION = 200
+    STARTS_PER_REPETITION = 200,
+    RAISED_ERRORS = 10000000,
 };
 
 static const char *source_path(Bench *bench, const char *name) {
@@ -38,6 +39,18 @@ void measure_hello(Bench *bench) {
            contestants[1].seconds * 1e6, contestants[1].seconds / contestants[0].seconds);
     printf("| Stripped size, KB | %.0f | %.0f | %.2f× |\n", sizes[0], sizes[1],
            sizes[1] / sizes[0]);
+}
+
+void measure_raising(Bench *bench) {
+    const char *binary = scratch_path(bench, "raising");
+    run_checked(bench, COMMAND(bench, tool_path(bench, "mirc"), source_path(bench, "raising.hako"),
+                               "-o", binary));
+    const char *count = string_format(bench->arena, "%d", RAISED_ERRORS);
+    Contestant contestant = {.command = COMMAND(bench, binary, count),
+                             .expected = text_of(string_format(bench->arena, "%s\n", count))};
+    race(bench, &contestant, 1, bench->repetitions);
+    printf("Raising an error and catching it three calls above: %.1f ns\n",
+           contestant.seconds * 1e9 / RAISED_ERRORS);
 }
 
 // Each program adds 1 to a counter so many times, and prints the total.
