@@ -79,6 +79,8 @@ refuses 31 "'A' has no method 'strat'; did you mean 'start'?" 'static box A { st
 refuses 31 "'A' has no field 'totl'; did you mean 'total'?" \
     'box A { total f() { return me.totl } }'
 refuses 7 "'me' is only for the methods of a box" 'print(me)'
+refuses 28 "unknown name 'n'; only the statements after a top-level" 'local n = 0 function f() { n += 1 }'
+refuses 39 "'A.f' needs an instance" 'box A { x f() { return me.x } } str(A.f)'
 refuses 16 "'A' is not a static box" 'box A {} print(A)'
 refuses 31 "'A.f' needs an instance" 'box A { f() { return me } } A.f()'
 refuses 26 "'a' is a constant" 'const a = 0 print(fn() { a = 1 })'

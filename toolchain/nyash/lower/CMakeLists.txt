@@ -15,6 +15,7 @@ mir14_add_stage(nyash_lower
     loop.c
     match.c
     member.c
+  method_closure.c
     pattern.c
     probe.c
     program.c

@@ -326,6 +326,12 @@ MirOperand ny_emit_member(FunctionBuilder *builder, Location at, MirRegister int
                           const char *name, MirOperands operands);
 MirOperand ny_lower_assignment(FunctionBuilder *builder, const Node *node, MirRegister into);
 
+// method_closure.c
+
+// Gives false if the field names no method. `known` is the receiver's box, or NULL if that varies.
+bool ny_lower_method_closure(FunctionBuilder *builder, const Box *known, const Node *node,
+                             MirRegister into, MirOperand *result);
+
 // call.c
 
 MirOperand ny_lower_call(FunctionBuilder *builder, const Node *node, MirRegister into);

@@ -71,18 +71,6 @@ MirOperand ny_function_value(FunctionBuilder *builder, Location at, const Functi
     return ny_emit_call(builder, at, into, MIR_CALL_BIND, function->mir->name, (MirOperands){0});
 }
 
-// `Box.method`, for a box that is not static. The closure stands for all of the overloads.
-static MirOperand bind_without_instance(FunctionBuilder *builder, const Box *box, const Node *node,
-                                        const Function *method, MirRegister into) {
-    for (const Function *each = method; each; each = each->next_overload)
-        if (ny_method_without_instance(builder, box, each, node->location) != each)
-            fail_at(builder->session, node->location,
-                    "'%s.%s' has defaults and may be overridden; call it from a lambda", box->name,
-                    node->name);
-    return ny_emit_call(builder, node->location, into, MIR_CALL_BIND, method->mir->name,
-                        OPERANDS(mir_null()));
-}
-
 // Without parentheses, a variant is its value and a function or method is a closure.
 MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Location at = node->location;
@@ -100,19 +88,15 @@ MirOperand ny_lower_field(FunctionBuilder *builder, const Node *node, MirRegiste
         path && !is_member ? ny_find_aliased_global(builder->nyash, path, at) : NULL;
     if (global)
         return ny_read_global(builder, at, global, into);
-    const Function *method =
-        box && !ny_find_field(box, node->name) ? ny_find_method(box, node->name) : NULL;
-    if (method && box->kind == BOX_ORDINARY && receiver->kind != NODE_ME)
-        return bind_without_instance(builder, box, node, method, into);
+    MirOperand closure;
+    if (ny_lower_method_closure(builder, box, node, into, &closure))
+        return closure;
     if (box && box->kind == BOX_ENUM && receiver->kind != NODE_ME) {
         const Box *variant = ny_require_variant(builder->nyash, box, node);
         ny_check_count(builder, at, variant->name, variant->fields.count, 0);
         return mir_static(variant->mir->name);
     }
-    MirOperand value = ny_lower_receiver(builder, receiver, node->name);
-    if (method)
-        return ny_emit_call(builder, at, into, MIR_CALL_BIND, method->mir->name, OPERANDS(value));
-    return ny_read_field(builder, node, value, into);
+    return ny_read_field(builder, node, ny_lower_receiver(builder, receiver, node->name), into);
 }
 
 static void check_weak_store(FunctionBuilder *builder, const Node *field, MirOperand receiver,
@@ -236,8 +220,11 @@ static MirOperand assign_name(FunctionBuilder *builder, const Node *target, cons
                            ny_find_local(builder, variable)->reg);
         return value;
     }
+    // `x += 1` also reads the name, and one message serves both.
+    bool is_update = source->children.count > 0 && child(source, 0) == target;
     if (!ny_write_global(builder, target, source, &value))
-        ny_fail_unknown_name(builder->nyash, builder->box, target, "; declare it with 'local'");
+        ny_fail_unknown_name(builder->nyash, builder->box, target,
+                             is_update ? "" : "; declare it with 'local'");
     return value;
 }
 

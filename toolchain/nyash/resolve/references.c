@@ -44,10 +44,24 @@ const Field *ny_require_field(Nyash *nyash, const Box *box, const Node *node) {
             suggestion_text(nyash->session->arena, &suggestion));
 }
 
+static bool is_top_level_local(const File *file, const char *name) {
+    VECTOR_EACH (statement, &file->statements)
+        if ((*statement)->kind == NODE_GROUP)
+            VECTOR_EACH (part, &(*statement)->children)
+                if ((*part)->kind == NODE_LOCAL && string_equal((*part)->name, name))
+                    return true;
+    return false;
+}
+
 void ny_fail_unknown_name(Nyash *nyash, const Box *box, const Node *name, const char *advice) {
     if (box && (ny_find_field(box, name->name) || ny_find_method(box, name->name)))
         fail_at(nyash->session, name->location, "unknown name '%s'; did you mean 'me.%s'?",
                 name->name, name->name);
+    if (is_top_level_local(ny_file_of(nyash, name->location.source), name->name))
+        fail_at(nyash->session, name->location,
+                "unknown name '%s'; only the statements after a top-level 'local' see it, and "
+                "functions see a 'global' or a 'const'",
+                name->name);
     Suggestion suggestion = {.wanted = name->name};
     ny_suggest_variables(&suggestion, name);
     VECTOR_EACH (import, &ny_file_of(nyash, name->location.source)->imports)

@@ -55,17 +55,26 @@ Node *ny_parse_name_or_pattern(Parser *parser, Node *prologue) {
     return whole;
 }
 
+static bool is_blank(const Node *target) {
+    return target->kind == NODE_NAME && string_equal(target->name, "_");
+}
+
 // `[a, b] = value` is `{ local [first, second] = value; a = first; b = second }`.
 Node *ny_assign_parts(Parser *parser, const Node *targets, Node *value) {
     Session *session = parser->session;
     Node *pattern = ny_node_new(session, PATTERN_ARRAY, targets->location, NULL);
     VECTOR_EACH (target, &targets->children)
-        ny_node_add(session, pattern, hidden_name(parser, (*target)->location));
+        ny_node_add(session, pattern,
+                    is_blank(*target) ? ny_node_new(session, PATTERN_ANY, (*target)->location, NULL)
+                                      : hidden_name(parser, (*target)->location));
     Node *block =
         ny_node_new(session, NODE_BLOCK, targets->location, unpack(session, pattern, value), NULL);
     for (size_t i = 0; i < targets->children.count; i++) {
-        Node *part = use_of(session, child(pattern, i));
-        ny_node_add(session, block, ny_assign(parser, part->location, child(targets, i), part));
+        Node *target = child(targets, i);
+        if (!is_blank(target))
+            ny_node_add(
+                session, block,
+                ny_assign(parser, target->location, target, use_of(session, child(pattern, i))));
     }
     return block;
 }
