@@ -9,6 +9,7 @@ static void prepare_instance(Runtime *runtime) {
     static const FiberHooks hooks = {mir14_each_held_by_frames, mir14_unmap_stacks};
     runtime->fibers = mir14_block_resize(runtime, NULL, sizeof(Fibers));
     *runtime->fibers = (Fibers){0};
+    mir14_prepare_stacks(runtime->fibers);
     runtime->fiber_hooks = &hooks;
 }
 

@@ -4,46 +4,74 @@
 //   guard | reserve | native frames, growing down | Fiber | the VM's values, growing up
 //
 // The two stacks of the VM grow apart from within one page, so a shallow fiber touches no other.
+//
+// A few stacks are large, and are preferred. So a program can recurse deeply in its fibers, or have
+// very many, within the 256 GB of addresses that some processors give a process.
 #include "runtime/fibers/state.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum {
     // Each takes two of the 65,530 mappings that Linux allows a process by default.
     FIBER_LIMIT = 30000,
     NATIVE_STACK_SIZE = 8 << 20,
     VALUE_STACK_SIZE = 16 << 20,
+    LARGE_STACK_COUNT = 32,
+    LARGE_STACK_SCALE = 8,
     VALUES_IN_FIRST_PAGE = 1 << 10, // In bytes.
     LAST_FRAME_SIZE = 16 << 10,     // At most, with those of the switch.
     MOST_IDLE_STACKS = 256,
     STACK_COST = 8 << 10, // What a new stack takes from the heap's budget.
 };
 
-static Fiber *map_stack(Runtime *runtime) {
+// Where the address space is limited, large stacks would take it from the heap.
+void mir14_prepare_stacks(Fibers *fibers) {
+    struct rlimit limit;
+    bool is_unlimited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
+    fibers->large = (StackPool){.scale = LARGE_STACK_SCALE};
+    fibers->large.vacancies = is_unlimited ? LARGE_STACK_COUNT : 0;
+    fibers->small = (StackPool){.scale = 1, .vacancies = FIBER_LIMIT};
+}
+
+static Fiber *map_stack(Runtime *runtime, StackPool *pool) {
     bool has_values = runtime->value_stack != NULL;
-    Stack stack = mir14_stack_map(NATIVE_STACK_SIZE + (has_values ? VALUE_STACK_SIZE : 0));
+    size_t native_size = pool->scale * NATIVE_STACK_SIZE;
+    Stack stack = mir14_stack_map(native_size + (has_values ? pool->scale * VALUE_STACK_SIZE : 0));
     if (!stack.bottom)
         return NULL;
     // A huge page would make each fiber cost megabytes.
     char *mapping = signal_stack_of(stack);
     madvise(mapping, (size_t)(stack.bottom + stack.size - mapping), MADV_NOHUGEPAGE);
-    char *top = stack.bottom + NATIVE_STACK_SIZE - (has_values ? VALUES_IN_FIRST_PAGE : 0);
+    char *top = stack.bottom + native_size - (has_values ? VALUES_IN_FIRST_PAGE : 0);
     Fiber *fiber = (Fiber *)top - 1;
     fiber->stack = stack;
+    fiber->pool = pool;
+    pool->vacancies--;
     runtime->heap.budget -= STACK_COST;
+    return fiber;
+}
+
+static void unmap_stack(Fiber *fiber) {
+    fiber->pool->vacancies++;
+    mir14_stack_unmap(fiber->stack);
+}
+
+static Fiber *take_from(Runtime *runtime, StackPool *pool) {
+    Fiber *fiber = pool->idle;
+    if (!fiber)
+        return pool->vacancies > 0 ? map_stack(runtime, pool) : NULL;
+    pool->idle = fiber->next_idle;
+    pool->idle_count--;
     return fiber;
 }
 
 static Fiber *find_stack(Runtime *runtime) {
     Fibers *fibers = runtime->fibers;
-    Fiber *fiber = fibers->idle;
     if (fibers->busy_count == FIBER_LIMIT)
         return NULL;
-    if (!fiber)
-        return map_stack(runtime);
-    fibers->idle = fiber->next_idle;
-    fibers->idle_count--;
-    return fiber;
+    Fiber *fiber = take_from(runtime, &fibers->large);
+    return fiber ? fiber : take_from(runtime, &fibers->small);
 }
 
 static void refuse_stack(Runtime *runtime) {
@@ -87,13 +115,14 @@ void mir14_give_back_stack(Runtime *runtime, Fiber *fiber) {
     fibers->busy_count--;
     if (fiber->status != FIBER_RETURNED)
         mir14_context_forget_frames(part_in_use(fiber));
-    if (fibers->idle_count >= MOST_IDLE_STACKS && !fibers->has_abandoned) {
-        mir14_stack_unmap(fiber->stack);
+    StackPool *pool = fiber->pool;
+    if (pool->idle_count >= MOST_IDLE_STACKS && !fibers->has_abandoned) {
+        unmap_stack(fiber);
         return;
     }
-    fiber->next_idle = fibers->idle;
-    fibers->idle = fiber;
-    fibers->idle_count++;
+    fiber->next_idle = pool->idle;
+    pool->idle = fiber;
+    pool->idle_count++;
 }
 
 Stack mir14_native_stack(const Fiber *fiber) {
@@ -116,13 +145,13 @@ void mir14_begin_stack(Runtime *runtime, Fiber *fiber) {
     }
 }
 
+static void empty_pool(Runtime *runtime, StackPool *pool) {
+    while (pool->idle)
+        unmap_stack(take_from(runtime, pool));
+}
+
 bool mir14_unmap_stacks(Runtime *runtime) {
-    Fibers *fibers = runtime->fibers;
-    while (fibers->idle) {
-        Stack stack = fibers->idle->stack;
-        fibers->idle = fibers->idle->next_idle;
-        mir14_stack_unmap(stack);
-    }
-    fibers->idle_count = 0;
-    return !fibers->has_abandoned;
+    empty_pool(runtime, &runtime->fibers->large);
+    empty_pool(runtime, &runtime->fibers->small);
+    return !runtime->fibers->has_abandoned;
 }

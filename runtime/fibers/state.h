@@ -44,6 +44,14 @@ typedef enum FiberStatus {
     FIBER_ENDED,    // The instance has an Ending.
 } FiberStatus;
 
+// The stacks of one size.
+typedef struct StackPool {
+    size_t scale;       // Their size, in multiples of the smallest.
+    uint64_t vacancies; // How many more may be mapped.
+    Fiber *idle;        // Those that are kept for reuse, the latest first.
+    uint64_t idle_count;
+} StackPool;
+
 // Aligned as a stack pointer must be.
 struct Fiber {
     _Alignas(16) Runtime *runtime;
@@ -55,14 +63,15 @@ struct Fiber {
     Fiber *task;        // The innermost task around it, or NULL for main.
     Boundary *boundary; // Its own, beneath all its frames.
     Stack stack;
+    StackPool *pool;
     char *last_frame; // The innermost, when its stack last stopped.
     Fiber *next_idle;
 };
 
 struct Fibers {
     Fiber *running; // NULL on the main stack.
-    Fiber *idle;    // Stacks that are kept for reuse, the latest first.
-    uint64_t idle_count;
+    StackPool large;
+    StackPool small;
     uint64_t busy_count;
     bool is_dropping;
     bool has_abandoned; // Some stack still held values when the instance stopped.
@@ -115,7 +124,8 @@ static ALWAYS_INLINE void pause_fiber(Runtime *runtime, Fiber *fiber, FiberStatu
 
 // stacks.c
 
-// Gives a Fiber with only its `stack` set, or NULL with an error pending. May collect cycles.
+void mir14_prepare_stacks(Fibers *fibers);
+// Gives a Fiber with only its stack set, or NULL with an error pending. May collect cycles.
 Fiber *mir14_take_stack(Runtime *runtime);
 void mir14_give_back_stack(Runtime *runtime, Fiber *fiber);
 // The part of a fiber's stack that is for native frames.

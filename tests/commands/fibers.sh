@@ -33,7 +33,7 @@ NYASH
 cc -c -fPIC misuse.c
 mirc -g -O0 misuse.hako misuse.o -o misuse
 prints $'1000\n0' ./misuse 1000 0
-ends 1 "error: out of stack" ./misuse 10000 0
+ends 1 "error: out of stack" ./misuse 100000 0
 
 cc -c -fPIC -fsanitize=address misuse.c
 mirc -O0 --sanitize=address misuse.hako misuse.o -o sanitized
