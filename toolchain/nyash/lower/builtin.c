@@ -108,6 +108,10 @@ bool ny_lower_builtin_call(FunctionBuilder *builder, const char *name, Location 
         *result = lower_type_function(builder, name, at, arguments, into);
         return true;
     }
+    if (string_equal(name, "suspend") && arguments.count == 0) {
+        *result = ny_emit_builtin(builder, at, into, name, OPERANDS(mir_null()));
+        return true;
+    }
     if (ny_lower_support_test(builder, name, at, arguments, result))
         return true;
     const char *mir_name = mir_name_of(name);

@@ -136,21 +136,29 @@ static MirOperand open_future(FunctionBuilder *builder, Location at, MirOperand 
     return ny_emit_call(builder, at, into, MIR_BOXCALL_GET, "value", OPERANDS(future));
 }
 
+// Those of the library's boxes that `await` joins, if the program has them.
+static Boxes joinable_boxes(FunctionBuilder *builder) {
+    static const char *const names[] = {"Task", "Worker"};
+    Boxes boxes = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Box *box = table_get(&builder->nyash->standard_boxes, text_of(names[i]));
+        if (box)
+            VECTOR_PUSH(builder->session->arena, &boxes, box);
+    }
+    return boxes;
+}
+
 static MirOperand lower_await(FunctionBuilder *builder, const Node *node, MirRegister into) {
     Location at = node->location;
     MirOperand value = ny_lower_value(builder, child(node, 0));
-    const Box *task = table_get(&builder->nyash->standard_boxes, text_of("Task"));
-    if (!task)
+    Boxes joinable = joinable_boxes(builder);
+    if (joinable.count == 0)
         return open_future(builder, at, value, into);
-    into = ny_merge_register(builder, into);
-    MirBlock *other = ny_new_block(builder, "future");
-    MirBlock *end = ny_new_block(builder, "end");
-    ny_emit_require_type(builder, at, value, ny_type_of_box(task), other);
-    ny_emit_call(builder, at, into, MIR_BOXCALL_METHOD, "join", OPERANDS(value));
-    ny_emit_jump(builder, at, end);
-    ny_begin_block(builder, other);
-    open_future(builder, at, value, into);
-    return merged(builder, end, at, into);
+    Fork fork = ny_begin_fork(builder, at, value, joinable, into);
+    ny_emit_call(builder, at, fork.into, MIR_BOXCALL_METHOD, "join", OPERANDS(value));
+    ny_begin_other_side(builder, &fork);
+    open_future(builder, at, value, fork.into);
+    return ny_end_fork(builder, &fork);
 }
 
 static MirOperand lower_collection(FunctionBuilder *builder, const Node *node, MirRegister into) {
