@@ -138,7 +138,8 @@ static ALWAYS_INLINE Value run(Runtime *runtime, Fiber *fiber, Value value) {
     return result;
 }
 
-Value mir14_fiber_resume(Runtime *runtime, Object *box, Value value) {
+// In line, as every return after a switch is mispredicted.
+static ALWAYS_INLINE Value resume(Runtime *runtime, Object *box, Value value) {
     Fiber *fiber = fiber_of(box);
     bool takes_value = fiber && fiber->status == FIBER_SUSPENDED;
     if (fiber && fiber->status == FIBER_RUNNING) {
@@ -152,6 +153,10 @@ Value mir14_fiber_resume(Runtime *runtime, Object *box, Value value) {
     fiber = fiber ? fiber : give_stack(runtime, (PluginBox *)box);
     return fiber ? run(runtime, fiber, takes_value ? value_retain(value) : value_null())
                  : value_null();
+}
+
+Value mir14_fiber_resume(Runtime *runtime, Object *box, Value value) {
+    return resume(runtime, box, value);
 }
 
 Value mir14_fiber_step(Runtime *runtime, Object *box) {
@@ -188,7 +193,7 @@ void mir14_fiber_close(Runtime *runtime, Object *box) {
 uint64_t mir14_fiber_advance(Runtime *runtime, Object *box) {
     if (mir14_fiber_is_done(runtime, box))
         return false;
-    Value item = mir14_fiber_step(runtime, box);
+    Value item = resume(runtime, box, value_null());
     if (!fiber_of(box)) {
         value_release(runtime, item);
         return false;

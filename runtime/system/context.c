@@ -107,7 +107,7 @@ static void call_on_stack(Registers *from, Stack stack, void (*function)(Start *
     "mov %rsp, (%rdi); mov %rsi, %rsp\n"
 #define RESTORE                                                                                    \
     ".irp r, r15, r14, r13, r12, rbx, rbp; pop %\\r; .cfi_adjust_cfa_offset -8; .endr\n"           \
-    "ret\n"
+    "pop %rcx; .cfi_adjust_cfa_offset -8; .cfi_register rip, rcx; jmp *%rcx\n"
 #define CALL ".cfi_undefined rip; xor %ebp, %ebp; mov %rcx, %rdi; call *%rdx; ud2\n"
 #elif defined __aarch64__
 #define EACH_PAIR(operation)                                                                       \
@@ -173,8 +173,19 @@ void mir14_context_start(Context *from, Stack stack, StackBody body, void *data)
     announce_arrival(from);
 }
 
-void mir14_context_switch(Context *from, Context *to) {
+static __attribute__((noinline)) void switch_and_announce(Context *from, Context *to) {
     announce_departure(from, to);
     swap_registers(&from->registers, &to->registers);
     announce_arrival(from);
+}
+
+// The processor mispredicts the return of each call that was under way at a switch. So the usual
+// path ends in a tail call.
+void mir14_context_switch(Context *from, Context *to) {
+    bool is_sanitized = __sanitizer_start_switch_fiber != NULL;
+    IF_THREADS_CHECKED(is_sanitized = true);
+    if (is_sanitized)
+        switch_and_announce(from, to);
+    else
+        swap_registers(&from->registers, &to->registers);
 }
