@@ -1,6 +1,7 @@
 #include "mir/build.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 MirProgram *mir_program_new(Session *session) {
@@ -58,10 +59,27 @@ static const char *claim_name(Arena *arena, Table *taken, const char *hint, size
     return name;
 }
 
+// Most registers are temporaries, which go by their numbers. Such a name enters the table only when
+// a hint asks for it too.
+static const char *name_register(Arena *arena, MirFunction *function, const char *hint) {
+    Table *taken = &function->register_names;
+    size_t count = function->registers.count;
+    if (!hint) {
+        const char *number = string_format(arena, "%zu", count);
+        if (!table_get(taken, text_of(number)))
+            return number;
+    } else if (isdigit((unsigned char)*hint)) {
+        size_t rival = strtoull(hint, NULL, 10);
+        if (rival < count)
+            table_set(arena, taken, text_of(function->registers.items[rival].name), hint);
+    }
+    return claim_name(arena, taken, hint, count);
+}
+
 MirRegister mir_add_register(MirProgram *program, MirFunction *function, const char *hint) {
     Arena *arena = program->session->arena;
     MirRegister reg = (MirRegister)function->registers.count;
-    const char *name = claim_name(arena, &function->register_names, hint, reg);
+    const char *name = name_register(arena, function, hint);
     VECTOR_PUSH(arena, &function->registers, (MirRegisterInfo){.name = name});
     return reg;
 }

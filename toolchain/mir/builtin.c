@@ -31,7 +31,8 @@ const size_t builtin_count = COUNT_OF(builtins);
 const Builtin *builtin_find(BuiltinKind receiver, const char *name, size_t argument_count) {
     const Builtin *universal = NULL;
     for (const Builtin *builtin = builtins; builtin < builtins + builtin_count; builtin++) {
-        if (builtin->parameter_count != argument_count || !string_equal(builtin->name, name))
+        if (builtin->name[0] != name[0] || builtin->parameter_count != argument_count ||
+            !string_equal(builtin->name, name))
             continue;
         if (builtin->receiver == receiver)
             return builtin;

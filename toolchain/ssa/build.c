@@ -11,8 +11,8 @@ static Graph control_flow(Arena *arena, const SsaFunction *function) {
     return graph;
 }
 
-static void sort_blocks(Arena *arena, SsaFunction *function) {
-    Graph graph = control_flow(arena, function);
+static void sort_blocks(Arena *arena, Arena *scratch, SsaFunction *function) {
+    Graph graph = control_flow(scratch, function);
     Indices order = graph_dominance(&graph).order;
     SsaBlock **unsorted = function->blocks.items;
     function->blocks = (__typeof__(function->blocks)){0};
@@ -25,9 +25,11 @@ static void sort_blocks(Arena *arena, SsaFunction *function) {
     }
 }
 
-static void study_control_flow(Arena *arena, SsaFunction *function) {
+static void study_control_flow(Arena *arena, Arena *scratch, SsaFunction *function) {
     Graph graph = control_flow(arena, function);
-    Components components = graph_components(&graph);
+    Graph transient = graph;
+    transient.arena = scratch;
+    Components components = graph_components(&transient);
     function->dominance = graph_dominance(&graph);
     function->preorder = ARENA_ARRAY(arena, SsaBlock *, function->blocks.count);
     VECTOR_EACH (block, &function->blocks) {
@@ -49,16 +51,18 @@ static void number_nodes(Arena *arena, SsaFunction *function, const SsaNodes *no
 
 SsaFunction *ssa_build(Arena *arena, const MirFunction *mir, bool describes_variables) {
     SsaFunction *function = ARENA_NEW(arena, SsaFunction);
+    Arena scratch = {0};
     function->mir = mir;
-    ssa_translate(arena, function, describes_variables);
-    sort_blocks(arena, function);
-    study_control_flow(arena, function);
-    ssa_rename(arena, function);
+    ssa_translate(arena, &scratch, function, describes_variables);
+    sort_blocks(arena, &scratch, function);
+    study_control_flow(arena, &scratch, function);
+    ssa_rename(arena, &scratch, function);
     VECTOR_EACH (block, &function->blocks) {
         number_nodes(arena, function, &(*block)->parameters);
         number_nodes(arena, function, &(*block)->nodes);
     }
-    ssa_narrow(arena, function);
+    ssa_narrow(arena, &scratch, function);
+    arena_free(&scratch);
     ssa_find_literals(arena, function);
     return function;
 }

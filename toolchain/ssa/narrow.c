@@ -15,6 +15,7 @@ typedef struct Superseded {
 
 typedef struct Narrower {
     Arena *arena;
+    Arena *scratch;
     const SsaBlock *block;
     Proof *proofs;
     VECTOR(Superseded) superseded;
@@ -24,7 +25,7 @@ static void prove(Narrower *narrower, const SsaNode *node, Kinds kinds, const Mi
     if (!node->block)
         return;
     Proof *proof = &narrower->proofs[node->index];
-    VECTOR_PUSH(narrower->arena, &narrower->superseded,
+    VECTOR_PUSH(narrower->scratch, &narrower->superseded,
                 (Superseded){narrower->block, node, *proof});
     proof->excluded |= KIND_ANY & ~kinds;
     if (box_type)
@@ -164,8 +165,9 @@ static void enter(Narrower *narrower, const SsaFunction *function, const SsaBloc
     prove_edge(narrower, block);
 }
 
-void ssa_narrow(Arena *arena, SsaFunction *function) {
-    Narrower narrower = {arena, NULL, ARENA_ARRAY(arena, Proof, function->nodes.count), {0}};
+void ssa_narrow(Arena *arena, Arena *scratch, SsaFunction *function) {
+    Narrower narrower = {
+        arena, scratch, NULL, ARENA_ARRAY(scratch, Proof, function->nodes.count), {0}};
     for (size_t i = 0; i < function->blocks.count; i++) {
         enter(&narrower, function, function->preorder[i]);
         VECTOR_EACH (node, &narrower.block->nodes) {

@@ -13,6 +13,7 @@ typedef struct Join {
 
 typedef struct Renamer {
     Arena *arena;
+    Arena *scratch;
     SsaFunction *function;
     SsaBuilder *ssa;
     SsaNodes values;    // By the numbers that `ssa` knows them by.
@@ -38,7 +39,7 @@ static void add_join(Renamer *renamer, SsaBlock *block, MirRegister reg) {
                            .reg = reg,
                            .block = block};
     VECTOR_PUSH(renamer->arena, &block->parameters, parameter);
-    VECTOR_PUSH(renamer->arena, &renamer->joins, (Join){.parameter = parameter});
+    VECTOR_PUSH(renamer->scratch, &renamer->joins, (Join){.parameter = parameter});
 }
 
 static void place_joins(Renamer *renamer) {
@@ -54,7 +55,7 @@ static void place_joins(Renamer *renamer) {
 
 static void set_value(Renamer *renamer, MirRegister reg, SsaNode *value) {
     ssa_builder_assign(renamer->ssa, reg, (uint32_t)renamer->values.count);
-    VECTOR_PUSH(renamer->arena, &renamer->values, value);
+    VECTOR_PUSH(renamer->scratch, &renamer->values, value);
     if (value->reg == MIR_NO_REGISTER)
         value->reg = reg;
 }
@@ -99,7 +100,7 @@ static void mark_used(Renamer *renamer, const SsaNode *node, Indices *pending) {
     if (!join || join->is_used)
         return;
     join->is_used = true;
-    VECTOR_PUSH(renamer->arena, pending, node->index);
+    VECTOR_PUSH(renamer->scratch, pending, node->index);
 }
 
 static void find_used_joins(Renamer *renamer) {
@@ -115,7 +116,7 @@ static void find_used_joins(Renamer *renamer) {
             const SsaNode *argument = ssa_argument(parameter, *predecessor)->node;
             Join *source = join_of(renamer, argument);
             if (source)
-                VECTOR_PUSH(renamer->arena, &source->dependents, parameter->index);
+                VECTOR_PUSH(renamer->scratch, &source->dependents, parameter->index);
             mark_used(renamer, argument, &pending);
         }
     }
@@ -150,7 +151,7 @@ static SsaNode *only_argument(const Renamer *renamer, const SsaNode *parameter) 
 static void replace_trivial_joins(Renamer *renamer) {
     Indices pending = {0};
     VECTOR_EACH (join, &renamer->joins)
-        VECTOR_PUSH(renamer->arena, &pending, join->parameter->index);
+        VECTOR_PUSH(renamer->scratch, &pending, join->parameter->index);
     for (size_t next = 0; next < pending.count; next++) {
         Join *join = &renamer->joins.items[pending.items[next]];
         if (!join->is_used || join->replacement)
@@ -158,7 +159,7 @@ static void replace_trivial_joins(Renamer *renamer) {
         join->replacement = only_argument(renamer, join->parameter);
         if (join->replacement)
             VECTOR_EACH (dependent, &join->dependents)
-                VECTOR_PUSH(renamer->arena, &pending, *dependent);
+                VECTOR_PUSH(renamer->scratch, &pending, *dependent);
     }
 }
 
@@ -180,11 +181,12 @@ static void remove_needless_joins(Renamer *renamer, SsaBlock *block) {
             ssa_terminator(*predecessor)->operands.count = kept;
 }
 
-void ssa_rename(Arena *arena, SsaFunction *function) {
-    size_t register_count = function->mir->registers.count;
-    Renamer renamer = {arena, function,
-                       .ssa =
-                           ssa_builder_new(&function->graph, &function->dominance, register_count)};
+void ssa_rename(Arena *arena, Arena *scratch, SsaFunction *function) {
+    Graph graph = function->graph;
+    graph.arena = scratch;
+    Renamer renamer = {
+        arena, scratch, function,
+        .ssa = ssa_builder_new(&graph, &function->dominance, function->mir->registers.count)};
     place_joins(&renamer);
     VECTOR_EACH (index, &function->dominance.preorder)
         rename_block(&renamer, function->blocks.items[*index]);

@@ -2,6 +2,7 @@
 
 typedef struct Translator {
     Arena *arena;
+    Arena *scratch;
     SsaFunction *function;
     bool describes_variables;
     SsaBlock *block;
@@ -59,9 +60,10 @@ static void describe(Translator *translator, MirRegister reg) {
 static void assign(Translator *translator, MirRegister reg, SsaUse value) {
     if (reg == MIR_NO_REGISTER)
         return;
-    SsaNode *copy = append(translator, SSA_COPY);
-    copy->reg = reg;
-    VECTOR_PUSH(translator->arena, &copy->operands, value);
+    SsaNode *copy = ARENA_NEW(translator->scratch, SsaNode);
+    *copy = (SsaNode){SSA_COPY, .reg = reg, .block = translator->block};
+    VECTOR_PUSH(translator->scratch, &copy->operands, value);
+    VECTOR_PUSH(translator->arena, &translator->block->nodes, copy);
     describe(translator, reg);
 }
 
@@ -223,8 +225,8 @@ static void add_parameters(Translator *translator) {
     }
 }
 
-void ssa_translate(Arena *arena, SsaFunction *function, bool describes_variables) {
-    Translator translator = {arena, function, describes_variables, NULL, NULL};
+void ssa_translate(Arena *arena, Arena *scratch, SsaFunction *function, bool describes_variables) {
+    Translator translator = {arena, scratch, function, describes_variables, NULL, NULL};
     VECTOR_EACH (block, &function->mir->blocks)
         add_block(&translator, (*block)->label);
     add_parameters(&translator);

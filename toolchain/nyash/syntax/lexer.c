@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum {
+    BYTES_PER_TOKEN = 3,       // Few sources are denser.
     MOST_LEXICAL_ERRORS = 1000 // Beyond that, the file is not Nyash at all.
 };
 
@@ -416,6 +417,9 @@ static void add_error_token(Lexer *lexer) {
 
 static Lexer read_tokens(Session *session, const Source *source, char line_quote) {
     Lexer lexer = {cursor_new(session, source), .starts_line = true, .line_quote = line_quote};
+    // Growing the list would copy most of what a large program's parsing allocates.
+    lexer.tokens.capacity = source->text.length / BYTES_PER_TOKEN + 1;
+    lexer.tokens.items = ARENA_ARRAY(session->arena, Token, lexer.tokens.capacity);
     size_t limit = session->errors.count + MOST_LEXICAL_ERRORS;
     while (!session_try(session, add_remaining_tokens, &lexer)) {
         if (session->errors.count >= limit)
