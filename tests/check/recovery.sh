@@ -40,6 +40,8 @@ function main() {
   local lost = missing() //!
   print(lost.anything - 1)
   print("a".lenght()) //!
+  undeclared = 1 //!
+  print(undeclared + 1)
 }
 EOF
 

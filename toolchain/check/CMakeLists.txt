@@ -11,6 +11,7 @@ mir14_add_stage(check
     operands.c
     origins.c
     report.c
+    results.c
     shelter.c
     survey.c
     verdicts.c

@@ -79,6 +79,8 @@ bool is_method_known(const Checker *checker, const char *name, size_t argument_c
 // Its author is not the user: it is part of std/, or made up by the compiler.
 bool is_library_code(const Checker *checker, const MirFunction *function);
 Places callers_of(Checker *checker, const Clone *clone);
+bool is_lambda(const MirFunction *function);
+bool is_same_place(Location left, Location right);
 // Where the author wrote it.
 Location location_of(const MirInstruction *instruction);
 
@@ -136,6 +138,10 @@ void judge_faults(Checker *checker, Verdicts *verdicts);
 // nulls.c
 
 void warn_of_possible_nulls(Checker *checker);
+
+// results.c
+
+void warn_of_dropped_results(Checker *checker);
 
 // report.c
 

@@ -21,9 +21,7 @@ static bool is_handed_on(const Checker *checker, Place call, size_t position, co
     if (!value->block || !ssa_is_function_parameter(value))
         return false;
     const Claim *own = nyash_register_claim(checker->nyash, call.clone->function->mir, value->reg);
-    return own && own->location.source == claim->location.source &&
-           own->location.line == claim->location.line &&
-           own->location.column == claim->location.column;
+    return own && is_same_place(own->location, claim->location);
 }
 
 static Fault check_arguments(const Checker *checker, Place place, const CallTarget *target) {

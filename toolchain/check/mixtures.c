@@ -29,6 +29,13 @@ static bool is_odd_comparison(const MirOperand *literal, const SsaNode *value, K
     return !(other & (own | KIND_BOX));
 }
 
+// Whoever writes `"n" + 1 + 2` can see the result.
+static bool is_constant(const SsaNode *value) {
+    return value->literal ||
+           (value->opcode == SSA_BINOP && value->operands.items[0].node->literal &&
+            value->operands.items[1].node->literal);
+}
+
 Fault find_mixture(const Checker *checker, Place place) {
     const SsaNode *node = place.node;
     Operator operation = node->mir->operation;
@@ -38,7 +45,7 @@ Fault find_mixture(const Checker *checker, Place place) {
     size_t side = node->operands.items[1].node->literal != NULL;
     const MirOperand *literal = node->operands.items[side].node->literal;
     const SsaNode *value = node->operands.items[1 - side].node;
-    if (!literal || value->literal)
+    if (!literal || is_constant(value))
         return (Fault){0};
     const Type *type = type_at(checker, place, 1 - side);
     Kinds other = type->kinds & ~KIND_NULL;

@@ -86,10 +86,6 @@ typedef struct Maker {
     const MirInstruction *instruction;
 } Maker;
 
-static bool is_lambda(const MirFunction *function) {
-    return strstr(function->name, ":fn") != NULL;
-}
-
 static void find_makers(Checker *checker, const MirFunction *function) {
     VECTOR_EACH (block, &function->blocks)
         VECTOR_EACH (instruction, &(*block)->instructions)

@@ -105,6 +105,14 @@ Places callers_of(Checker *checker, const Clone *clone) {
     return checker->callers[clone->index];
 }
 
+bool is_same_place(Location left, Location right) {
+    return left.source == right.source && left.line == right.line && left.column == right.column;
+}
+
+bool is_lambda(const MirFunction *function) {
+    return strstr(function->name, ":fn") != NULL;
+}
+
 Location location_of(const MirInstruction *instruction) {
     if (!instruction->origin.source)
         return mir_at_column(instruction->location, instruction->name_column);

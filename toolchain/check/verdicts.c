@@ -61,10 +61,6 @@ static void find_faults(Judge *judge, Clone *clone) {
 
 // Across clones.
 
-static bool is_same_place(Location left, Location right) {
-    return left.source == right.source && left.line == right.line && left.column == right.column;
-}
-
 // Nyash makes tests and several operations of one, as `for` asks whether it has a map. The one that
 // the author wrote works if any value takes another side of those tests.
 static bool has_other_way(const Clone *clone, const SsaNode *node) {

@@ -19,8 +19,8 @@ bool parser_try_line(Parser *parser, void (*parse)(void *data), void *data) {
 }
 
 static bool starts_declaration(const char *line) {
-    static const char *const words[] = {"func ",   "extern ",  "box ",    "static ",
-                                        "export ", "private ", "plugin ", "use "};
+    static const char *const words[] = {"func ",    "extern ", "box ", "static ", "export ",
+                                        "private ", "plugin ", "use ", "scope "};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strncmp(line, words[i], strlen(words[i])) == 0)
             return true;

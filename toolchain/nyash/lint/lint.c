@@ -59,6 +59,9 @@ static void walk_try(Linter *linter, const Node *node, bool is_used) {
     for (size_t i = 1; i < node->children.count; i++) {
         if (linter->warns)
             VECTOR_PUSH(linter->arena, &linter->clauses, child(node, i));
+        const Node *binding = child(child(node, i), 0);
+        if (binding->variable)
+            table_set(linter->arena, &linter->errors, TABLE_KEY(binding->variable), binding);
         walk(linter, child(child(node, i), 1), is_used);
     }
 }
@@ -106,6 +109,7 @@ static void inspect(Linter *linter, const Node *node) {
         lint_type_test(linter, node);
     } else if (node->kind == NODE_COMPARE) {
         lint_comparison(linter, node);
+        lint_note_kind_test(linter, node);
     } else if (node->kind == NODE_MATCH || node->kind == NODE_TRY) {
         lint_reach(linter, node);
     }
@@ -207,7 +211,7 @@ void nyash_lint(Nyash *nyash, Arena *scratch, bool is_whole) {
         walk_file(&linter, *file);
     walk_scripts(&linter);
     lint_gather_mir(&linter);
-    lint_catch_clauses(&linter);
+    lint_error_kinds(&linter);
     VECTOR_EACH (file, &nyash->files) {
         if (!is_warned_of(*file))
             continue;

@@ -15,12 +15,14 @@ typedef struct Linter {
     MirNames raised;   // The kinds of error that are given as literals.
     bool reads_any_field;
     Nodes clauses; // The `catch` clauses to check, once all that is known.
+    Nodes kinds;   // Likewise, the strings that a caught error's kind() is compared with.
 
     // The code that is being walked.
     const Box *box;
     bool warns;
     size_t catch_depth;
     Nodes locals;
+    Table errors;       // The set of the Variables that a `catch` binds.
     Table read_locals;  // The set of Variables.
     Table first_values; // From a Variable that is never assigned to its Node.
 } Linter;
@@ -38,7 +40,8 @@ void lint_note_raise(Linter *linter, const Node *call);
 // For `x.is("T")` and its like.
 void lint_type_test(Linter *linter, const Node *call);
 void lint_annotations(Linter *linter, const File *file);
-void lint_catch_clauses(Linter *linter);
+void lint_note_kind_test(Linter *linter, const Node *comparison);
+void lint_error_kinds(Linter *linter);
 
 // reach.c
 

@@ -2,6 +2,10 @@
 // not enforced, a test for such a type fails, and a `catch` of such a kind takes nothing.
 #include "nyash/lint/linter.h"
 
+enum {
+    LIKELY_DISTANCE = 2 // Letters by which a misspelling differs.
+};
+
 // Those of the runtime, the library and the shipped plugins.
 static const char *const shipped_kinds[] = {
     "AssertionError", "CancelledError", "DatabaseError", "DeadlockError", "DivisionByZero",
@@ -95,6 +99,27 @@ void lint_annotations(Linter *linter, const File *file) {
 
 // Kinds of error.
 
+static Suggestion suggest_kind(const Linter *linter, const char *name) {
+    Suggestion suggestion = {.wanted = name};
+    VECTOR_EACH (kind, &linter->raised)
+        suggestion_consider(&suggestion, *kind);
+    for (size_t i = 0; i < COUNT_OF(shipped_kinds); i++)
+        suggestion_consider(&suggestion, shipped_kinds[i]);
+    return suggestion;
+}
+
+static bool is_likely(const Suggestion *suggestion) {
+    return suggestion->best && suggestion->distance <= LIKELY_DISTANCE;
+}
+
+static void warn_of_kind(Linter *linter, Location at, const Suggestion *suggestion) {
+    SourceRange range = {.start = at};
+    range_of_word(at, suggestion->wanted, &range);
+    Diagnostic *warning = warn_at(linter->session, WARNING_UNKNOWN_ERROR_KIND, range.start,
+                                  "nothing raises an error of the kind '%s'", suggestion->wanted);
+    diagnostic_suggest(linter->session, warning, suggestion);
+}
+
 // Any string may be passed on to raise(). A plugin has kinds that no source shows, so with one it
 // takes a likely misspelling.
 static void check_clause(Linter *linter, const Node *clause) {
@@ -103,24 +128,33 @@ static void check_clause(Linter *linter, const Node *clause) {
     if (!name || is_among(name, shipped_kinds, COUNT_OF(shipped_kinds)) ||
         set_has(&linter->strings, name) || is_type(linter, name, clause->location))
         return;
-    Suggestion suggestion = {.wanted = name};
-    VECTOR_EACH (kind, &linter->raised)
-        suggestion_consider(&suggestion, *kind);
-    for (size_t i = 0; i < COUNT_OF(shipped_kinds); i++)
-        suggestion_consider(&suggestion, shipped_kinds[i]);
+    Suggestion suggestion = suggest_kind(linter, name);
     suggest_types(linter, &suggestion);
-    bool sees_all = nyash->program->main && nyash->program->plugins.count == 0 &&
+    bool sees_all = linter->is_whole && nyash->program->plugins.count == 0 &&
                     !set_has(&nyash->mentions, "load_plugin");
-    if (!sees_all && !(suggestion.best && suggestion.distance <= 2))
-        return;
-    SourceRange range = {.start = clause->location};
-    range_of_word(clause->location, name, &range);
-    Diagnostic *warning = warn_at(linter->session, WARNING_UNKNOWN_ERROR_KIND, range.start,
-                                  "nothing raises an error of the kind '%s'", name);
-    diagnostic_suggest(linter->session, warning, &suggestion);
+    if (sees_all || is_likely(&suggestion))
+        warn_of_kind(linter, clause->location, &suggestion);
 }
 
-void lint_catch_clauses(Linter *linter) {
+void lint_note_kind_test(Linter *linter, const Node *comparison) {
+    const Node *call = child(comparison, 0);
+    if (call->kind == NODE_METHOD && string_equal(call->name, "kind") &&
+        table_get(&linter->errors, TABLE_KEY(child(call, 0)->variable)) &&
+        string_in(child(comparison, 1)))
+        VECTOR_PUSH(linter->arena, &linter->kinds, child(comparison, 1));
+}
+
+static void check_kind_test(Linter *linter, const Node *string) {
+    const char *name = string_in(string);
+    Suggestion suggestion = suggest_kind(linter, name);
+    if (is_likely(&suggestion) && !is_among(name, shipped_kinds, COUNT_OF(shipped_kinds)) &&
+        !is_among(name, linter->raised.items, linter->raised.count))
+        warn_of_kind(linter, string->location, &suggestion);
+}
+
+void lint_error_kinds(Linter *linter) {
     VECTOR_EACH (clause, &linter->clauses)
         check_clause(linter, *clause);
+    VECTOR_EACH (string, &linter->kinds)
+        check_kind_test(linter, *string);
 }

@@ -23,6 +23,16 @@ Location lint_start_of(const Node *node) {
     }
 }
 
+// The others change the array, or may be called for what their closure does.
+static bool is_pure_library_method(const Node *call) {
+    static const char *const names[] = {"concat",  "count", "entries", "equals", "filter",
+                                        "groupBy", "max",   "min",     "sum",    "unique"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (string_equal(call->name, names[i]))
+            return ny_find_library_method(call) != NULL;
+    return false;
+}
+
 // Whether every method of the name is a built-in one that does nothing but give a value.
 static bool is_pure_method(const Linter *linter, const Node *call) {
     const Node *receiver = child(call, 0);
@@ -30,8 +40,8 @@ static bool is_pure_method(const Linter *linter, const Node *call) {
         set_has(&linter->nyash->mentions, "load_plugin") ||
         (receiver->kind == NODE_NAME && !receiver->variable))
         return false;
-    bool is_pure = false;
-    for (size_t i = 0; i < builtin_count; i++) {
+    bool is_pure = is_pure_library_method(call);
+    for (size_t i = 0; i < builtin_count && !ny_find_library_method(call); i++) {
         if (builtins[i].receiver == BUILTIN_NONE || !string_equal(builtins[i].name, call->name))
             continue;
         if (builtins[i].effect != EFFECT_PURE && !string_equal(call->name, "join") &&
@@ -41,8 +51,9 @@ static bool is_pure_method(const Linter *linter, const Node *call) {
     }
     if (is_pure)
         VECTOR_EACH (box, &linter->nyash->all_boxes)
-            is_pure &= !set_has(&(*box)->methods_by_name, call->name) ||
-                       string_equal(call->name, "toString");
+            is_pure &= ((*box)->file->is_standard && (*box)->kind == BOX_STATIC) ||
+                       !(set_has(&(*box)->methods_by_name, call->name) ||
+                         set_has(&(*box)->fields_by_name, call->name));
     return is_pure;
 }
 

@@ -54,6 +54,8 @@ static void run_attempt(void *data) {
 static bool is_excused(const Nyash *nyash, const Node *node) {
     if (node->name && !node->variable && ny_is_lost(nyash, node->name))
         return true;
+    if (node->kind == NODE_NEW && ny_is_lost(nyash, "birth"))
+        return true;
     bool names_first = node->kind == NODE_CALL || node->kind == NODE_ASSIGN ||
                        node->kind == NODE_UPDATE || node->kind == NODE_METHOD ||
                        node->kind == NODE_FIELD || node->kind == NODE_FROM ||
@@ -95,6 +97,9 @@ MirOperand ny_try_rule(FunctionBuilder *builder, LoweringRule rule, const Node *
         restore(builder, &snapshot);
         if (is_excused(builder->nyash, node))
             builder->session->errors.count--;
+        // An assignment that lacks its `local` stands for the declaration.
+        if (node->kind == NODE_ASSIGN && child(node, 0)->kind == NODE_NAME)
+            set_add(builder->nyash, &builder->nyash->lost_names, child(node, 0)->name);
     }
     for (size_t i = first_own_value(node); i < node->children.count; i++)
         ny_lower_value(builder, child(node, i));

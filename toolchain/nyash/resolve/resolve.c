@@ -23,7 +23,7 @@ bool ny_is_lost(const Nyash *nyash, const char *name) {
     if (nyash->has_lost_declarations || set_has(&nyash->lost_names, name))
         return true;
     VECTOR_EACH (file, &nyash->files)
-        if (set_has(&(*file)->skipped_words, name))
+        if (set_has(&(*file)->skipped_words, name) || set_has(&(*file)->skipped_words, "using"))
             return true;
     return false;
 }

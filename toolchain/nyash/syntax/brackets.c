@@ -54,7 +54,7 @@ static void close_innermost(Pairing *pairing, Token closer) {
     pairing->open.count--;
 }
 
-static const Token *innermost(const Pairing *pairing) {
+static Token *innermost(const Pairing *pairing) {
     return &pairing->paired.items[VECTOR_LAST(&pairing->open).index];
 }
 
@@ -74,7 +74,8 @@ static void supply_closer(Pairing *pairing) {
 }
 
 static void close_unclosed(Pairing *pairing) {
-    const Token *opener = innermost(pairing);
+    Token *opener = innermost(pairing);
+    opener->is_faulty = true;
     complain(pairing, opener->location,
              string_format(pairing->session->arena, "this '%s' is never closed", opener->spelling));
     supply_closer(pairing);

@@ -30,7 +30,7 @@ typedef enum TokenRole {
 typedef struct Token {
     TokenKind kind;
     bool starts_line : 1; // Or follows a `;`.
-    bool is_faulty : 1;   // A bracket that the source lacks, or the token before a spare one.
+    bool is_faulty : 1;   // A bracket without a partner in the source, or next to a spare one.
     uint8_t roles;        // TokenRole bits.
     uint16_t depth;       // How many brackets are open before it.
     uint32_t span;        // From an opening bracket, the number of tokens to its partner.
