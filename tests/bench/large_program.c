@@ -5,6 +5,15 @@ enum {
     CLASS_COUNT = 500
 };
 
+// What the checker adds to a build is what `-w` takes from `--check`.
+static void measure_warnings(Bench *bench, const char *source) {
+    const char *mirc = tool_path(bench, "mirc");
+    Contestant checks[] = {{.command = COMMAND(bench, mirc, "--check", source)},
+                           {.command = COMMAND(bench, mirc, "--check", "-w", source)}};
+    race(bench, checks, COUNT_OF(checks), bench->repetitions);
+    printf("\nOf each build, the warnings take %.2f s.\n", checks[0].seconds - checks[1].seconds);
+}
+
 void measure_large_program(Bench *bench) {
     static const char *const levels[] = {"-O0", "-O2"};
     const char *c = expand_template(bench, "large/mixed.c", CLASS_COUNT);
@@ -22,4 +31,5 @@ void measure_large_program(Bench *bench) {
                builds[0].peak_kilobytes / 1024, builds[1].seconds, builds[1].peak_kilobytes / 1024,
                builds[1].seconds / builds[0].seconds);
     }
+    measure_warnings(bench, nyash);
 }
