@@ -155,7 +155,7 @@ static void put_gap(Layout *layout, const Word *word, const Gap *gap) {
     size_t breaks = gap->last_breaks;
     if (!is_first && joins(layout, word, gap))
         breaks = 0;
-    else if (!is_first && !gap->has_break && needs_line(nest, word))
+    else if (!is_first && breaks == 0 && (closes || !gap->has_break) && needs_line(nest, word))
         breaks = 1;
     bool has_semicolon = (gap->has_semicolon || word->needs_semicolon) && !gap->has_break &&
                          !breaks && !closes && !is_first;
