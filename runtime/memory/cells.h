@@ -52,9 +52,11 @@ static inline void buffer_leave_twin(Runtime *runtime, StringBuffer *buffer) {
 typedef struct StringSlice {
     LongString string;
     StringBuffer *buffer;
-    uint64_t headroom;      // As LongString.spare, but before its start.
-    LongString *excerpt;    // NULL, or a counted copy of some of its bytes.
-    uint64_t excerpt_start; // The position of those bytes.
+    uint64_t headroom;         // As LongString.spare, but before its start.
+    LongString *excerpt;       // NULL, or a counted copy of some of its bytes.
+    uint64_t excerpt_start;    // The position of those bytes.
+    uint64_t code_point_count; // Right if the string still has `counted_length` bytes.
+    uint64_t counted_length;
 } StringSlice;
 
 static inline bool string_is_slice(const LongString *string) {

@@ -55,7 +55,7 @@ Value mir14_string_code_point_at(UNUSED Runtime *runtime, StringWord string, int
     return value_int(character_at(text, (size_t)position).code_point);
 }
 
-int64_t mir14_string_code_point_count(UNUSED Runtime *runtime, StringWord string) {
+static int64_t count_code_points(StringWord string) {
     StringScratch scratch;
     StringView text = string_view(string, &scratch);
     int64_t count = 0;
@@ -66,4 +66,17 @@ int64_t mir14_string_code_point_count(UNUSED Runtime *runtime, StringWord string
         position += has_eight_ascii ? 8 : character_at(text, position).size;
     }
     return count;
+}
+
+// A large string remembers the count, which a loop's condition may ask for at every turn.
+int64_t mir14_string_code_point_count(UNUSED Runtime *runtime, StringWord string) {
+    if (string_is_short(string) || !string_is_slice(string_as_long(string))) {
+        return count_code_points(string);
+    }
+    StringSlice *slice = (StringSlice *)string_as_long(string);
+    if (slice->counted_length != slice->string.length) {
+        slice->code_point_count = (uint64_t)count_code_points(string);
+        slice->counted_length = slice->string.length;
+    }
+    return (int64_t)slice->code_point_count;
 }

@@ -36,6 +36,7 @@ static inline StringSlice *slice_begin(Runtime *runtime, uint64_t length, unsign
     slice->string.length = length;
     slice->string.hash = 0;
     slice->excerpt = NULL;
+    slice->counted_length = 0;
     return slice;
 }
 

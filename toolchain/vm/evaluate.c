@@ -105,22 +105,28 @@ static const Member *add_member(Vm *vm, const Site *site, Value receiver) {
     const MirInstruction *boxcall = site->instruction;
     Selector *selector = site->selector;
     pthread_mutex_lock(vm->lock);
-    if (!selector->members)
-        selector->members = ARENA_ARRAY(vm->arena, _Atomic(const Member *),
-                                        TAG_BOX + CLASS_FIRST_OF_PROGRAM + vm->classes.count);
+    size_t key_count = TAG_BOX + CLASS_FIRST_OF_PROGRAM + vm->classes.count;
+    if (!selector->pages)
+        selector->pages =
+            ARENA_ARRAY(vm->arena, _Atomic(MemberPage *), 1 + key_count / MEMBERS_PER_PAGE);
     Member *member = ARENA_NEW(vm->arena, Member);
     *member = boxcall->form == MIR_BOXCALL_METHOD
                   ? find_method(vm, receiver, boxcall->name, boxcall->operands.count - 1)
                   : find_field(vm_declaration(vm, receiver), boxcall->name);
     member->key = dispatch_key(receiver);
-    selector->members[member->key] = member;
+    _Atomic(MemberPage *) *page = &selector->pages[member->key / MEMBERS_PER_PAGE];
+    if (!*page)
+        *page = ARENA_NEW(vm->arena, MemberPage);
+    (*page)->members[member->key % MEMBERS_PER_PAGE] = member;
     pthread_mutex_unlock(vm->lock);
     return member;
 }
 
 const Member *vm_find_member(Vm *vm, const Site *site, Value receiver) {
-    _Atomic(const Member *) *members = site->selector->members;
-    const Member *member = members ? members[dispatch_key(receiver)] : NULL;
+    uint64_t key = dispatch_key(receiver);
+    _Atomic(MemberPage *) *pages = site->selector->pages;
+    MemberPage *page = pages ? pages[key / MEMBERS_PER_PAGE] : NULL;
+    const Member *member = page ? page->members[key % MEMBERS_PER_PAGE] : NULL;
     return member ? member : add_member(vm, site, receiver);
 }
 

@@ -46,10 +46,19 @@ typedef struct Member {
 // For an operation that has met no receiver yet.
 extern const Member vm_no_member;
 
+enum {
+    MEMBERS_PER_PAGE = 64
+};
+
+typedef struct MemberPage {
+    _Atomic(const Member *) members[MEMBERS_PER_PAGE];
+} MemberPage;
+
 // The boxcalls of one name and number of arguments share what they have looked up.
 typedef struct Selector {
-    // By dispatch_key(). NULL until it is first needed, as is each member.
-    _Atomic(_Atomic(const Member *) *) members;
+    // The members by dispatch_key(), in pages, since most names belong to few of a program's
+    // classes. NULL until it is first needed, as is each page and each member.
+    _Atomic(_Atomic(MemberPage *) *) pages;
     Slot name; // For a field: as a key of a MapBox.
 } Selector;
 
