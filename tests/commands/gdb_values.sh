@@ -54,8 +54,13 @@ function main() {
   for _ in 0..60 { tree = [tree, tree, tree] }
   local failure = null
   { raise("ValueError", "no") } catch (e) { failure = e }
-  local reuse = [new Link("x"), new Link("y"), %{}, "some other text " + 2]
+  local keys = numbered(40).keys(); local reuse = [new Link("x"), new Link("y"), %{}, "some other text " + 2]
   print("done")
+}
+function numbered(count) {
+  local table = %{}
+  for i in 0..count { table[i] = i }
+  return table
 }
 END
 mirc "$backend" -w -g -O0 values.hako -o values
@@ -69,7 +74,7 @@ ring='ring = Link = {name = "first", next = Link = {name = "second", next = <cyc
 shows 'text = "thé \"green\"\n1"' "$ring" 'count = 5' \
     'mixed = ArrayBox(6) = {7, -2.5, false, "short", null, ArrayBox(2) = {Shape.Circle = {value = 2}, Shape.Empty}}' \
     'prices = MapBox(3) = {["tea"] = 3, [2.0] = ArrayBox(1) = {true}, [-1] = MapBox(0)}' \
-    '> = {count = 5}' '396, 398...}' 'abab"... (100000 bytes)' \
+    '37, 38, 39}' '> = {count = 5}' '396, 398...}' 'abab"... (100000 bytes)' \
     'failure = ErrorBox = {kind = "ValueError", message = "no", value = null}' \
     '1 = "second"' '2 = 299998' '3 = 3' '4 = MapBox(0)' '5 = ArrayBox(1) = {1.0}' '6 = -5' \
     'ring has no .nxet.' 'mixed has no [6].' "named 'nothing' here." '7 = 1'

@@ -49,7 +49,7 @@ without_output() {
 }
 
 to_slow_reader() {
-    "$@" 2>&1 | { sleep 0.2 && tail -n 1; }
+    "$@" 2>&1 | { sleep 0.2 && tail -n +2; }
 }
 
 # terminate COMMAND...: sends it SIGTERM once it has begun, and expects that to end it.
@@ -91,6 +91,7 @@ for kind in chatter "C chatter"; do
 done
 
 ends 1 "LateError: still told" to_slow_reader ./program full
+holds "  in main at " "$printed"
 
 # A reader that has stopped reading cannot keep the program alive.
 mkfifo pipe

@@ -128,7 +128,7 @@ taskset --cpu-list "$(awk -F '[\t,-]' '/^Cpus_allowed_list/ { print $2 }' /proc/
     mirc -O0 -g -c many.hako -o one_core.o
 cmp all_cores.o one_core.o
 (($(readelf --debug-dump=info all_cores.o | grep -c DW_TAG_compile_unit) > 1)) || fail "one part"
-equal main "$(nm --defined-only --extern-only --format=just-symbols all_cores.o)"
+equal $'main\nmir14_layouts' "$(nm --defined-only --extern-only --format=just-symbols all_cores.o)"
 mirld all_cores.o -o many
 prints "$expected" ./many
 prints "$expected" mirc -O0 --run many.hako

@@ -112,11 +112,12 @@ static void number_classes(Layouts *layouts, const TypedProgram *typed) {
                 next - CLASS_FIRST_OF_PROGRAM, CLASS_LIMIT - CLASS_FIRST_OF_PROGRAM);
 }
 
-Layouts choose_layouts(const TypedProgram *typed, FlatFields flat) {
+Layouts choose_layouts(const TypedProgram *typed, FlatFields flat, bool is_debugged) {
     Layouts layouts = {.shapes = ARENA_ARRAY(typed->arena, ShapeLayout, typed->shapes.count),
                        .fields = ARENA_ARRAY(typed->arena, FieldLayout, typed->variable_count)};
     choose_storage(&layouts, typed);
-    choose_listings(&layouts, typed);
+    if (!is_debugged)
+        choose_listings(&layouts, typed);
     number_classes(&layouts, typed);
     VECTOR_EACH (shape, &typed->shapes)
         if (shape_has_fields(*shape))

@@ -27,7 +27,8 @@ typedef struct Layouts {
     bool has_listed_values; // Some listing of a map's values may stay unfinished.
 } Layouts;
 
-Layouts choose_layouts(const TypedProgram *typed, FlatFields flat);
+// When `is_debugged`, no listing stays unfinished, so that a debugger can show all its elements.
+Layouts choose_layouts(const TypedProgram *typed, FlatFields flat, bool is_debugged);
 
 static inline const ShapeLayout *shape_layout(const Layouts *layouts, const Shape *shape) {
     return &layouts->shapes[shape->index];

@@ -89,7 +89,8 @@ const Plan *opt_optimise(MirProgram *program, OptOptions options) {
         find_tail_calls(typed, &plan->heap, &plan->calls, options.inference.is_debugged);
     plan->constants = find_constant_fields(typed, is_optimised);
     plan->placement = place_boxes(typed, &plan->calls, &plan->heap, is_optimised);
-    plan->layouts = choose_layouts(typed, plan->placement.flat.fields);
+    plan->layouts =
+        choose_layouts(typed, plan->placement.flat.fields, options.inference.is_debugged);
     plan->borrows = find_borrows_across_tail_calls(
         &(BorrowInputs){typed, &plan->calls, &plan->heap, plan->placement.clones, is_optimised});
     plan->clones = plan_clones(plan);

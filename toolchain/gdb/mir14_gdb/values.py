@@ -19,6 +19,7 @@ STORAGE_SHIFT = 8
 
 OBJECT_CLASS = 4
 OBJECT_FLAGS = 6
+OBJECT_IN_LISTING = 1 << 2
 STRING_LENGTH = 8
 STRING_BYTES = 16
 ARRAY_LENGTH = 8
@@ -211,7 +212,8 @@ def built_in_contents(program: Program, box: Value, kind: int) -> Contents:
     if kind == BuiltIn.ARRAY:
         array = Array(program, box)
         elements = ((index, array.at(index)) for index in range(array.length))
-        return Contents(f"ArrayBox({array.length})", elements, "array")
+        rest = " so far" if read_number(address + OBJECT_FLAGS, 2) & OBJECT_IN_LISTING else ""
+        return Contents(f"ArrayBox({array.length}{rest})", elements, "array")
     if kind == BuiltIn.MAP:
         entries = map_entries(address, program.containers[box.held.maps])
         return map_contents(read_number(address + MAP_SIZE, 4), entries)
