@@ -61,9 +61,10 @@ typedef struct Verdict {
 typedef struct Judge {
     const TypedProgram *typed;
     const Heap *heap;
-    Table verdicts;   // By instruction.
-    bool *is_changed; // By shape: by anything but the literal that makes it.
-    Table changed_types;
+    Table verdicts; // By instruction.
+    // By shape: it is compared with a box, or changed by anything but the literal that makes it.
+    bool *is_exposed;
+    Table exposed_types;
 } Judge;
 
 static Verdict *verdict_of(const Judge *judge, const SsaNode *node) {
@@ -82,6 +83,14 @@ static void enter_code(Judge *judge, Verdict *verdict, const MirBlock *block) {
         enter_code(judge, verdict, end->edges[i].target);
 }
 
+static void expose(Judge *judge, const Type *type) {
+    if (table_get(&judge->exposed_types, TABLE_KEY(type)))
+        return;
+    table_set(judge->typed->arena, &judge->exposed_types, TABLE_KEY(type), type);
+    VECTOR_EACH (shape, &type->shapes)
+        judge->is_exposed[(*shape)->index] = true;
+}
+
 static bool changes_receiver(const CallTarget *target) {
     if (target->kind != TARGET_BUILTIN)
         return target->kind == TARGET_WRITE;
@@ -97,11 +106,26 @@ static void note_change(Judge *judge, const SsaNode *node, const Type *receiver)
         verdict->must_be_fresh = true;
     // All the records of a group have one shape, but a literal's stores reach only its own.
     bool fills_new_box = node->initialises && shape_has_fields(receiver->shapes.items[0]);
-    if (fills_new_box || table_get(&judge->changed_types, TABLE_KEY(receiver)))
-        return;
-    table_set(judge->typed->arena, &judge->changed_types, TABLE_KEY(receiver), receiver);
-    VECTOR_EACH (shape, &receiver->shapes)
-        judge->is_changed[(*shape)->index] = true;
+    if (!fills_new_box)
+        expose(judge, receiver);
+}
+
+// ShapeTraits.has_identity counts only comparisons within one shape. But a literal has a shape in
+// each clone of its function, and sharing would make one value of them all.
+static void note_comparison(Judge *judge, const Clone *clone, const SsaNode *node) {
+    const Type *left = operand_type(judge->typed, clone, node, 0);
+    const Type *right = operand_type(judge->typed, clone, node, 1);
+    if (left->kinds & right->kinds & KIND_BOX)
+        expose(judge, left);
+}
+
+static void note_node(Judge *judge, const Clone *clone, const SsaNode *node) {
+    const Fact *fact = fact_of(clone, node);
+    if (node->opcode == SSA_COMPARE && fact->is_reached)
+        note_comparison(judge, clone, node);
+    VECTOR_EACH (target, &fact->targets)
+        if (changes_receiver(target))
+            note_change(judge, node, target->receiver);
 }
 
 // A record or a tuple on its own is better off in registers.
@@ -111,7 +135,7 @@ static void judge_alloc(const Judge *judge, const Clone *clone, const SsaNode *a
     if (!verdict || !shape)
         return;
     const ShapeTraits *traits = shape_traits(judge->heap, shape);
-    verdict->must_be_fresh |= judge->is_changed[shape->index] || traits->has_identity ||
+    verdict->must_be_fresh |= judge->is_exposed[shape->index] || traits->has_identity ||
                               traits->is_watched || shape->is_foreign;
     if (alloc->mir->result == verdict->code->target)
         verdict->must_be_fresh |= shape_has_fields(shape) || alloc->mir->type.box;
@@ -120,7 +144,7 @@ static void judge_alloc(const Judge *judge, const Clone *clone, const SsaNode *a
 
 static Verdict *judge_literals(const LiteralCodes *literals, const TypedProgram *typed,
                                const Heap *heap) {
-    Judge judge = {typed, heap, .is_changed = ARENA_ARRAY(typed->arena, bool, typed->shapes.count)};
+    Judge judge = {typed, heap, .is_exposed = ARENA_ARRAY(typed->arena, bool, typed->shapes.count)};
     Verdict *verdicts = ARENA_ARRAY(typed->arena, Verdict, literals->count);
     for (size_t i = 0; i < literals->count; i++) {
         verdicts[i].code = &literals->items[i];
@@ -128,9 +152,7 @@ static Verdict *judge_literals(const LiteralCodes *literals, const TypedProgram 
     }
     VECTOR_EACH (clone, &typed->clones)
         VECTOR_EACH (node, &(*clone)->function->nodes)
-            VECTOR_EACH (target, &fact_of(*clone, *node)->targets)
-                if (changes_receiver(target))
-                    note_change(&judge, *node, target->receiver);
+            note_node(&judge, *clone, *node);
     VECTOR_EACH (clone, &typed->clones)
         VECTOR_EACH (node, &(*clone)->function->nodes)
             if ((*node)->opcode == SSA_ALLOC)
