@@ -131,6 +131,12 @@ bool types_may_be_equal(TypeTable *table, const Type *left, const Type *right);
 
 // Whether the values are all strings or all boxes, apart from null.
 bool type_is_reference(const Type *type);
+
+// Whether its values are all ints, or all floats.
+static inline bool type_is_raw_number(const Type *type) {
+    return type->kinds == KIND_INT || type->kinds == KIND_FLOAT;
+}
+
 // Whether code outside the program may hold one of the boxes.
 bool type_is_foreign(const Type *type);
 // The shape, if every value of the type has it.

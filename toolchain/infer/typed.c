@@ -34,6 +34,12 @@ const Type *operand_type(const TypedProgram *typed, const Clone *clone, const Ss
     return use_type(typed, clone, &node->operands.items[position]);
 }
 
+const Type *builtin_argument_type(const TypedProgram *typed, const Clone *clone,
+                                  const SsaNode *node, const Builtin *builtin, size_t position) {
+    size_t first = node->operands.count - builtin->parameter_count;
+    return operand_type(typed, clone, node, first + position);
+}
+
 const Type *slot_type(const TypedProgram *typed, const Type *holders, size_t slot) {
     Types *types = &typed->types->scratch_types;
     types->count = 0;

@@ -107,6 +107,9 @@ static inline const CallTarget *only_target(const Clone *clone, const SsaNode *n
 const Type *use_type(const TypedProgram *typed, const Clone *clone, const SsaUse *use);
 const Type *operand_type(const TypedProgram *typed, const Clone *clone, const SsaNode *node,
                          size_t position);
+// The type of the argument for one of a built-in's parameters, which do not count its receiver.
+const Type *builtin_argument_type(const TypedProgram *typed, const Clone *clone,
+                                  const SsaNode *node, const Builtin *builtin, size_t position);
 // The union of one slot's types over the shapes of `holders`.
 const Type *slot_type(const TypedProgram *typed, const Type *holders, size_t slot);
 // Makes `variable` hold whatever `other` does too.

@@ -17,6 +17,7 @@ mir14_add_stage(lower
     counts.c
     debugger.c
     descriptors.c
+    elements.c
     entries.c
     externs.c
     failure.c

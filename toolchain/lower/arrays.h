@@ -1,4 +1,5 @@
-// Arrays. Their storage is known here, so an access is a bounds check and a load or a store.
+// The operations on arrays. Their storage is known here, so an access is a bounds check, and then a
+// load or a store from lower/elements.h.
 #pragma once
 
 #include "lower/values.h"
@@ -10,16 +11,6 @@ void adopt_array(Body *body, Lowered array);
 void adopt_listing(Body *body, Lowered array);
 // Goes on where the array is an unfinished listing, or the map has one, as lir_if() does.
 LirBlock *if_in_listing(Body *body, Lowered container);
-
-// Before a counted loop: loads the addresses of the array's elements, for one access in the
-// unchecked copy.
-void hoist_planes(Body *body, const SsaNode *access, Lowered array);
-
-// Whether none of `count` elements is null, in an array with tags.
-LirTerm lacks_nulls(Body *body, Lowered array, LirTerm start, LirTerm count);
-
-// The result is borrowed.
-Lowered load_element(Body *body, Lowered array, LirTerm index);
 
 // These take a built-in's checked operands.
 Lowered array_length(Body *body, const Builtin *builtin, const Lowered *operands);

@@ -88,7 +88,7 @@ static LirTerm allocate(Body *body, const Shape *shape) {
 }
 
 static bool is_freed_in_line(const Body *body, const Shape *shape) {
-    bool is_hot = body->node && (body->node->block->in_loop || body->plan->calls->runs_in_loop);
+    bool is_hot = body->node && block_is_hot(body->plan->calls, body->node->block);
     return is_hot && !body->is_freeing && shape && shape_has_fields(shape) &&
            shape_holds_slots(shape) &&
            layout_of(body->lowering, shape)->size <= LARGEST_FREED_IN_LINE &&

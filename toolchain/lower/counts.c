@@ -82,7 +82,7 @@ static void call_shared(Body *body, const SharedCount *change, Lowered value) {
 // In a very long function, what runs once is better small than fast.
 static bool counts_in_line(const Body *body) {
     bool is_bulk = body->node && body->clone->function->nodes.count > MOST_NODES_IN_LINE &&
-                   !body->node->block->in_loop && !body->plan->calls->runs_in_loop;
+                   !block_is_hot(body->plan->calls, body->node->block);
     return is_optimised(body) && !is_bulk;
 }
 

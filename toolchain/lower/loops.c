@@ -2,6 +2,7 @@
 
 #include "lower/arrays.h"
 #include "lower/boxes.h"
+#include "lower/elements.h"
 #include "lower/nodes.h"
 #include "lower/strings.h"
 

@@ -11,6 +11,7 @@ mir14_add_stage(opt
     heap.c
     layout.c
     lifetimes.c
+    listings.c
     loops.c
     optimise.c
     places.c

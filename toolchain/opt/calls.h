@@ -38,6 +38,11 @@ static inline bool meets_tail_call(const CallTraits *traits) {
     return traits->tail.frame_ends.count > 0 || traits->tail.consumes;
 }
 
+// Whether a block of the clone is in a loop: its own, or a caller's.
+static inline bool block_is_hot(const CallTraits *traits, const SsaBlock *block) {
+    return block->in_loop || traits->runs_in_loop;
+}
+
 static inline const CallTraits *call_traits(const CallGraph *calls, const Clone *clone) {
     return &calls->traits[clone->index];
 }

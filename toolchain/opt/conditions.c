@@ -20,10 +20,6 @@ typedef struct Grower {
     bool reads_field; // Without a read, the back end can merge the tests itself.
 } Grower;
 
-static bool is_raw_number(const Type *type) {
-    return type->kinds == KIND_INT || type->kinds == KIND_FLOAT;
-}
-
 // A test for equality with a literal narrows its operand, which a later read may rely on.
 static bool is_plain_comparison(const SsaNode *node) {
     if (node->opcode != SSA_COMPARE)
@@ -42,7 +38,7 @@ static bool is_safe_read(const ConditionInputs *inputs, const SsaNode *node) {
     const CallTarget *target = only_target(inputs->clone, node);
     return target && target->kind == TARGET_READ &&
            target->receiver == operand_type(inputs->typed, inputs->clone, node, 0) &&
-           is_raw_number(target->field->type);
+           type_is_raw_number(target->field->type);
 }
 
 static bool can_run_early(const ConditionInputs *inputs, const SsaNode *node) {
@@ -50,7 +46,7 @@ static bool can_run_early(const ConditionInputs *inputs, const SsaNode *node) {
     if (!is_arithmetic && !is_plain_comparison(node))
         return is_safe_read(inputs, node);
     const Type *left = operand_type(inputs->typed, inputs->clone, node, 0);
-    return is_raw_number(left) && left == operand_type(inputs->typed, inputs->clone, node, 1);
+    return type_is_raw_number(left) && left == operand_type(inputs->typed, inputs->clone, node, 1);
 }
 
 static bool can_take_in(const Grower *grower, Exit exit) {
@@ -117,10 +113,9 @@ const MergedCondition **find_merged_conditions(const ConditionInputs *inputs) {
     const SsaFunction *function = inputs->clone->function;
     const MergedCondition **found =
         ARENA_ARRAY(inputs->typed->arena, const MergedCondition *, function->blocks.count);
-    bool runs_in_loop = call_traits(inputs->calls, inputs->clone)->runs_in_loop;
+    const CallTraits *traits = call_traits(inputs->calls, inputs->clone);
     VECTOR_EACH (block, &function->blocks)
-        if (inputs->is_enabled && (runs_in_loop || (*block)->in_loop) &&
-            ends_in_plain_branch(*block))
+        if (inputs->is_enabled && block_is_hot(traits, *block) && ends_in_plain_branch(*block))
             found[(*block)->index] = merge_from(inputs, *block);
     return found;
 }

@@ -27,10 +27,6 @@ static void note_target(Stores *all, const Clone *clone, const SsaNode *node,
     stores->value = (Constant){clone, value};
 }
 
-static bool is_number(const Type *type) {
-    return type->kinds == KIND_INT || type->kinds == KIND_FLOAT;
-}
-
 static bool cannot_fail(const SsaNode *binop) {
     const MirOperand *divisor = binop->operands.items[1].node->literal;
     bool divides = binop->mir->operation == OPERATOR_DIV || binop->mir->operation == OPERATOR_MOD;
@@ -43,7 +39,7 @@ static bool is_constant(const Stores *all, Constant value, int depth) {
     const SsaNode *node = value.node;
     if (node->literal)
         return ssa_literal_kinds(node->literal) & KIND_NUMBER;
-    if (depth == DEEPEST_EXPRESSION || !is_number(fact_of(value.clone, node)->type))
+    if (depth == DEEPEST_EXPRESSION || !type_is_raw_number(fact_of(value.clone, node)->type))
         return false;
     const CallTarget *target = only_target(value.clone, node);
     if (target && target->kind == TARGET_READ)
@@ -59,7 +55,7 @@ static bool is_constant(const Stores *all, Constant value, int depth) {
 // A field whose type lacks null is never read before it has been stored to.
 static bool is_constant_field(const Stores *all, const Variable *field, int depth) {
     const Stores *stores = &all[field->index];
-    return is_number(field->type) && stores->value.node && !stores->differ &&
+    return type_is_raw_number(field->type) && stores->value.node && !stores->differ &&
            is_constant(all, stores->value, depth);
 }
 

@@ -200,7 +200,7 @@ static void study_all(const Escapes *state, Arena *arena, const CallGraph *calls
 // A store from a frame saves an allocation, and a read that cannot stay in its frame costs one.
 static int gain_of_flat(const Escapes *state, const Clone *clone, const SsaNode *node,
                         const CallTarget *target) {
-    bool is_hot = node->block->in_loop || call_traits(state->calls, clone)->runs_in_loop;
+    bool is_hot = block_is_hot(call_traits(state->calls, clone), node->block);
     int weight = is_hot ? WEIGHT_IN_LOOP : 1;
     if (reads_place(target))
         return is_in_frame(state, clone, node) ? 0 : -weight;

@@ -23,6 +23,5 @@ void explain_cost(Explainer *explainer, const SsaNode *node);
 static inline bool explainer_is_in_loop(const Explainer *explainer, const SsaNode *node) {
     if (!explainer->can_succeed[node->block->index] || (node->mir && node->mir->runs_once))
         return false;
-    return node->block->in_loop ||
-           clone_plan(explainer->plan, explainer->clone)->calls->runs_in_loop;
+    return block_is_hot(clone_plan(explainer->plan, explainer->clone)->calls, node->block);
 }

@@ -32,10 +32,9 @@ static void study_builtin(const Flat *flat, const TypedProgram *typed, const Clo
         rule_out_slots(flat, made);
     if (builtin->receiver == BUILTIN_ARRAY || builtin->receiver == BUILTIN_MAP)
         rule_out_slots(flat, target->receiver->shapes.items[0]);
-    size_t first = node->operands.count - builtin->parameter_count;
     for (size_t i = 0; i < builtin->parameter_count; i++)
         if (builtin->parameters[i] == BUILTIN_ARRAY)
-            VECTOR_EACH (shape, &operand_type(typed, clone, node, first + i)->shapes)
+            VECTOR_EACH (shape, &builtin_argument_type(typed, clone, node, builtin, i)->shapes)
                 rule_out_slots(flat, *shape);
 }
 

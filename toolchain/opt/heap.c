@@ -15,7 +15,7 @@ static void study_builtin(Heap *heap, const TypedProgram *typed, const Clone *cl
         heap->is_overwritten[record->slots[i].index] = true;
     for (size_t i = 0; i < builtin->parameter_count && node->opcode == SSA_METHOD; i++)
         if (builtin->parameters[i] == BUILTIN_PROBE || builtin->parameters[i] == BUILTIN_KEY)
-            give_identity(heap, operand_type(typed, clone, node, i + 1));
+            give_identity(heap, builtin_argument_type(typed, clone, node, builtin, i));
 }
 
 static void study_node(Heap *heap, const TypedProgram *typed, const Clone *clone,

@@ -16,9 +16,7 @@ typedef struct ShapeLayout {
     // Arrays that meet at one access have the same storage, and the same one of them as leader.
     const Shape *leader;
     Storage storage;
-    // Some of those arrays come from keys() or values(), and since all are only indexed and
-    // measured, they may stay unfinished. See runtime/contract/listing.h.
-    bool may_be_listing;
+    bool may_be_listing; // One of those arrays may be unfinished; see opt/listings.h.
 } ShapeLayout;
 
 typedef struct Layouts {

@@ -38,7 +38,7 @@ const bool *find_float_blocks(const TypedProgram *typed, const CallGraph *calls,
                               bool is_enabled) {
     bool *found = ARENA_ARRAY(typed->arena, bool, clone->function->blocks.count);
     VECTOR_EACH (block, &clone->function->blocks) {
-        bool is_hot = (*block)->in_loop || call_traits(calls, clone)->runs_in_loop;
+        bool is_hot = block_is_hot(call_traits(calls, clone), *block);
         found[(*block)->index] = is_enabled && is_hot && (*block)->nodes.count <= MOST_NODES &&
                                  count_mixed_operations(typed, clone, *block) >= FEWEST_OPERATIONS;
     }

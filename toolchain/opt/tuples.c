@@ -53,8 +53,7 @@ static void note_target(Survey *survey, const Clone *clone, const SsaNode *node,
     for (size_t i = 0; i < builtin->parameter_count; i++) {
         BuiltinKind kind = builtin->parameters[i];
         if (kind == BUILTIN_ARRAY || (kind == BUILTIN_ANY && builtin->effect != EFFECT_PURE))
-            keep_arrays(survey, operand_type(survey->typed, clone, node,
-                                             node->operands.count - builtin->parameter_count + i));
+            keep_arrays(survey, builtin_argument_type(survey->typed, clone, node, builtin, i));
     }
 }
 
