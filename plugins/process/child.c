@@ -32,6 +32,14 @@ void process_reap(process_Child *child) {
     reap_with(child, WNOHANG);
 }
 
+mir14_status process_check_deadline(process_Child *child) {
+    if (milliseconds_until(child->deadline) > 0)
+        return MIR14_OK;
+    process_Child_close(child);
+    return mir14_fail(child->context, "TimeoutError", "'%s' was killed: it did not end in time",
+                      child->name);
+}
+
 // A group keeps its id while it has members, and one that still holds a pipe is probably among
 // them.
 static bool send_signal(const process_Child *child, int number) {
@@ -49,7 +57,7 @@ mir14_status process_Child_isRunning(mir14_context *context, process_Child *self
     (void)context;
     process_reap(self);
     *result = self->handle != CLOSED;
-    return MIR14_OK;
+    return *result ? process_check_deadline(self) : MIR14_OK;
 }
 
 mir14_status process_Child_wait(mir14_context *context, process_Child *self, int64_t *result) {

@@ -40,6 +40,8 @@ struct process_Child {
 void process_close(const process_Child *child, int *descriptor);
 // Notes the child's end, if that has come.
 void process_reap(process_Child *child);
+// Past the deadline, kills the child and fails.
+mir14_status process_check_deadline(process_Child *child);
 
 // pipes.c
 

@@ -40,11 +40,7 @@ mir14_status process_await(process_Child *child, bool wants_room) {
     // What a child wrote before it ended in time can still be read afterwards.
     bool is_draining = child->handle == CLOSED && (watches[0].found || watches[1].found ||
                                                    watches[2].found || watches[3].found);
-    if (status != MIR14_OK || is_draining || milliseconds_until(child->deadline) > 0)
-        return status;
-    process_Child_close(child);
-    return mir14_fail(child->context, "TimeoutError", "'%s' was killed: it did not end in time",
-                      child->name);
+    return status != MIR14_OK || is_draining ? status : process_check_deadline(child);
 }
 
 // Writing.
