@@ -2,7 +2,7 @@
 // lets go of the task, and at the latest when the program ends, in whatever way.
 #include "task_plugin.h"
 
-#include <mir14/scheduler.h>
+#include <mir14/wait.h>
 
 #include <stdlib.h>
 

@@ -6,6 +6,7 @@
 #include "../common/descriptors.h"
 
 #include <linux/sockios.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 
 // In milliseconds.
@@ -16,7 +17,7 @@ enum {
 };
 
 typedef struct Closing {
-    mir14_context *context;
+    mir14_context *context; // NULL on a thread of its own.
     const Socket *socket;
     bool has_discarded;
     bool has_peer_finished;
@@ -52,6 +53,10 @@ static int count_unacknowledged(const Socket *socket) {
 // Gives false at the deadline, or if the task is cancelled.
 static bool await_input(Closing *closing, Deadline deadline) {
     int descriptor = closing->has_peer_finished ? -1 : closing->socket->descriptor;
+    if (!closing->context) {
+        int left = milliseconds_until(deadline);
+        return left > 0 && poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, left) > 0;
+    }
     if (wait_until(closing->context, deadline, descriptor, MIR14_READABLE))
         return true;
     closing->error = errno == ECANCELED ? errno : closing->error;
@@ -86,34 +91,53 @@ static void linger(Closing *closing) {
         discard_input(closing);
 }
 
-// Gives 0, or the errno that says why what was written may not have arrived.
-static int deliver(mir14_context *context, const Socket *socket) {
+int tcp_await_delivery(mir14_context *context, const Socket *socket, bool has_discarded) {
+    Closing closing = {.context = context, .socket = socket, .has_discarded = has_discarded};
+    discard_input(&closing);
+    await_acknowledgement(&closing);
+    linger(&closing);
+    return closing.error;
+}
+
+// As tcp_await_delivery(). A thread that goes on with that takes the socket's descriptor.
+static int deliver(mir14_context *context, Socket *socket, bool is_dropped) {
     Closing closing = {.context = context, .socket = socket};
     bool is_connected = shutdown(socket->descriptor, SHUT_WR) == 0;
     discard_input(&closing);
     bool must_wait = closing.has_discarded || count_unacknowledged(socket) > 0;
     // A task cannot read its own other end while it waits here.
-    if (is_connected && must_wait && !tcp_has_own_peer(context, socket)) {
-        await_acknowledgement(&closing);
-        linger(&closing);
+    if (closing.error != 0 || !is_connected || !must_wait || tcp_has_own_peer(context, socket))
+        return closing.error;
+    // No other task could run while a fini waited.
+    if (is_dropped && mir14_has_tasks(context) &&
+        tcp_deliver_in_background(context, socket, closing.has_discarded)) {
+        socket->descriptor = CLOSED;
+        return 0;
     }
-    return closing.error;
+    return tcp_await_delivery(context, socket, closing.has_discarded);
+}
+
+static mir14_status close_stream(mir14_context *context, tcp_TcpStream *stream, bool is_dropped) {
+    if (stream->socket.descriptor == CLOSED)
+        return MIR14_OK;
+    Socket socket = tcp_withdraw(context, &stream->socket);
+    reader_skip(&stream->reader, reader_length(&stream->reader));
+    // With nothing to deliver, a reset does no harm, and tells the peer that its data was not read.
+    // What is written to a Unix socket is with the peer at once.
+    errno =
+        stream->awaits_delivery && !is_unix(&socket) ? deliver(context, &socket, is_dropped) : 0;
+    const char *action = errno != 0 ? "deliver what was written" : "close";
+    if (socket.descriptor == CLOSED || close_after(socket.descriptor, errno == 0))
+        return MIR14_OK;
+    return fail_on_socket(context, action);
 }
 
 mir14_status tcp_TcpStream_close(mir14_context *context, tcp_TcpStream *self) {
-    if (self->socket.descriptor == CLOSED)
-        return MIR14_OK;
-    Socket socket = tcp_withdraw(context, &self->socket);
-    reader_skip(&self->reader, reader_length(&self->reader));
-    // With nothing to deliver, a reset does no harm, and tells the peer that its data was not read.
-    // What is written to a Unix socket is with the peer at once.
-    errno = self->awaits_delivery && !is_unix(&socket) ? deliver(context, &socket) : 0;
-    const char *action = errno != 0 ? "deliver what was written" : "close";
-    return close_after(socket.descriptor, errno == 0) ? MIR14_OK : fail_on_socket(context, action);
+    return close_stream(context, self, false);
 }
 
 mir14_status tcp_TcpStream_fini(mir14_context *context, tcp_TcpStream *self) {
-    mir14_status status = tcp_TcpStream_close(context, self);
+    mir14_status status = close_stream(context, self, true);
     free(self->reader.input.bytes);
     free(self);
     return status;

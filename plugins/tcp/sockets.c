@@ -5,8 +5,6 @@
 
 #include <netinet/tcp.h>
 
-typedef LIST_HEAD(, Socket) SocketList;
-
 static mir14_status check_open(mir14_context *context, const Socket *socket, const char *action) {
     errno = EBADF;
     return socket->descriptor == CLOSED ? fail_on_socket(context, action) : MIR14_OK;
@@ -59,18 +57,25 @@ static bool is_ipv4_loopback(const Address *address) {
 
 // The open sockets.
 
+static void destroy_sockets(void *sockets) {
+    if (sockets)
+        tcp_finish_deliveries(sockets);
+    free(sockets);
+}
+
 mir14_status tcp_enlist(mir14_context *context, Socket *socket) {
     getsockname(socket->descriptor, &socket->local.any, &(socklen_t){sizeof(Address)});
     // Each write() is a whole message, so holding a small one back would only delay it.
     setsockopt(socket->descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     if (!mir14_get_data(context))
-        mir14_set_data(context, calloc(1, sizeof(SocketList)), free);
-    SocketList *sockets = mir14_get_data(context);
+        mir14_set_data(context, calloc(1, sizeof(Sockets)), destroy_sockets);
+    Sockets *sockets = mir14_get_data(context);
     if (!sockets) {
         close(socket->descriptor);
         return mir14_fail_out_of_memory(context);
     }
-    LIST_INSERT_HEAD(sockets, socket, links);
+    sockets->context = context;
+    LIST_INSERT_HEAD(&sockets->open, socket, links);
     return MIR14_OK;
 }
 
@@ -86,8 +91,8 @@ Socket tcp_withdraw(mir14_context *context, Socket *socket) {
 bool tcp_has_own_peer(mir14_context *context, const Socket *socket) {
     if (!is_same_host(&socket->local, &socket->peer) && !is_ipv4_loopback(&socket->peer))
         return false;
-    const SocketList *sockets = mir14_get_data(context);
-    for (const Socket *other = LIST_FIRST(sockets); other; other = LIST_NEXT(other, links)) {
+    const Sockets *sockets = mir14_get_data(context);
+    for (const Socket *other = LIST_FIRST(&sockets->open); other; other = LIST_NEXT(other, links)) {
         bool is_listener = port_of(&other->peer) == 0;
         if (!is_unix(other) && port_of(&other->local) == port_of(&socket->peer) &&
             (is_listener || port_of(&other->peer) == port_of(&socket->local)))

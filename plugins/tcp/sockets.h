@@ -1,6 +1,6 @@
 // What the parts of the tcp plugin share: sockets.c and unix.c open sockets, stream.c reads and
-// writes them, and closing.c sees written data delivered. Sockets never block: every wait is a
-// wait_until(), during which another task may use the socket, or close it.
+// writes them, and closing.c and background.c see written data delivered. Sockets never block: a
+// call waits by wait_until(), during which another task may use the socket, or close it.
 #pragma once
 
 #include "../common/network.h"
@@ -31,6 +31,13 @@ typedef struct Socket {
     Address peer;             // Zero for a listener.
     LIST_ENTRY(Socket) links; // Among the open sockets of one runtime instance.
 } Socket;
+
+// The plugin's data.
+typedef struct Sockets {
+    mir14_context *context;
+    LIST_HEAD(, Socket) open;
+    LIST_HEAD(, Delivery) deliveries; // Of dropped streams, each on a thread.
+} Sockets;
 
 struct tcp_TcpListener {
     Socket socket;
@@ -64,3 +71,11 @@ bool tcp_wait(mir14_context *context, const Socket *socket, unsigned wanted);
 
 // Whether the other end of a connection is one of this runtime instance's own sockets.
 bool tcp_has_own_peer(mir14_context *context, const Socket *socket);
+
+// Waits for the peer of a socket that has finished writing. Gives 0, or the errno that says why
+// what was written may not have arrived. Without a context it blocks, and any thread may call it.
+int tcp_await_delivery(mir14_context *context, const Socket *socket, bool has_discarded);
+// Does that on a thread, which then closes the socket. Gives false if there is none to be had.
+bool tcp_deliver_in_background(mir14_context *context, const Socket *socket, bool has_discarded);
+// Waits for those threads, and reports their failures.
+void tcp_finish_deliveries(Sockets *sockets);

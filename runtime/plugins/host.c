@@ -325,4 +325,5 @@ const mir14_host mir14_host_functions = {
     .run_in_pool = mir14_host_run_in_pool,
     .set_scheduler = mir14_host_set_scheduler,
     .report_failure = mir14_host_report_failure,
+    .has_tasks = mir14_host_has_tasks,
 };

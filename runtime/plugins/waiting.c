@@ -86,6 +86,10 @@ mir14_status mir14_host_run_in_pool(mir14_context *context, void (*work)(void *)
     return MIR14_OK;
 }
 
+bool mir14_host_has_tasks(mir14_context *context) {
+    return plugins_of(context)->scheduler != NULL;
+}
+
 // For the runtime, which calls the scheduler in a frame of its own, as it would a plugin.
 
 static void leave_scheduler(Plugins *plugins, const Frame *frame) {

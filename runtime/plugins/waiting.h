@@ -11,5 +11,6 @@ mir14_status mir14_host_wait_any(mir14_context *context, mir14_watch *watches, s
 void mir14_host_forget_descriptor(mir14_context *context, int descriptor);
 mir14_status mir14_host_run_in_pool(mir14_context *context, void (*work)(void *),
                                     void (*abandon)(void *), void *data);
+bool mir14_host_has_tasks(mir14_context *context);
 void mir14_host_set_scheduler(mir14_context *context, const mir14_scheduler *scheduler);
 void mir14_host_report_failure(mir14_context *context, const char *text, size_t length);

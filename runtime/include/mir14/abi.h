@@ -144,6 +144,7 @@ struct mir14_host {
                                 void (*abandon)(void *data), void *data);
     void (*set_scheduler)(mir14_context *, const mir14_scheduler *);
     void (*report_failure)(mir14_context *, const char *text, size_t length);
+    bool (*has_tasks)(mir14_context *);
 };
 
 // The rest describes a plugin. `mirc --emit=glue` writes it from the interface.

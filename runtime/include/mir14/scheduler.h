@@ -24,9 +24,4 @@ static inline void mir14_set_scheduler(mir14_context *context, const mir14_sched
     context->host->set_scheduler(context, scheduler);
 }
 
-// Writes the text to standard error, and turns an exit status of 0 into 1.
-static inline void mir14_report_failure(mir14_context *context, const char *text, size_t length) {
-    context->host->report_failure(context, text, length);
-}
-
 #endif

@@ -48,4 +48,15 @@ static inline mir14_status mir14_run_in_pool(mir14_context *context, void (*work
     return context->host->run_in_pool(context, work, abandon, data);
 }
 
+// Whether a fini that blocks may hold up other tasks: from the first spawn until the program ends.
+static inline bool mir14_has_tasks(mir14_context *context) {
+    return context->host->has_tasks(context);
+}
+
+// For a failure that no caller is left to get. Writes the text to standard error, and turns an exit
+// status of 0 into 1. It takes a stored context, even as the plugin's data is destroyed.
+static inline void mir14_report_failure(mir14_context *context, const char *text, size_t length) {
+    context->host->report_failure(context, text, length);
+}
+
 #endif
