@@ -14,10 +14,18 @@ enum {
 
 // Tickets.
 
+// libuv ends the timers of one millisecond in the order of their starting, so these are sorted.
 void task_end_wait(task_Loop *loop, Wait *wait) {
-    if (!wait->is_queued)
-        TAILQ_INSERT_TAIL(&loop->ended, wait, links);
+    if (wait->is_queued)
+        return;
     wait->is_queued = true;
+    Wait *earlier = TAILQ_LAST(&loop->ended, Waits);
+    while (wait->due != 0 && earlier && earlier->due > wait->due)
+        earlier = TAILQ_PREV(earlier, Waits, links);
+    if (earlier)
+        TAILQ_INSERT_AFTER(&loop->ended, earlier, wait, links);
+    else
+        TAILQ_INSERT_HEAD(&loop->ended, wait, links);
 }
 
 void task_drop_wait(task_Loop *loop, Wait *wait) {

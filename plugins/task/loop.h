@@ -15,6 +15,7 @@ enum {
 // Lies in the frame of the task that waits.
 typedef struct Wait {
     int64_t ticket;
+    int64_t due; // In nanoseconds, once its time has run out; otherwise 0.
     bool is_queued;
     TAILQ_ENTRY(Wait) links;
 } Wait;
@@ -30,9 +31,9 @@ struct task_Loop {
     mir14_kept *finish;
 
     int64_t last_ticket;
-    TAILQ_HEAD(, Wait) ended; // The waits that std.task has yet to hear of.
-    Wait signals;             // Ends whenever any signal arrives.
-    uint64_t last_poll;       // In nanoseconds.
+    TAILQ_HEAD(Waits, Wait) ended; // The waits that std.task has yet to hear of.
+    Wait signals;                  // Ends whenever any signal arrives.
+    uint64_t last_poll;            // In nanoseconds.
 
     Descriptor **descriptors; // By number; NULL for one that is not watched.
     size_t descriptor_capacity;

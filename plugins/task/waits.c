@@ -2,11 +2,12 @@
 // tasks that wait for it share that.
 #include "loop.h"
 
+#include "../common/deadline.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 
 enum {
-    NANOSECONDS_PER_MILLISECOND = 1000 * 1000,
     BOTH_WAYS = MIR14_READABLE | MIR14_WRITABLE
 };
 
@@ -31,6 +32,7 @@ struct Descriptor {
 
 typedef struct Timer {
     uv_timer_t handle;
+    Deadline due;
     Wait *wait;
 } Timer;
 
@@ -168,14 +170,14 @@ void task_forget_descriptor(void *data, int number) {
 // A timer that is due as uv_run() begins would not keep that from blocking.
 static void take_timeout(uv_timer_t *handle) {
     const Timer *timer = handle->data;
+    timer->wait->due = timer->due;
     task_end_wait(handle->loop->data, timer->wait);
     uv_stop(handle->loop);
 }
 
 // libuv's clock counts whole milliseconds and may lag, but a wait must never end early.
-static uint64_t delay_for(const task_Loop *loop, int64_t milliseconds) {
-    uint64_t now = (uv_hrtime() / NANOSECONDS_PER_MILLISECOND) + 1;
-    return milliseconds == 0 ? 0 : now - uv_now(&loop->uv) + (uint64_t)milliseconds;
+static uint64_t delay_until(const task_Loop *loop, Deadline due) {
+    return (uint64_t)(due / NANOSECONDS_PER_MILLISECOND) + 1 - uv_now(&loop->uv);
 }
 
 static mir14_status pause_for(task_Loop *loop, mir14_context *caller, Wait *wait,
@@ -188,7 +190,9 @@ static mir14_status pause_for(task_Loop *loop, mir14_context *caller, Wait *wait
     uv_timer_init(&loop->uv, &timer->handle);
     timer->handle.data = timer;
     timer->wait = wait;
-    uv_timer_start(&timer->handle, take_timeout, delay_for(loop, milliseconds), 0);
+    timer->due = deadline_in(milliseconds);
+    uint64_t delay = milliseconds == 0 ? 0 : delay_until(loop, timer->due);
+    uv_timer_start(&timer->handle, take_timeout, delay, 0);
     mir14_status status = task_pause(caller, loop->pause, wait);
     task_close_handle(&timer->handle);
     return status;
