@@ -56,6 +56,7 @@ add_library(mir14_runtime STATIC
   system/run.c
   system/stack.c
   system/termination.c
+  fibers/calls.c
   fibers/fiber.c
   fibers/frames.c
   fibers/stacks.c

@@ -87,6 +87,15 @@ static void refuse_stack(Runtime *runtime) {
                     busy_count);
 }
 
+bool mir14_check_stack_count(Runtime *runtime) {
+    const Program *program = runtime->program;
+    if (runtime->fibers->busy_count == FIBER_LIMIT && program->collect_cycles)
+        program->collect_cycles(runtime);
+    if (runtime->fibers->busy_count == FIBER_LIMIT)
+        refuse_stack(runtime);
+    return !runtime->error;
+}
+
 Fiber *mir14_take_stack(Runtime *runtime) {
     const Program *program = runtime->program;
     heap_check_budget(runtime);

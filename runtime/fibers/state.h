@@ -125,6 +125,8 @@ static ALWAYS_INLINE void pause_fiber(Runtime *runtime, Fiber *fiber, FiberStatu
 // stacks.c
 
 void mir14_prepare_stacks(Fibers *fibers);
+// Gives false, with an error pending, if no more stacks may be in use. May collect cycles.
+bool mir14_check_stack_count(Runtime *runtime);
 // Gives a Fiber with only its stack set, or NULL with an error pending. May collect cycles.
 Fiber *mir14_take_stack(Runtime *runtime);
 void mir14_give_back_stack(Runtime *runtime, Fiber *fiber);

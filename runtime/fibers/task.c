@@ -56,6 +56,8 @@ void mir14_take_plugin_calls_back(Runtime *runtime, const PluginCalls *calls) {
 }
 
 Object *mir14_task_fiber(Runtime *runtime, Object *closure) {
+    if (runtime->fibers && !mir14_check_stack_count(runtime))
+        return NULL;
     Object *task = mir14_fiber(runtime, closure);
     if (task)
         task->flags |= FIBER_IS_TASK;

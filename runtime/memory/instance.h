@@ -104,6 +104,8 @@ typedef struct ValueStack {
     const void *operation; // The one that has called the runtime, or NULL if the stack is empty.
     // Visits what the frames own.
     void (*each_held)(const struct ValueStack *stack, HoldingVisitor visit, void *context);
+    // Adds the frames to the call stack of the pending error.
+    void (*trace)(const struct ValueStack *stack, Runtime *runtime);
 } ValueStack;
 
 // What the rest of the runtime asks of fibers, which not every program links.

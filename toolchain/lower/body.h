@@ -12,6 +12,7 @@ typedef struct Lowering {
     const Plan *plan;
     const TypedProgram *typed;
     LirModule *module;
+    const char *library; // Its name, or NULL for an executable.
     LirSymbol *instance; // The only Runtime. NULL if there may be more: then each call passes one.
     LirSymbol **functions;    // By the clone's index.
     VECTOR(Text) literals;    // The long strings.

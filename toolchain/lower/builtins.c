@@ -222,6 +222,8 @@ Lowered lower_builtin(Body *body, const Builtin *builtin, const Operands *operan
         return value_never(body);
     if (builtin->receiver == BUILTIN_MAP && checked[0].type->shapes.items[0]->kind == SHAPE_RECORD)
         return lower_record_method(body, builtin, checked);
+    if (builtin_is(builtin, "mir14_call_stack"))
+        return read_call_stack(body);
     for (size_t i = 0; i < COUNT_OF(in_line) && is_optimised(body); i++)
         if (builtin_is(builtin, in_line[i].symbol))
             return in_line[i].lower(body, builtin, checked);

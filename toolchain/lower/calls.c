@@ -32,7 +32,8 @@ Lowered call_clone(Body *body, const Clone *callee, const Operands *arguments, b
     }
     Listing listing = list_held_values(body, callee->may_suspend);
     LirTerms results = lir_call(body->builder, lir_address(function), &function->signature, terms);
-    if (!plan->calls->returns_failure)
+    // A deadlock reads the stacks of tasks.
+    if (!plan->calls->returns_failure || body->lowering->typed->has_tasks)
         record_call(body);
     unlist_held_values(body, listing);
     if (plan->calls->returns_failure)

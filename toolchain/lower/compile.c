@@ -38,6 +38,7 @@ static LirModule *lower_plan(const Plan *plan, const CompileOptions *options) {
     Lowering lowering = {.arena = typed->arena,
                          .scratch = session_scratch(typed->program->session),
                          .plan = plan,
+                         .library = library,
                          .has_debug_information = options->debug,
                          .typed = typed,
                          .module = lir_module_new(typed->arena),

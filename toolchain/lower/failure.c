@@ -82,15 +82,21 @@ static bool has_fatal_calls(const Plan *plan) {
     return false;
 }
 
+// Each library names its own, since one host may link several.
+static LirTerm call_table(Lowering *lowering) {
+    const char *name = lowering->library
+                           ? string_format(lowering->arena, "mir14.calls.%s", lowering->library)
+                           : "mir14.calls";
+    LirSymbol *table = lir_find_symbol(lowering->module, name);
+    if (!table)
+        table = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_INTERNAL, name);
+    table->is_call_table = true;
+    return lir_address(table);
+}
+
 static void end_program(Body *body) {
-    Lowering *lowering = body->lowering;
-    if (has_fatal_calls(lowering->plan)) {
-        LirSymbol *table = lir_find_symbol(lowering->module, "mir14.calls");
-        if (!table)
-            table = lir_add_symbol(lowering->module, LIR_CONSTANT, LIR_INTERNAL, "mir14.calls");
-        table->is_call_table = true;
-        make_call(body, call_to_error_trace_callers(body, lir_address(table)));
-    }
+    if (has_fatal_calls(body->lowering->plan))
+        make_call(body, call_to_error_trace_callers(body, call_table(body->lowering)));
     make_call(body, call_to_exit_uncaught(body));
 }
 
@@ -170,6 +176,29 @@ void record_call(Body *body) {
     if (is_reachable(body) && site.number != 0)
         VECTOR_LAST(&body->builder->block->instructions).site =
             arena_copy(body->lowering->arena, &site, 1, sizeof site);
+}
+
+// The table has only calls of the module's own functions, so one of those reads it.
+static LirSymbol *find_stack_reader(Lowering *lowering) {
+    static const char name[] = "mir14.call_stack";
+    LirSymbol *reader = lir_find_symbol(lowering->module, name);
+    if (reader)
+        return reader;
+    reader = declare_function(lowering, name);
+    reader->attributes = LIR_COLD | LIR_NO_INLINE;
+    VECTOR_PUSH(lowering->arena, &reader->signature.results, LIR_PTR);
+    Body *body = begin_body(lowering, reader);
+    lir_return(body->builder,
+               make_call(body, call_to_compiled_call_stack(body, call_table(lowering))));
+    return reader;
+}
+
+Lowered read_call_stack(Body *body) {
+    LirSymbol *reader = find_stack_reader(body->lowering);
+    LirTerms results =
+        lir_call(body->builder, lir_address(reader), &reader->signature, begin_arguments(body));
+    record_call(body);
+    return owned(body, take_parts(&results, type_of_kinds(body->types, KIND_STRING)));
 }
 
 LirBlock *unless(Body *body, LirTerm condition) {

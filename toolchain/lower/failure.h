@@ -18,6 +18,8 @@ Lowered call_checked(Body *body, RuntimeCall call, const Type *type);
 // is for a callee that returns a status, and the second for one whose errors end the program.
 void check_status(Body *body, LirTerm has_failed);
 void record_call(Body *body);
+// For std_call_stack(), which finds only the calls that were recorded.
+Lowered read_call_stack(Body *body);
 
 // These give the argument if it is of a kind that fits, and fail otherwise.
 Lowered check_argument(Body *body, const char *callee, size_t position, const char *expected,

@@ -533,3 +533,13 @@ void vm_each_held(const ValueStack *stack, HoldingVisitor visit, void *context) 
         end = frame;
     }
 }
+
+void vm_trace_frames(const ValueStack *stack, Runtime *runtime) {
+    Value *frame = stack->top;
+    for (const Operation *operation = stack->operation; operation;) {
+        frame = frame_slot(frame, -(Slot)operation->frame_size);
+        if (operation->site)
+            mir14_error_trace(runtime, operation->site->number);
+        operation = (const Operation *)(intptr_t)value_as_int(*frame);
+    }
+}

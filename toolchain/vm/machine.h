@@ -253,6 +253,7 @@ Value vm_call(Vm *vm, const Routine *routine, const Value *arguments);
 Value vm_call_closure(Runtime *runtime, Object *closure, const Value *arguments, uint64_t count);
 // As ValueStack.each_held.
 void vm_each_held(const ValueStack *stack, HoldingVisitor visit, void *context);
+void vm_trace_frames(const ValueStack *stack, Runtime *runtime);
 
 // trace.c
 

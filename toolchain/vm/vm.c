@@ -36,7 +36,8 @@ static Stack make_stack(Vm *vm, unsigned share) {
     Stack stack = mir14_stack_map(stack_size(vm, share));
     Value *values = (Value *)stack.bottom;
     if (values)
-        vm->stack = (ValueStack){values, values + stack.size / SLOT_SIZE, NULL, vm_each_held};
+        vm->stack = (ValueStack){values, values + stack.size / SLOT_SIZE, NULL, vm_each_held,
+                                 vm_trace_frames};
     return stack;
 }
 
