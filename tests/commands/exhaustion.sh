@@ -36,8 +36,8 @@ ends 1 "out of memory" under -v 100000 mirvm long.json
 # With nearly enough memory, it runs out inside LLVM.
 awk 'BEGIN { for (i = 0; i < 1000; i++) printf "print(environment(\"V\") + %d)\n", i }' > wide.hako
 memory=150000
-until under -v $((memory += 10000)) mirc -O0 -c wide.hako 2> /dev/null; do
+until under -v $((memory += 10000)) mirc -w -O0 -c wide.hako 2> /dev/null; do
     ((memory < 2000000)) || fail "no amount of memory is enough"
 done
-ends 1 "error: out of memory" under -v $((memory - 20000)) mirc -O0 -c wide.hako -o absent
+ends 1 "error: out of memory" under -v $((memory - 20000)) mirc -w -O0 -c wide.hako -o absent
 [[ ! -e absent ]] || fail "a failed run left its output"
