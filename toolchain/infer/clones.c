@@ -15,6 +15,7 @@ enum {
     LEAST_ALLOWANCE = 20000, // In nodes. It grows by those of each function that is reached.
     DEEPEST_RECURSION = 32,
     DEEPEST_SKETCH = 3,
+    MOST_INNER_SLOTS = 8, // A sketch reads only so many of a box within an argument.
     FARTHEST_ANCESTOR = 8,
 };
 
@@ -99,7 +100,7 @@ static uint64_t sketch_of(const Inference *inference, const Type *type, size_t d
         return sketch;
     if (shape->box && !inference->splits.boxes[shape->box->index])
         return depth > 0 ? sketch | (uint64_t)shape->box->index << 32 : sketch;
-    for (size_t i = 0; i < shape->slot_count; i++)
+    for (size_t i = 0; i < shape->slot_count && (depth == 0 || i < MOST_INNER_SLOTS); i++)
         sketch =
             sketch * 0x9e3779b97f4a7c15U + sketch_of(inference, shape->slots[i].type, depth + 1);
     return sketch;

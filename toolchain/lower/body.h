@@ -20,7 +20,8 @@ typedef struct Lowering {
     uint64_t *static_offsets; // By the shape's index.
     uint64_t instance_size;
     Table c_strings;
-    Table tables; // Of numbers, by their contents.
+    Table tables;     // Of numbers, by their contents.
+    Table part_types; // The answers of field_part_types().
     Sites sites;
     bool has_debug_information;
 } Lowering;

@@ -16,7 +16,7 @@ static bool is_flat(const Lowering *lowering, const Variable *field) {
     return flat_words(flat_fields(lowering), field) > 0;
 }
 
-static LirTypes part_types_of_field(const Lowering *lowering, const Variable *field) {
+static LirTypes part_types_of_field(Lowering *lowering, const Variable *field) {
     if (is_flat(lowering, field))
         return field_part_types(lowering, field->type);
     LirTypes types = {0};
@@ -24,7 +24,7 @@ static LirTypes part_types_of_field(const Lowering *lowering, const Variable *fi
     return types;
 }
 
-static LirTypes part_types_of_shape(const Lowering *lowering, const Shape *shape) {
+static LirTypes part_types_of_shape(Lowering *lowering, const Shape *shape) {
     LirTypes types = {0};
     for (size_t i = 0; i < shape->slot_count; i++) {
         LirTypes own = part_types_of_field(lowering, &shape->slots[i]);
@@ -35,7 +35,7 @@ static LirTypes part_types_of_shape(const Lowering *lowering, const Shape *shape
 }
 
 // A part that the cases use for different types is a plain word.
-LirTypes field_part_types(const Lowering *lowering, const Type *type) {
+static LirTypes unite_part_types(Lowering *lowering, const Type *type) {
     Arena *arena = lowering->arena;
     LirTypes types = {0};
     if (has_cases(type))
@@ -50,6 +50,19 @@ LirTypes field_part_types(const Lowering *lowering, const Type *type) {
                 types.items[first + i] = LIR_I64;
         }
     }
+    return types;
+}
+
+// Flat fields nest, and every case may hold the same type, so each answer is kept. It has no spare
+// capacity, which lets a caller append to its copy.
+LirTypes field_part_types(Lowering *lowering, const Type *type) {
+    const LirTypes *known = table_get(&lowering->part_types, TABLE_KEY(type));
+    if (known)
+        return *known;
+    LirTypes types = unite_part_types(lowering, type);
+    types.capacity = types.count;
+    table_set(lowering->arena, &lowering->part_types, TABLE_KEY(type),
+              arena_copy(lowering->arena, &types, 1, sizeof types));
     return types;
 }
 

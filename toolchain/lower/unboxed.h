@@ -8,7 +8,7 @@
 
 #include "lower/values.h"
 
-LirTypes field_part_types(const Lowering *lowering, const Type *type);
+LirTypes field_part_types(Lowering *lowering, const Type *type);
 // Takes the value, which may be in a frame or on the heap.
 void add_field_parts(Body *body, LirTerms *terms, Lowered value, const Type *type);
 // Consumes the first of `terms`. Gives an owned value, in the current node's frame or on the heap.
