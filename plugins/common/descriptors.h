@@ -7,6 +7,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+enum {
+    CLOSED = -1 // In place of a descriptor.
+};
+
 // For paths that have failed already: keeps errno.
 static inline void close_quietly(int descriptor) {
     int error = errno;

@@ -1,13 +1,16 @@
-// What the plugins for sockets share: looking up a host, taking turns, and reporting a failure.
+// What the plugins for sockets share: reporting a failure, taking turns, addresses, and opening.
 #pragma once
 
 #include "deadline.h"
+#include "descriptors.h"
 #include "guest.h"
 
 #include <inttypes.h>
 #include <netdb.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/un.h>
 
 // Reports errno, as a call on a socket or wait_until() has left it.
 static inline mir14_status fail_on_socket(mir14_context *context, const char *action) {
@@ -40,6 +43,31 @@ static inline mir14_status check_timeout(mir14_context *context, int64_t millise
 // A timeout of 0 is none.
 static inline Deadline deadline_of_timeout(int64_t milliseconds) {
     return milliseconds > 0 ? deadline_in(milliseconds) : NO_DEADLINE;
+}
+
+// Addresses.
+
+typedef union Address {
+    struct sockaddr_un path;
+    struct sockaddr_in6 v6;
+    struct sockaddr_in v4;
+    struct sockaddr any;
+} Address;
+
+static inline uint16_t port_of(const Address *address) {
+    return ntohs(address->any.sa_family == AF_INET6 ? address->v6.sin6_port : address->v4.sin_port);
+}
+
+// Gives the IP address as text.
+static inline mir14_status name_host(mir14_context *context, const Address *address,
+                                     mir14_value *name) {
+    char host[NI_MAXHOST];
+    int code =
+        getnameinfo(&address->any, sizeof *address, host, sizeof host, NULL, 0, NI_NUMERICHOST);
+    if (code != 0)
+        return mir14_fail(context, "IOError", "cannot find the peer: %s", gai_strerror(code));
+    *name = mir14_new_cstring(context, host);
+    return MIR14_OK;
 }
 
 // On the heap, since a task that is cancelled does not wait for the answer.
@@ -105,4 +133,64 @@ static inline mir14_status look_up(mir14_context *context, const char *action, m
     const char *failure = lookup->code != 0 ? describe_lookup(lookup) : NULL;
     free(lookup);
     return failure ? mir14_fail(context, "IOError", "cannot %s: %s", action, failure) : MIR14_OK;
+}
+
+// Opening.
+
+static inline int new_socket(int family, int type) {
+    return above_standard(socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+}
+
+static inline int accept_socket(int listener, Address *peer) {
+    return above_standard(
+        accept4(listener, &peer->any, &(socklen_t){sizeof *peer}, SOCK_CLOEXEC | SOCK_NONBLOCK));
+}
+
+typedef struct Opening {
+    const char *verb; // For the message, such as "connect to".
+    int type;
+    // Binds or connects the new socket. Failure sets errno.
+    bool (*attach)(mir14_context *context, int descriptor, const struct addrinfo *address,
+                   void *data);
+    void *data;
+} Opening;
+
+static inline bool start_listening(mir14_context *context, int descriptor,
+                                   const struct addrinfo *address, void *unused) {
+    (void)context;
+    (void)unused;
+    return setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
+           bind(descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
+           listen(descriptor, SOMAXCONN) == 0;
+}
+
+#define LISTENING ((Opening){"listen on", SOCK_STREAM, start_listening, NULL})
+
+// Tries each address. On failure errno is that of the last.
+static inline int open_first(mir14_context *context, Opening opening,
+                             const struct addrinfo *address) {
+    for (; address; address = address->ai_next) {
+        int descriptor = new_socket(address->ai_family, opening.type);
+        if (descriptor >= 0 && opening.attach(context, descriptor, address, opening.data))
+            return descriptor;
+        close_quietly(descriptor);
+        if (errno == ECANCELED)
+            break;
+    }
+    return CLOSED;
+}
+
+static inline mir14_status open_at_host(mir14_context *context, Opening opening, mir14_string host,
+                                        int64_t port, int *descriptor) {
+    char action[NI_MAXHOST];
+    snprintf(action, sizeof action, "%s %s port %" PRId64, opening.verb, host.chars, port);
+    struct addrinfo wanted = {.ai_socktype = opening.type};
+    struct addrinfo *addresses = NULL;
+    mir14_status status = look_up(context, action, host, port, wanted, &addresses);
+    if (status != MIR14_OK)
+        return status;
+    *descriptor = open_first(context, opening, addresses);
+    status = *descriptor == CLOSED ? fail_on_socket(context, action) : MIR14_OK;
+    freeaddrinfo(addresses);
+    return status;
 }

@@ -3,7 +3,6 @@
 #include "child.h"
 
 #include "../common/c_locale.h"
-#include "../common/descriptors.h"
 #include "../common/signal_names.h"
 
 #include <sys/wait.h>

@@ -6,12 +6,9 @@
 #pragma once
 
 #include "../common/deadline.h"
+#include "../common/descriptors.h"
 #include "../common/reader.h"
 #include "process_plugin.h"
-
-enum {
-    CLOSED = -1
-};
 
 typedef struct Output {
     int descriptor;

@@ -2,7 +2,6 @@
 #include "child.h"
 
 #include "../common/c_locale.h"
-#include "../common/descriptors.h"
 
 #include <spawn.h>
 #include <sys/syscall.h>

@@ -5,8 +5,6 @@
 // the client closes too, or a short time is up (RFC 9112, section 9.6).
 #include "server.h"
 
-#include "../common/descriptors.h"
-
 #include <stdio.h>
 #include <sys/epoll.h>
 

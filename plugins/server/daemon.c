@@ -1,9 +1,6 @@
 // The daemon: starting the library, running its rounds, and stopping.
 #include "server.h"
 
-#include "../common/c_locale.h"
-#include "../common/descriptors.h"
-
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 
@@ -104,7 +101,7 @@ mir14_status server_Daemon_birth(mir14_context *context, mir14_string host, int6
                        .reserve = -1,
                        .next_sweep = NO_DEADLINE,
                        .end_of_grace = NO_DEADLINE};
-    mir14_status status = server_listen(context, daemon, host.chars, port);
+    mir14_status status = server_listen(context, daemon, host, port);
     if (status == MIR14_OK && !start(daemon))
         status = mir14_fail(context, "IOError", "cannot start a server: %s", describe_errno(errno));
     if (status == MIR14_OK)

@@ -5,7 +5,6 @@
 
 #include "../common/c_locale.h"
 
-#include <arpa/inet.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -197,13 +196,8 @@ mir14_value server_Exchange_headers(mir14_context *context, Exchange *self) {
     return headers;
 }
 
-mir14_value server_Exchange_peer(mir14_context *context, Exchange *self) {
-    char text[INET6_ADDRSTRLEN];
-    int family = self->peer.any.sa_family;
-    const void *host = &self->peer.v4.sin_addr;
-    if (family == AF_INET6)
-        host = &self->peer.v6.sin6_addr;
-    return mir14_new_cstring(context, inet_ntop(family, host, text, sizeof(text)));
+mir14_status server_Exchange_peer(mir14_context *context, Exchange *self, mir14_value *result) {
+    return name_host(context, &self->peer, result);
 }
 
 mir14_value server_unescape(mir14_context *context, mir14_string text) {

@@ -11,10 +11,9 @@
 #include "server_plugin.h"
 
 #include "../common/buffer.h"
-#include "../common/deadline.h"
+#include "../common/network.h"
 
 #include <microhttpd.h>
-#include <netinet/in.h>
 #include <sys/param.h>
 #include <sys/queue.h>
 
@@ -28,12 +27,6 @@ enum {
     MOST_FIELDS = 200,
     MOST_RESPONSE_HEAD = 8 << 10
 };
-
-typedef union Address {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
-} Address;
 
 // As the manual describes them.
 typedef struct Limits {
@@ -130,7 +123,7 @@ void server_rouse(Daemon *daemon);
 
 // listener.c
 
-mir14_status server_listen(mir14_context *context, Daemon *daemon, const char *host, int64_t port);
+mir14_status server_listen(mir14_context *context, Daemon *daemon, mir14_string host, int64_t port);
 void server_accept(Daemon *daemon);
 
 // connection.c

@@ -2,8 +2,6 @@
 // gets a thread: in the shared pool, a few peers that take nothing would hold up all name lookups.
 #include "sockets.h"
 
-#include "../common/descriptors.h"
-
 #include <pthread.h>
 
 enum {

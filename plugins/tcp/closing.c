@@ -3,8 +3,6 @@
 // stays open, with its input thrown away, until the peer has acknowledged every byte.
 #include "sockets.h"
 
-#include "../common/descriptors.h"
-
 #include <linux/sockios.h>
 #include <poll.h>
 #include <sys/ioctl.h>

@@ -1,8 +1,6 @@
 // Opening sockets: listening, accepting and connecting.
 #include "sockets.h"
 
-#include "../common/descriptors.h"
-
 #include <netinet/tcp.h>
 
 static mir14_status check_open(mir14_context *context, const Socket *socket, const char *action) {
@@ -16,10 +14,6 @@ mir14_status tcp_set_timeout(mir14_context *context, Socket *socket, int64_t mil
         return status;
     socket->timeout = milliseconds;
     return check_open(context, socket, "set the timeout");
-}
-
-static uint16_t port_of(const Address *address) {
-    return ntohs(address->any.sa_family == AF_INET6 ? address->v6.sin6_port : address->v4.sin_port);
 }
 
 mir14_status tcp_port(mir14_context *context, const Socket *socket, int64_t *port) {
@@ -103,56 +97,24 @@ bool tcp_has_own_peer(mir14_context *context, const Socket *socket) {
 
 // Opening.
 
-typedef bool (*Attach)(mir14_context *context, Socket *socket, const struct addrinfo *address);
-
-static bool listen_at(mir14_context *context, Socket *socket, const struct addrinfo *address) {
-    (void)context;
-    return setsockopt(socket->descriptor, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-           bind(socket->descriptor, address->ai_addr, address->ai_addrlen) == 0 &&
-           listen(socket->descriptor, SOMAXCONN) == 0;
-}
-
-static bool connect_to(mir14_context *context, Socket *socket, const struct addrinfo *address) {
-    if (connect(socket->descriptor, address->ai_addr, address->ai_addrlen) != 0 &&
-        (errno != EINPROGRESS || !wait_until(context, deadline_of_timeout(socket->timeout),
-                                             socket->descriptor, MIR14_WRITABLE)))
+static bool connect_to(mir14_context *context, int descriptor, const struct addrinfo *address,
+                       void *data) {
+    Socket *socket = data;
+    if (connect(descriptor, address->ai_addr, address->ai_addrlen) != 0 &&
+        (errno != EINPROGRESS ||
+         !wait_until(context, deadline_of_timeout(socket->timeout), descriptor, MIR14_WRITABLE)))
         return false;
     // Only a connected socket has a peer. Otherwise the pending error is the reason.
-    if (getpeername(socket->descriptor, &socket->peer.any, &(socklen_t){sizeof(Address)}) == 0)
+    if (getpeername(descriptor, &socket->peer.any, &(socklen_t){sizeof(Address)}) == 0)
         return true;
-    getsockopt(socket->descriptor, SOL_SOCKET, SO_ERROR, &errno, &(socklen_t){sizeof(int)});
-    return false;
-}
-
-// Tries each of the host's addresses. On failure errno is that of the last.
-static bool open_first(mir14_context *context, Socket *opened, const struct addrinfo *address,
-                       Attach attach) {
-    for (; address; address = address->ai_next) {
-        opened->descriptor = above_standard(
-            socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-        if (opened->descriptor >= 0 && attach(context, opened, address))
-            return true;
-        close_quietly(opened->descriptor);
-        if (errno == ECANCELED)
-            break;
-    }
+    getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &errno, &(socklen_t){sizeof(int)});
     return false;
 }
 
 static mir14_status open_socket(mir14_context *context, Socket *socket, mir14_string host,
-                                int64_t port, Attach attach) {
-    char action[NI_MAXHOST];
-    snprintf(action, sizeof(action), "%s %s port %" PRId64,
-             attach == listen_at ? "listen on" : "connect to", host.chars, port);
-    struct addrinfo wanted = {.ai_socktype = SOCK_STREAM};
-    struct addrinfo *addresses = NULL;
-    mir14_status status = look_up(context, action, host, port, wanted, &addresses);
-    if (status != MIR14_OK)
-        return status;
-    status = open_first(context, socket, addresses, attach) ? tcp_enlist(context, socket)
-                                                            : fail_on_socket(context, action);
-    freeaddrinfo(addresses);
-    return status;
+                                int64_t port, Opening opening) {
+    mir14_status status = open_at_host(context, opening, host, port, &socket->descriptor);
+    return status == MIR14_OK ? tcp_enlist(context, socket) : status;
 }
 
 mir14_status tcp_new_stream(mir14_context *context, const int64_t *timeout,
@@ -169,7 +131,8 @@ mir14_status tcp_TcpStream_birth(mir14_context *context, mir14_string host, int6
     tcp_TcpStream *stream = NULL;
     mir14_status status = tcp_new_stream(context, timeout, &stream);
     if (stream && status == MIR14_OK)
-        status = open_socket(context, &stream->socket, host, port, connect_to);
+        status = open_socket(context, &stream->socket, host, port,
+                             (Opening){"connect to", SOCK_STREAM, connect_to, &stream->socket});
     if (status == MIR14_OK)
         *result = stream;
     else
@@ -181,19 +144,11 @@ mir14_status tcp_TcpStream_peer(mir14_context *context, tcp_TcpStream *self, mir
     mir14_status status = check_open(context, &self->socket, "find the peer");
     if (status != MIR14_OK)
         return status;
-    if (is_unix(&self->socket)) {
-        const Address *named =
-            self->socket.peer.path.sun_path[0] ? &self->socket.peer : &self->socket.local;
-        *result =
-            mir14_format(context, "%.*s", (int)sizeof named->path.sun_path, named->path.sun_path);
-        return MIR14_OK;
-    }
-    char host[NI_MAXHOST];
-    int code = getnameinfo(&self->socket.peer.any, sizeof(Address), host, sizeof(host), NULL, 0,
-                           NI_NUMERICHOST);
-    if (code != 0)
-        return mir14_fail(context, "IOError", "cannot find the peer: %s", gai_strerror(code));
-    *result = mir14_new_cstring(context, host);
+    if (!is_unix(&self->socket))
+        return name_host(context, &self->socket.peer, result);
+    const Address *named =
+        self->socket.peer.path.sun_path[0] ? &self->socket.peer : &self->socket.local;
+    *result = mir14_format(context, "%.*s", (int)sizeof named->path.sun_path, named->path.sun_path);
     return MIR14_OK;
 }
 
@@ -204,7 +159,7 @@ mir14_status tcp_TcpListener_birth(mir14_context *context, mir14_string host, in
     tcp_TcpListener *listener = calloc(1, sizeof(tcp_TcpListener));
     if (!listener)
         return mir14_fail_out_of_memory(context);
-    mir14_status status = open_socket(context, &listener->socket, host, port, listen_at);
+    mir14_status status = open_socket(context, &listener->socket, host, port, LISTENING);
     if (status == MIR14_OK)
         *result = listener;
     else
@@ -232,9 +187,7 @@ static bool accept_next(mir14_context *context, Socket *listener, Socket *accept
         return false;
     Deadline deadline = deadline_of_timeout(listener->timeout);
     do {
-        accepted->descriptor =
-            above_standard(accept4(listener->descriptor, &accepted->peer.any,
-                                   &(socklen_t){sizeof(Address)}, SOCK_CLOEXEC | SOCK_NONBLOCK));
+        accepted->descriptor = accept_socket(listener->descriptor, &accepted->peer);
     } while (accepted->descriptor < 0 && (errno == EAGAIN || is_lost_connection(errno)) &&
              wait_until(context, deadline, listener->descriptor, MIR14_READABLE | MIR14_OFTEN));
     accepted->timeout = listener->timeout;

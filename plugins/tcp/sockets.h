@@ -7,21 +7,8 @@
 #include "../common/reader.h"
 #include "tcp_plugin.h"
 
-#include <netinet/in.h>
 #include <sys/queue.h>
 #include <sys/stat.h>
-#include <sys/un.h>
-
-enum {
-    CLOSED = -1
-};
-
-typedef union Address {
-    struct sockaddr_un path;
-    struct sockaddr_in6 v6;
-    struct sockaddr_in v4;
-    struct sockaddr any;
-} Address;
 
 typedef struct Socket {
     int descriptor;

@@ -1,15 +1,9 @@
 // Listening and connecting at a path. Once open, these sockets are used as those of TCP are.
 #include "sockets.h"
 
-#include "../common/descriptors.h"
-
 enum {
     MILLISECONDS_BETWEEN_ATTEMPTS = 5
 };
-
-static int new_descriptor(void) {
-    return above_standard(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-}
 
 // A server that was killed leaves its socket's file behind. Connecting a datagram socket to a live
 // one fails in another way, and gives that server no connection to accept.
@@ -56,7 +50,7 @@ static mir14_status open_at_path(mir14_context *context, Socket *socket, mir14_s
     char action[2 * sizeof address];
     snprintf(action, sizeof action, "%s '%s'", attach == listen_at ? "listen on" : "connect to",
              address.path.sun_path);
-    socket->descriptor = new_descriptor();
+    socket->descriptor = new_socket(AF_UNIX, SOCK_STREAM);
     if (socket->descriptor >= 0 && attach(context, socket, &address))
         return tcp_enlist(context, socket);
     close_quietly(socket->descriptor);

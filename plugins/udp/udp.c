@@ -1,12 +1,8 @@
-#include "../common/descriptors.h"
 #include "../common/network.h"
 #include "../common/values.h"
 #include "udp_plugin.h"
 
-#include <netinet/in.h>
-
 enum {
-    CLOSED = -1,
     LARGEST_DATAGRAM = 1 << 16
 };
 
@@ -19,41 +15,12 @@ struct udp_UdpSocket {
     char datagram[LARGEST_DATAGRAM];
 };
 
-typedef union Address {
-    struct sockaddr_in6 v6;
-    struct sockaddr_in v4;
-    struct sockaddr any;
-} Address;
-
-static uint16_t port_of(const Address *address) {
-    return ntohs(address->any.sa_family == AF_INET6 ? address->v6.sin6_port : address->v4.sin_port);
-}
-
-static bool bind_first(udp_UdpSocket *self, const struct addrinfo *address) {
-    for (; address; address = address->ai_next) {
-        self->family = address->ai_family;
-        self->descriptor =
-            above_standard(socket(self->family, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-        if (self->descriptor >= 0 &&
-            bind(self->descriptor, address->ai_addr, address->ai_addrlen) == 0)
-            return true;
-        close_quietly(self->descriptor);
-    }
-    return false;
-}
-
-static mir14_status bind_to(mir14_context *context, udp_UdpSocket *self, mir14_string host,
-                            int64_t port) {
-    char action[NI_MAXHOST];
-    snprintf(action, sizeof action, "bind to %s port %" PRId64, host.chars, port);
-    struct addrinfo wanted = {.ai_socktype = SOCK_DGRAM};
-    struct addrinfo *addresses = NULL;
-    mir14_status status = look_up(context, action, host, port, wanted, &addresses);
-    if (status != MIR14_OK)
-        return status;
-    status = bind_first(self, addresses) ? MIR14_OK : fail_on_socket(context, action);
-    freeaddrinfo(addresses);
-    return status;
+static bool bind_to(mir14_context *context, int descriptor, const struct addrinfo *address,
+                    void *data) {
+    (void)context;
+    udp_UdpSocket *self = data;
+    self->family = address->ai_family;
+    return bind(descriptor, address->ai_addr, address->ai_addrlen) == 0;
 }
 
 mir14_status udp_UdpSocket_birth(mir14_context *context, mir14_string host, int64_t port,
@@ -62,7 +29,8 @@ mir14_status udp_UdpSocket_birth(mir14_context *context, mir14_string host, int6
     if (!self)
         return mir14_fail_out_of_memory(context);
     self->context = context;
-    mir14_status status = bind_to(context, self, host, port);
+    Opening opening = {"bind to", SOCK_DGRAM, bind_to, self};
+    mir14_status status = open_at_host(context, opening, host, port, &self->descriptor);
     if (status == MIR14_OK)
         *result = self;
     else
@@ -129,13 +97,13 @@ mir14_status udp_UdpSocket_receive(mir14_context *context, udp_UdpSocket *self,
                               &sender.any, &(socklen_t){sizeof sender})) < 0)
         if (!wait_to_retry(self, deadline, MIR14_READABLE))
             return fail_on_socket(context, "receive");
-    char host[NI_MAXHOST];
-    int code = getnameinfo(&sender.any, sizeof sender, host, sizeof host, NULL, 0, NI_NUMERICHOST);
-    if (code != 0)
-        return mir14_fail(context, "IOError", "cannot find the sender: %s", gai_strerror(code));
+    mir14_value host = mir14_null();
+    mir14_status status = name_host(context, &sender, &host);
+    if (status != MIR14_OK)
+        return status;
     *result = mir14_new_map(context);
     put(context, *result, "contents", mir14_new_string(context, self->datagram, (size_t)length));
-    put(context, *result, "host", mir14_new_cstring(context, host));
+    put(context, *result, "host", host);
     put(context, *result, "port", mir14_int(port_of(&sender)));
     return MIR14_OK;
 }
