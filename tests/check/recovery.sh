@@ -93,6 +93,20 @@ odd(1)
 print(match Light::Red { Red => 1 }) //!
 EOF
 
+reports keywords.hako <<'EOF'
+fucntion add(a, b) { //!
+  return a + b
+}
+def twice(a) { return add(a, a) } //!
+class Point { //!
+  x = 1
+}
+function main() {
+  let n = twice(new Point().x) //!
+  print(n + nowhere) //!
+}
+EOF
+
 reports bodies.mir <<'EOF'
 func f(%a) {
   %b = binop ad %a, 1 //!

@@ -104,8 +104,6 @@ Fault find_contradiction(const Checker *checker, Place place);
 // mixtures.c
 
 Fault find_mixture(const Checker *checker, Place place);
-// Whether the author wrote the operator in Nyash, unlike the comparisons that a `match` makes.
-bool is_written_operator(const SsaNode *node);
 
 // members.c
 

@@ -156,6 +156,25 @@ static bool is_tested(const SsaFunction *function, const SsaNode *value) {
     return false;
 }
 
+static bool tests_for_null(const SsaNode *node) {
+    if (node->opcode == SSA_COMPARE)
+        VECTOR_EACH (use, &node->operands)
+            if (use->node->literal && use->node->literal->kind == MIR_OPERAND_NULL)
+                return true;
+    return node->opcode == SSA_IS && node->mir->type.kind == MIR_TYPE_NULL;
+}
+
+// `options.limit ?? 10` expects that the key may be absent.
+static bool is_optional_key(Place read) {
+    VECTOR_EACH (node, &read.clone->function->nodes)
+        if ((*node)->opcode == SSA_FIELD_GET &&
+            string_equal((*node)->mir->name, read.node->mir->name))
+            VECTOR_EACH (user, &(*node)->users)
+                if (tests_for_null(*user))
+                    return true;
+    return false;
+}
+
 static bool may_be_expected_missing(const Checker *checker, const char *member) {
     return table_get(&checker->probed, text_of(member)) || is_lost_name(checker->nyash, member);
 }
@@ -184,8 +203,13 @@ static bool is_operand_certain(Checker *checker, const Fault *fault, size_t posi
         return false;
     if (checker->is_cautious && is_tested(clone->function, use->node))
         return false;
+    // A field or a call may have been tested in an earlier read: `if me.hook != null { me.hook()
+    // }`.
+    if (checker->is_cautious && !is_local(&trace, clone, use->node))
+        return false;
     if (type->kinds != KIND_NULL)
-        return !checker->is_cautious || is_local(&trace, clone, use->node);
+        return true;
+    trace.budget = LONGEST_TRACE;
     trace.follows_callers = is_unavoidable(clone->function, fault->place.node);
     return checker->session->errors.count == 0 && is_surely_null(&trace, clone, use->node);
 }
@@ -198,7 +222,8 @@ bool is_certain(Checker *checker, const Fault *fault) {
     if (is_member && may_be_expected_missing(checker, name))
         return false;
     if (fault->kind == FAULT_KEY)
-        return checker->is_whole && looks_misspelt(checker, fault);
+        return checker->is_whole && !is_optional_key(fault->place) &&
+               looks_misspelt(checker, fault);
     if (is_member && checker->is_cautious && looks_misspelt(checker, fault))
         return true;
     return is_operand_certain(checker, fault, fault->first) &&

@@ -34,35 +34,74 @@ static bool is_wanted(Checker *checker, Place value, size_t depth) {
     return false;
 }
 
-// The call at which the function runs off its end, if it never returns otherwise; else NULL.
-static const SsaNode *last_call(const SsaFunction *function) {
-    const SsaNode *exit = NULL;
-    VECTOR_EACH (block, &function->blocks) {
-        if (ssa_terminator(*block)->opcode != SSA_RETURN)
+static bool drops_value(const Clone *clone, const SsaNode *call) {
+    const Fact *fact = fact_of(clone, call);
+    MirRegister result = call->mir->result;
+    bool is_kept =
+        result != MIR_NO_REGISTER && clone->function->mir->registers.items[result].variable;
+    if (fact->targets.count == 0 || is_kept || type_is_within(fact->type, KIND_NULL) ||
+        is_opaque(fact->type))
+        return false;
+    const CallTarget *target = fact->targets.items;
+    return target->kind == TARGET_CLONE ||
+           (target->kind == TARGET_BUILTIN && call->opcode == SSA_METHOD);
+}
+
+// Adds the calls that come last on the ways to the end of the block. Gives whether every way that a
+// run may take has one, and drops its value.
+static bool find_last_calls(Checker *checker, const Clone *clone, const SsaBlock *block,
+                            SsaNodes *calls) {
+    for (size_t i = block->nodes.count - 1; i-- > 0;) {
+        SsaNode *node = block->nodes.items[i];
+        if (node->opcode == SSA_KEEP)
             continue;
-        if (exit)
-            return NULL;
-        exit = ssa_terminator(*block);
+        VECTOR_PUSH(checker->arena, calls, node);
+        return drops_value(clone, node);
     }
-    if (!exit || exit->mir->operands.count > 0)
-        return NULL;
-    const SsaNode *last = exit;
-    while (last != exit->block->nodes.items[0] && (last == exit || last->opcode == SSA_KEEP))
-        last = function->nodes.items[last->index - 1];
-    return last != exit && is_same_place(last->mir->location, exit->mir->location) ? last : NULL;
+    VECTOR_EACH (predecessor, &block->predecessors) {
+        const SsaNode *exit = ssa_terminator(*predecessor);
+        if (fact_of(clone, exit)->is_reached &&
+            (exit->opcode != SSA_JUMP || (*predecessor)->index >= block->index ||
+             !find_last_calls(checker, clone, *predecessor, calls)))
+            return false;
+    }
+    return true;
+}
+
+static bool runs_off_end(const SsaNode *exit) {
+    return exit->opcode == SSA_RETURN && exit->mir->operands.count == 0 &&
+           !text_equal(text_of_token(exit->mir->location), text_of("return"));
+}
+
+static bool is_warned_of(const Checker *checker, Location at) {
+    VECTOR_EACH (warning, &checker->session->warnings) {
+        Location start = (*warning)->range.start;
+        if (start.source == at.source && start.line == at.line &&
+            string_equal((*warning)->warning_name, "unused-value"))
+            return true;
+    }
+    return false;
+}
+
+static void check_lambda(Checker *checker, const Clone *clone) {
+    VECTOR_EACH (block, &clone->function->blocks) {
+        SsaNodes calls = {0};
+        if (!runs_off_end(ssa_terminator(*block)) ||
+            !find_last_calls(checker, clone, *block, &calls) ||
+            !is_result_wanted(checker, clone, 0))
+            continue;
+        VECTOR_EACH (call, &calls)
+            if (!is_warned_of(checker, location_of((*call)->mir)))
+                warn_at(
+                    checker->session, WARNING_UNUSED_VALUE, location_of((*call)->mir),
+                    "this value is dropped, and the lambda gives null; write 'return' before it");
+    }
 }
 
 void warn_of_dropped_results(Checker *checker) {
-    VECTOR_EACH (each, &checker->typed->clones) {
-        const Clone *clone = *each;
-        const MirFunction *function = clone->function->mir;
-        const SsaNode *call = is_lambda(function) ? last_call(clone->function) : NULL;
-        const Fact *fact = call ? fact_of(clone, call) : NULL;
-        if (!fact || fact->targets.count == 0 || fact->targets.items[0].kind != TARGET_CLONE ||
-            type_is_within(fact->type, KIND_NULL) || is_opaque(fact->type) ||
-            is_library_code(checker, function) || !is_result_wanted(checker, clone, 0))
-            continue;
-        warn_at(checker->session, WARNING_UNUSED_VALUE, location_of(call->mir),
-                "this value is dropped, and the lambda gives null; write 'return' before it");
+    VECTOR_EACH (clone, &checker->typed->clones) {
+        const MirFunction *function = (*clone)->function->mir;
+        if (is_lambda(function) && !is_library_code(checker, function))
+            check_lambda(checker, *clone);
     }
 }

@@ -84,7 +84,8 @@ static bool has_other_way(const Clone *clone, const SsaNode *node) {
 // Gives the clones in which it fails, or none if it works in any.
 static Clones failing_clones(const Judge *judge, const Fault *fault) {
     const SsaNode *node = fault->place.node;
-    bool is_leftover = fault->kind == FAULT_MEMBER || fault->kind == FAULT_TYPE;
+    bool is_leftover =
+        fault->kind == FAULT_MEMBER || fault->kind == FAULT_TYPE || fault->kind == FAULT_CALL;
     Clones failing = {0};
     VECTOR_EACH (clone, &judge->families[fault->place.clone->function->mir->index]) {
         const Fault *own = fault_at(judge, *clone, node);
@@ -127,10 +128,7 @@ static void pass_verdict(const Judge *judge, const Fault *fault) {
         is_explained(judge, fault) || (fault->kind == FAULT_TYPE && checks_parameter(fault)))
         return;
     Clones failing = failing_clones(judge, fault);
-    if (failing.count == 0 ||
-        (fault->kind == FAULT_MIXTURE && !is_written_operator(fault->place.node)))
-        return;
-    if (stops_run(fault) && is_excused(judge, fault))
+    if (failing.count == 0 || (stops_run(fault) && is_excused(judge, fault)))
         return;
     *verdict = VERDICT_REPORTED;
     report_fault(judge->checker, fault, failing);
@@ -141,8 +139,7 @@ static void pass_verdict(const Judge *judge, const Fault *fault) {
 typedef struct Search {
     const Judge *judge;
     const Clone *clone;
-    bool
-        enters_loops; // The library's loops go over the caller's items, and there usually are some.
+    bool enters_loops; // The library's go over the caller's items, and there usually are some.
     bool *is_seen;
     VECTOR(const SsaBlock *) pending;
     VECTOR(const SsaBlock *) loop_exits; // They count once some turn of a loop has come to its end.

@@ -48,6 +48,20 @@ static bool has_failed(Site site) {
     return type_is_empty(fact->type) && fact->targets.count == 0;
 }
 
+// What the node gives in the clones where it works. The unknown value would hide mistakes in all
+// that it flows into, and a callee often fails in a clone that no run enters, as for a null that
+// its caller has ruled out by a flag.
+static const Type *stand_in(Inference *inference, Site failure) {
+    if (inference->explores_the_rest || failure.node->opcode == SSA_BRANCH)
+        return unknown(inference);
+    const Type *type = of_kinds(inference, 0);
+    VECTOR_EACH (clone, &inference->typed->clones)
+        if ((*clone)->function == failure.clone->function &&
+            fact_of(*clone, failure.node)->is_reached)
+            type = type_union(inference->types, type, fact_of(*clone, failure.node)->type);
+    return type_is_empty(type) ? unknown(inference) : type;
+}
+
 // A node counts as failed only once the types have settled, as a value may still be on its way.
 static void pass_failures(Inference *inference) {
     solve_settle(inference);
@@ -56,7 +70,7 @@ static void pass_failures(Inference *inference) {
         inference->stuck = (Sites){0};
         VECTOR_EACH (site, &stuck)
             if (has_failed(*site))
-                solve_force(inference, *site, unknown(inference));
+                solve_force(inference, *site, stand_in(inference, *site));
         solve_settle(inference);
     }
 }

@@ -1,5 +1,5 @@
 // Inference for finding mistakes and for editors, which does not stop where a run would. An
-// operation that can only fail gives the *unknown* value, and so does whatever is done to that.
+// operation that fails in all clones gives the *unknown* value, as does whatever is done to that.
 // The types are no basis for compiling, and their clones include some that nothing calls any more.
 #pragma once
 

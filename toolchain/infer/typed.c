@@ -12,9 +12,10 @@ static const Type *explored_type(const TypedProgram *typed, const Type *type, Pr
     }
     if (!type_is_empty(proved) || type_is_empty(type))
         return proved;
-    if (proof.box_type || proof.failed || type->kinds == KIND_NULL)
-        return typed->unknown->type;
-    return type_within(typed->types, type, ~KIND_NULL);
+    // An operation that has failed on the value, such as `if box`, has proved nothing of its kind.
+    proof.excluded = KIND_NULL | (proof.box_type ? ~KIND_BOX : 0);
+    proved = type_proved(typed->types, type, proof);
+    return type_is_empty(proved) ? typed->unknown->type : proved;
 }
 
 const Type *use_type(const TypedProgram *typed, const Clone *clone, const SsaUse *use) {

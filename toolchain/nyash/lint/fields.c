@@ -21,17 +21,22 @@ void lint_note_read(Linter *linter, const Node *member) {
     add_reader(linter, member->name, is_own ? linter->box : NULL);
 }
 
-static void gather_instruction(Linter *linter, const MirInstruction *instruction, bool is_nyash) {
-    const char *name = instruction->name;
-    if (instruction->builtin && instruction->builtin->effect == EFFECT_EXPANDS)
+static void gather_reflection(Linter *linter, const MirInstruction *call) {
+    const MirOperand *name = call->operands.count > 1 ? &call->operands.items[1] : NULL;
+    if (!name || name->kind != MIR_OPERAND_STRING)
         linter->reads_any_field |=
-            string_equal(name, "field_names") ||
-            (string_equal(name, "get_field") && instruction->operands.count > 1 &&
-             instruction->operands.items[1].kind != MIR_OPERAND_STRING);
+            string_equal(call->name, "field_names") || string_equal(call->name, "get_field");
+    else if (!string_equal(call->name, "set_field"))
+        add_reader(linter, name->string.bytes, NULL);
+}
+
+static void gather_instruction(Linter *linter, const MirInstruction *instruction, bool is_nyash) {
+    if (instruction->builtin && instruction->builtin->effect == EFFECT_EXPANDS)
+        gather_reflection(linter, instruction);
     if (is_nyash)
         return;
     if (instruction->form == MIR_BOXCALL_GET)
-        add_reader(linter, name, NULL);
+        add_reader(linter, instruction->name, NULL);
     VECTOR_EACH (operand, &instruction->operands)
         if (operand->kind == MIR_OPERAND_STRING)
             table_set(linter->arena, &linter->strings, operand->string, operand);
@@ -86,8 +91,7 @@ static void check_field(Linter *linter, const Box *box, const Field *field) {
     Suggestion suggestion = {0};
     if (field->is_implied)
         suggestion = suggest_read_field(linter, box, field);
-    bool is_private = linter->is_whole && !box->file->is_imported && !linter->reads_any_field &&
-                      !set_has(&linter->strings, field->name);
+    bool is_private = linter->is_whole && !box->file->is_imported && !linter->reads_any_field;
     bool is_misspelt = suggestion.best && (is_private || !field->is_set_in_birth);
     if (!is_private && !is_misspelt)
         return;

@@ -55,6 +55,12 @@ static bool ends_flow(const Linter *linter, const Node *node) {
         for (size_t i = 1; i < count && all_end; i++)
             all_end = ends_flow(linter, VECTOR_LAST(&child(node, i)->children));
         return count > 1 && all_end;
+    case NODE_TRY:
+        for (size_t i = 1; i < count && all_end; i++)
+            all_end = ends_flow(linter, child(child(node, i), 1));
+        return all_end && ends_flow(linter, child(node, 0));
+    case NODE_CLEANUP:
+        return ends_flow(linter, child(node, 0));
     default:
         return false;
     }
@@ -67,11 +73,12 @@ static void warn(Linter *linter, Location at, const char *what, const Node *caus
     diagnostic_note(linter->session, warning, cause->location, "%s", reason);
 }
 
-// Authors used to other languages end a function with `return 0`, to be safe.
+// Authors used to other languages, which do not know that a `panic` or a loop never ends, follow
+// it with `return 0`.
 static bool is_precaution(const Node *statement, const Node *before) {
     return statement->kind == NODE_RETURN && child(statement, 0)->kind == NODE_LITERAL &&
-           before->kind != NODE_RETURN && before->kind != NODE_BREAK &&
-           before->kind != NODE_CONTINUE;
+           (before->kind == NODE_CALL || before->kind == NODE_LOOP || before->kind == NODE_MATCH ||
+            before->kind == NODE_TRY || before->kind == NODE_CLEANUP);
 }
 
 static void check_block(Linter *linter, const Node *block) {

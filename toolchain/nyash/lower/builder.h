@@ -99,6 +99,7 @@ typedef struct FunctionBuilder {
     const LoopForm *loop;
     const char *barrier; // What `return` may not leave, or NULL.
     int handler_depth;
+    Location stray_word; // The latest unknown name that stood as a statement.
 
     struct FunctionBuilder *outer; // Of a lambda.
     VECTOR(const Local *) captures;

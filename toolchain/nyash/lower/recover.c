@@ -63,6 +63,12 @@ static bool is_excused(const Nyash *nyash, const Node *node) {
     return names_first && is_excused(nyash, child(node, 0));
 }
 
+// `let n = 1` reads as two statements, but is one mistake.
+static bool follows_stray_word(const FunctionBuilder *builder, const Node *node) {
+    Location word = builder->stray_word;
+    return word.source && word.source == node->location.source && word.line == node->location.line;
+}
+
 // The first of the children that are values by themselves, unlike the name of a box or a function.
 static size_t first_own_value(const Node *node) {
     switch (node->kind) {
@@ -95,8 +101,10 @@ MirOperand ny_try_rule(FunctionBuilder *builder, LoweringRule rule, const Node *
         if (session_try(builder->session, run_attempt, &attempt))
             return attempt.value;
         restore(builder, &snapshot);
-        if (is_excused(builder->nyash, node))
+        if (is_excused(builder->nyash, node) || follows_stray_word(builder, node))
             builder->session->errors.count--;
+        else if (node->kind == NODE_NAME && into == NOWHERE)
+            builder->stray_word = node->location;
         // An assignment that lacks its `local` stands for the declaration.
         if (node->kind == NODE_ASSIGN && child(node, 0)->kind == NODE_NAME)
             set_add(builder->nyash, &builder->nyash->lost_names, child(node, 0)->name);

@@ -18,9 +18,12 @@ static MirOperand string(const char *text) {
 static MirOperand join_any(FunctionBuilder *builder, Location at, MirOperand left, MirOperand right,
                            size_t unknown) {
     MirOperand sides[] = {left, right};
-    Fork fork = ny_new_fork(builder, at, ANYWHERE);
-    ny_emit_require_type(builder, at, sides[unknown], (MirType){.kind = MIR_TYPE_NULL}, fork.other);
+    MirOperand value = sides[unknown];
     sides[unknown] = string("null");
+    if (value.kind == MIR_OPERAND_NULL)
+        return join(builder, at, sides[0], sides[1]);
+    Fork fork = ny_new_fork(builder, at, ANYWHERE);
+    ny_emit_require_type(builder, at, value, (MirType){.kind = MIR_TYPE_NULL}, fork.other);
     ny_emit_operation(builder, at, fork.into, OPERATOR_ADD, sides[0], sides[1]);
     ny_begin_other_side(builder, &fork);
     ny_emit_operation(builder, at, fork.into, OPERATOR_ADD, left, right);

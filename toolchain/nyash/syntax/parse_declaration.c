@@ -368,6 +368,7 @@ static bool accept_pair(Parser *parser, const char *first, const char *second) {
 
 static void parse_declaration(Parser *parser, void *file) {
     ny_mark(parser, ROLE_STATEMENT);
+    ny_mend_keyword(parser);
     bool names_string = ny_peek(parser, 1)->kind == TOKEN_STRING;
     if (at(parser, "include") && names_string)
         fail_at(parser->session, parser->token->location, "there is no 'include'; write 'using'");

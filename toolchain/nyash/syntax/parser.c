@@ -1,6 +1,8 @@
 // Reading tokens, and the small rules that the rest of the grammar shares.
 #include "nyash/syntax/parser.h"
 
+#include <ctype.h>
+
 const Token *ny_peek(const Parser *parser, size_t distance) {
     const Token *token = parser->token;
     for (; distance > 0 && token->kind != TOKEN_END; distance--)
@@ -138,11 +140,21 @@ const char *ny_parse_type(Parser *parser) {
     return name;
 }
 
+static void note_annotation(Parser *parser, Location location, const char *name) {
+    VECTOR_PUSH(parser->session->arena, &parser->file->annotations,
+                ny_node_named(parser->session, NODE_NAME, location, name, NULL));
+}
+
+// Of its arguments, only plain names with a capital are surely types.
 const char *ny_parse_annotated_type(Parser *parser) {
-    Location location = parser->token->location;
-    Node *name = ny_node_named(parser->session, NODE_NAME, location, ny_parse_type(parser), NULL);
-    VECTOR_PUSH(parser->session->arena, &parser->file->annotations, name);
-    return name->name;
+    const Token *first = parser->token;
+    const char *name = ny_parse_type(parser);
+    note_annotation(parser, first->location, name);
+    for (const Token *word = first + 1; word < parser->token; word++)
+        if (word->kind == TOKEN_WORD && isupper((unsigned char)word->spelling[0]) &&
+            !token_is(word - 1, ".") && !token_is(word + 1, "."))
+            note_annotation(parser, word->location, word->spelling);
+    return name;
 }
 
 const char *ny_parse_annotation(Parser *parser) {

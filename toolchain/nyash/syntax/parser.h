@@ -73,6 +73,8 @@ typedef void (*ParseInto)(Parser *parser, void *into);
 bool ny_try_item(Parser *parser, ParseInto parse, void *into);
 // Reads the brackets that come next. After an error it goes on behind them, and the node is broken.
 void ny_try_brackets(Parser *parser, ParseInto parse, Node *node);
+// Reports a declaration that starts with `def`, `class` or a misspelt keyword, and puts that right.
+void ny_mend_keyword(Parser *parser);
 // The expression before a block. After an error it goes on with that block, if there is one.
 Node *ny_parse_header(Parser *parser);
 

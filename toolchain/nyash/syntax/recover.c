@@ -88,6 +88,46 @@ void ny_try_brackets(Parser *parser, ParseInto parse, Node *node) {
     node->is_broken |= closer->is_faulty;
 }
 
+// The keyword that the word stands for, if what follows it is the head of a declaration.
+static const char *intended_keyword(const Token *word) {
+    const Token *after = word + 2;
+    Suggestion suggestion = {.wanted = word->spelling};
+    if (token_is(after, "(") && token_is(after + after->span + 1, "{")) {
+        if (token_is(word, "def") || token_is(word, "fun") || token_is(word, "func"))
+            return "function";
+        suggestion_consider(&suggestion, "function");
+    } else if (token_is(after, "{") || token_is(after, "from")) {
+        if (token_is(word, "class") || token_is(word, "struct"))
+            return "box";
+        suggestion_consider(&suggestion, "box");
+        suggestion_consider(&suggestion, "enum");
+    }
+    return suggestion.best;
+}
+
+static bool is_named_elsewhere(const Parser *parser, const Token *name) {
+    for (const Token *token = parser->tokens; token->kind != TOKEN_END; token++)
+        if (token != name && token_is(token, name->spelling))
+            return true;
+    return false;
+}
+
+// `def f(x) { }` is also three statements, which a program with a `main` ignores. So it is an error
+// only if something wants `f`.
+void ny_mend_keyword(Parser *parser) {
+    Token *word = &parser->tokens[parser->token - parser->tokens];
+    const Token *name = word + 1;
+    if (!ny_is_name(word) || !ny_is_name(name) || name->starts_line)
+        return;
+    const char *keyword = intended_keyword(word);
+    if (!keyword || !is_named_elsewhere(parser, name))
+        return;
+    Diagnostic *error = error_at(parser->session, word->location, "expected '%s', found '%s'",
+                                 keyword, word->spelling);
+    VECTOR_PUSH(parser->session->arena, &error->fixes, (DiagnosticFix){error->range, keyword});
+    word->spelling = keyword;
+}
+
 static void parse_expression_into(Parser *parser, void *node) {
     *(Node **)node = ny_parse_expression(parser);
 }
