@@ -111,10 +111,10 @@ static ALWAYS_INLINE void switch_to(Runtime *runtime, Fiber *fiber) {
 }
 
 static OUT_OF_LINE void switch_to_task(Runtime *runtime, Fiber *task) {
-    PluginCalls calls = mir14_set_plugin_calls_aside(runtime);
+    TaskCalls calls = mir14_set_calls_aside(runtime);
     task->task = task;
     switch_to(runtime, task);
-    mir14_take_plugin_calls_back(runtime, &calls);
+    mir14_take_calls_back(runtime, &calls);
 }
 
 // Consumes `value`. The fiber holds itself until it suspends or ends, and so also while it is

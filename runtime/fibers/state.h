@@ -155,6 +155,12 @@ typedef struct PluginCalls {
     size_t temporary_capacity;
 } PluginCalls;
 
-// Leaves the instance as if no call of a plugin were under way, for another task to run.
-PluginCalls mir14_set_plugin_calls_aside(Runtime *runtime);
-void mir14_take_plugin_calls_back(Runtime *runtime, const PluginCalls *calls);
+// What such a task has under way in C frames, which the instance would otherwise point to.
+typedef struct TaskCalls {
+    PluginCalls of_plugins;
+    struct Writer *writer;
+} TaskCalls;
+
+// Leaves the instance as if none of these were under way, for another task to run.
+TaskCalls mir14_set_calls_aside(Runtime *runtime);
+void mir14_take_calls_back(Runtime *runtime, const TaskCalls *calls);

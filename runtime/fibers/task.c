@@ -24,7 +24,7 @@ static void count_uses(const PluginCalls *calls, int64_t change) {
 }
 
 // A block without temporaries is left for the next task to use.
-PluginCalls mir14_set_plugin_calls_aside(Runtime *runtime) {
+static PluginCalls set_plugin_calls_aside(Runtime *runtime) {
     Plugins *plugins = runtime->plugins;
     if (!plugins)
         return (PluginCalls){0};
@@ -41,7 +41,7 @@ PluginCalls mir14_set_plugin_calls_aside(Runtime *runtime) {
     return calls;
 }
 
-void mir14_take_plugin_calls_back(Runtime *runtime, const PluginCalls *calls) {
+static void take_plugin_calls_back(Runtime *runtime, const PluginCalls *calls) {
     Plugins *plugins = runtime->plugins;
     if (!calls->frame)
         return;
@@ -53,6 +53,15 @@ void mir14_take_plugin_calls_back(Runtime *runtime, const PluginCalls *calls) {
         plugins->temporary_count = calls->temporary_count;
         plugins->temporary_capacity = calls->temporary_capacity;
     }
+}
+
+TaskCalls mir14_set_calls_aside(Runtime *runtime) {
+    return (TaskCalls){set_plugin_calls_aside(runtime), mir14_exchange_writer(runtime, NULL)};
+}
+
+void mir14_take_calls_back(Runtime *runtime, const TaskCalls *calls) {
+    take_plugin_calls_back(runtime, &calls->of_plugins);
+    mir14_exchange_writer(runtime, calls->writer);
 }
 
 Object *mir14_task_fiber(Runtime *runtime, Object *closure) {
@@ -70,7 +79,7 @@ void mir14_park(Runtime *runtime) {
         mir14_raise(runtime, "StateError", "only a task can park");
         return;
     }
-    PluginCalls calls = mir14_set_plugin_calls_aside(runtime);
+    TaskCalls calls = mir14_set_calls_aside(runtime);
     pause_fiber(runtime, fiber->task, FIBER_PARKED);
-    mir14_take_plugin_calls_back(runtime, &calls);
+    mir14_take_calls_back(runtime, &calls);
 }

@@ -151,6 +151,7 @@ struct Runtime {
     const FiberHooks *fiber_hooks; // NULL as long as `fibers` is.
     ValueStack *value_stack;       // NULL in compiled code.
     uint64_t text_method_depth;    // The calls of toString that the runtime has on this stack.
+    struct Writer *writer;         // The innermost that is showing a container; see show.c.
 
     Family *family;                  // Private to runtime/workers.
     const WorkerHooks *worker_hooks; // NULL as long as `family` is.

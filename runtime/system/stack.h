@@ -1,6 +1,6 @@
 // Stacks of the runtime's own, and calling a function on one.
 //
-// Switching with setcontext() is far cheaper than starting a thread, and unlike a raised stack
+// Switching stacks is far cheaper than starting a thread, and unlike a raised stack
 // limit it works in an emulator and in a host's process.
 #pragma once
 

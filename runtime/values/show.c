@@ -16,6 +16,7 @@ typedef struct Frame {
 
 typedef struct Writer {
     Runtime *runtime;
+    struct Writer *outer; // The one that has called the toString method in which this began.
     StringWord text;
     Frame *frames;
     uint64_t depth;
@@ -164,7 +165,8 @@ static bool take_next(Writer *writer, Frame *frame, Value *next) {
 }
 
 static StringWord append_container(Runtime *runtime, StringWord left, Object *container) {
-    Writer writer = {.runtime = runtime, .text = left};
+    Writer writer = {.runtime = runtime, .outer = runtime->writer, .text = left};
+    runtime->writer = &writer;
     open_container(&writer, container);
     while (writer.depth) {
         Value next;
@@ -179,8 +181,25 @@ static StringWord append_container(Runtime *runtime, StringWord left, Object *co
         }
         value_release(runtime, next);
     }
+    runtime->writer = writer.outer;
     mir14_block_free(runtime, writer.frames);
     return writer.text;
+}
+
+static void toggle_marks(const Writer *writer) {
+    for (; writer; writer = writer->outer) {
+        for (uint64_t index = 0; index < writer->depth; index++) {
+            writer->frames[index].container->flags ^= OBJECT_BEING_SHOWN;
+        }
+    }
+}
+
+Writer *mir14_exchange_writer(Runtime *runtime, Writer *writer) {
+    Writer *previous = runtime->writer;
+    toggle_marks(previous);
+    toggle_marks(writer);
+    runtime->writer = writer;
+    return previous;
 }
 
 StringWord mir14_string_append_value(Runtime *runtime, StringWord left, Value value) {

@@ -115,3 +115,6 @@ StringWord mir14_string_append_bytes(Runtime *runtime, StringWord left, const ch
                                      size_t length);
 // Appends what print() would show. May run toString methods, and so leave an error pending.
 StringWord mir14_string_append_value(Runtime *runtime, StringWord left, Value value);
+// A toString method may wait, and another task must not then take the containers that are being
+// shown for a cycle. Makes `writer`, or NULL, the one at work, and gives the one that was.
+struct Writer *mir14_exchange_writer(Runtime *runtime, struct Writer *writer);

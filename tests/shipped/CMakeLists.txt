@@ -34,7 +34,7 @@ if(TARGET Mir14::task AND TARGET Mir14::tcp AND TARGET Mir14::process AND TARGET
   add_plugin_tests(task "${here}" channels signals workers)
   add_plugin_tests(task "${here}" failures ENGINES vm O0 O2 tmd)
   add_plugin_tests(task "${here}" turns ENGINES vm O0 O2)
-  add_plugin_tests(task "${here}" processes ENGINES vm)
+  add_plugin_tests(task "${here}" processes text ENGINES vm)
   # AddressSanitizer's own mappings for so many stacks would meet the system's limit first.
   if(NOT MIR14_SANITIZE)
     add_plugin_tests(task "${here}" limit ENGINES vm)
