@@ -22,16 +22,20 @@ enum {
     VALUES_IN_FIRST_PAGE = 1 << 10, // In bytes.
     LAST_FRAME_SIZE = 16 << 10,     // At most, with those of the switch.
     MOST_IDLE_STACKS = 256,
+    FEW_IDLE_STACKS = 4,
     STACK_COST = 8 << 10, // What a new stack takes from the heap's budget.
 };
 
-// Where the address space is limited, large stacks would take it from the heap.
+// Where the address space is limited, large or idle stacks would take it from the heap.
 void mir14_prepare_stacks(Fibers *fibers) {
     struct rlimit limit;
-    bool is_unlimited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
-    fibers->large = (StackPool){.scale = LARGE_STACK_SCALE};
-    fibers->large.vacancies = is_unlimited ? LARGE_STACK_COUNT : 0;
-    fibers->small = (StackPool){.scale = 1, .vacancies = FIBER_LIMIT};
+    bool is_limited = getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+    fibers->large = (StackPool){.scale = LARGE_STACK_SCALE,
+                                .vacancies = is_limited ? 0 : LARGE_STACK_COUNT,
+                                .most_idle = LARGE_STACK_COUNT};
+    fibers->small = (StackPool){.scale = 1,
+                                .vacancies = FIBER_LIMIT,
+                                .most_idle = is_limited ? FEW_IDLE_STACKS : MOST_IDLE_STACKS};
 }
 
 static Fiber *map_stack(Runtime *runtime, StackPool *pool) {
@@ -125,7 +129,7 @@ void mir14_give_back_stack(Runtime *runtime, Fiber *fiber) {
     if (fiber->status != FIBER_RETURNED)
         mir14_context_forget_frames(part_in_use(fiber));
     StackPool *pool = fiber->pool;
-    if (pool->idle_count >= MOST_IDLE_STACKS && !fibers->has_abandoned) {
+    if (pool->idle_count >= pool->most_idle && !fibers->has_abandoned) {
         unmap_stack(fiber);
         return;
     }

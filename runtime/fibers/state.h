@@ -50,6 +50,7 @@ typedef struct StackPool {
     uint64_t vacancies; // How many more may be mapped.
     Fiber *idle;        // Those that are kept for reuse, the latest first.
     uint64_t idle_count;
+    uint64_t most_idle;
 } StackPool;
 
 // Aligned as a stack pointer must be.

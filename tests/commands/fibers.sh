@@ -72,3 +72,11 @@ NYASH
 mirc crowd.hako -o crowd
 prints $'30000: too many fibers and tasks are started and unfinished; the limit is 30000\nfalse' ./crowd
 ends 0 $'see vm.max_map_count and ulimit -v\nfalse' bash -c 'ulimit -v 1000000 && exec mirvm crowd.hako'
+
+# Under such a limit, the stacks of fibers that have gone make room for the heap.
+cat >> crowd.hako <<'NYASH'
+all.clear()
+collect()
+print(new Array(8_000_000, 0).length())
+NYASH
+ends 0 $'false\n8000000' bash -c 'ulimit -v 1000000 && exec mirvm crowd.hako'
