@@ -6,10 +6,12 @@
 #include <mir14/scheduler.h>
 
 #include <stdlib.h>
+#include <sys/eventfd.h>
 
-// Tasks that pass values back and forth would otherwise make a system call for each.
 enum {
-    LEAST_NANOSECONDS_BETWEEN_POLLS = 100 * 1000
+    // Tasks that pass values back and forth would otherwise make a system call for each.
+    LEAST_NANOSECONDS_BETWEEN_POLLS = 100 * 1000,
+    DESCRIPTORS_OF_A_LOOP = 8 // Version 1.44 takes six.
 };
 
 // Tickets.
@@ -87,12 +89,23 @@ static mir14_status finish(void *data, mir14_context *caller) {
     return mir14_call(caller, mir14_kept_value(caller, loop->finish), NULL, 0, NULL);
 }
 
+// libuv aborts if the descriptors run out while it opens its first loop.
+static int check_spare_descriptors(int count) {
+    int spare = eventfd(0, EFD_CLOEXEC);
+    if (spare < 0)
+        return uv_translate_sys_error(errno);
+    int code = count > 1 ? check_spare_descriptors(count - 1) : 0;
+    close(spare);
+    return code;
+}
+
 // A library's host may have closed a standard descriptor, and libuv aborts if it gets that number.
 static int open_loop(uv_loop_t *uv) {
     int placeholder = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (placeholder < 0 || placeholder > STDERR_FILENO) {
         close_quietly(placeholder);
-        return uv_loop_init(uv);
+        int code = check_spare_descriptors(DESCRIPTORS_OF_A_LOOP);
+        return code == 0 ? uv_loop_init(uv) : code;
     }
     int code = open_loop(uv);
     close(placeholder);

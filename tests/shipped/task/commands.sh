@@ -69,6 +69,21 @@ Task.sleep(600_000)
 END
 ends 1 "error: out of stack" "$bin/mirvm" deep.hako
 
+# With too few descriptors to start the loop, spawning is an error, and can be tried again.
+cat > scarce.hako << 'END'
+using "plugins/tcp.mir"
+using std.task
+
+local listeners = []
+try { loop { listeners.push(new TcpListener("127.0.0.1", 0)) } } catch (IOError e) {}
+local task
+while (task = Task.spawn(fn() { "started" }) catch (IOError e) { null }) == null {
+  listeners.pop().close()
+}
+print(task.join())
+END
+(ulimit -n 64 && prints started "$bin/mirvm" scarce.hako)
+
 # Only the plugin for tasks needs libuv.
 for plugin in tcp process; do
     lacks libuv "$(ldd "$bin/../lib/mir14/plugins/$plugin.mir14.so")"
