@@ -107,6 +107,14 @@ function main() {
 }
 EOF
 
+reports dot.hako <<'EOF'
+function main(args) {
+  args.
+  if args.length() == 1 { print(1) } //!
+  print(nowhere) //!
+}
+EOF
+
 reports bodies.mir <<'EOF'
 func f(%a) {
   %b = binop ad %a, 1 //!

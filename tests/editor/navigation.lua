@@ -65,6 +65,9 @@ holds("json.stringify(value, indent: int?): string\nOn one line", client.hover("
 equal({ "shelf.hako:21:Film" }, client.definition("Shelf.|Film"))
 equal({ "shelf.hako:1:" }, client.definition("new |Shelf"))
 
+client.open("parsed.hako", 'using "plugins/json.mir"\nlocal data = json.parse("1")\nprint(data)\n')
+equal("local data: any", client.hover("local |data"))
+
 client.open("values.hako", [[
 box Point { x }
 box Other { x }

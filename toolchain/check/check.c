@@ -22,8 +22,8 @@ static const TypedProgram *check_program(Arena *arena, Loaded loaded, const Chec
     Verdicts verdicts = {0};
     Exploration exploration = explore_runs(arena, program, is_library);
     checker.typed = exploration.typed;
-    judge_faults(&checker, &verdicts);
     warn_of_dropped_results(&checker);
+    judge_faults(&checker, &verdicts);
     if (warning_is_on(&request->warnings, WARNING_MAYBE_NULL))
         warn_of_possible_nulls(&checker);
 

@@ -100,6 +100,8 @@ ptrdiff_t operand_for(const SsaNode *call, const CallTarget *target, size_t para
 // claims.c
 
 Fault find_contradiction(const Checker *checker, Place place);
+// Whether the operand is a parameter whose value contradicts its annotation.
+bool is_contradicted_parameter(const Checker *checker, Place place, size_t position);
 
 // mixtures.c
 
@@ -140,6 +142,8 @@ void warn_of_possible_nulls(Checker *checker);
 // results.c
 
 void warn_of_dropped_results(Checker *checker);
+// Whether a value on that line has been warned of, here or for its syntax.
+bool has_dropped_value(const Checker *checker, Location line);
 
 // report.c
 

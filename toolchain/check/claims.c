@@ -15,12 +15,22 @@ static Fault contradiction(const Checker *checker, Place place, size_t position,
                    .callee = claim->subject, .declared = claim->location};
 }
 
+// Gives NULL unless the operand is a parameter that has an annotation.
+static const Claim *parameter_claim(const Checker *checker, Place place, size_t position) {
+    const SsaNode *value = place.node->operands.items[position].node;
+    if (!value->block || !ssa_is_function_parameter(value))
+        return NULL;
+    return nyash_register_claim(checker->nyash, place.clone->function->mir, value->reg);
+}
+
+bool is_contradicted_parameter(const Checker *checker, Place place, size_t position) {
+    const Claim *claim = parameter_claim(checker, place, position);
+    return contradiction(checker, place, position, claim).kind != FAULT_NONE;
+}
+
 // A function that stands in for another, as one with defaults does, only hands the mistake on.
 static bool is_handed_on(const Checker *checker, Place call, size_t position, const Claim *claim) {
-    const SsaNode *value = call.node->operands.items[position].node;
-    if (!value->block || !ssa_is_function_parameter(value))
-        return false;
-    const Claim *own = nyash_register_claim(checker->nyash, call.clone->function->mir, value->reg);
+    const Claim *own = parameter_claim(checker, call, position);
     return own && is_same_place(own->location, claim->location);
 }
 

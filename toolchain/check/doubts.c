@@ -1,6 +1,7 @@
 // Inference follows types and not values, so it reaches code that no run does:
 // `stack.pop().close()` after a test that the stack is not empty, in a program that never fills it.
-// These rules keep the faults that such code explains from becoming warnings.
+// These rules keep the faults that such code explains from becoming warnings, and also those that
+// only follow from a mistake that has its own.
 #include "check/checker.h"
 
 enum {
@@ -43,6 +44,9 @@ static bool is_always_passed_null(Trace *trace, const Clone *clone, const SsaNod
 }
 
 static bool returns_only_null(Trace *trace, const Clone *callee) {
+    VECTOR_EACH (node, &callee->function->nodes)
+        if ((*node)->mir && has_dropped_value(trace->checker, (*node)->mir->location))
+            return false;
     VECTOR_EACH (block, &callee->function->blocks) {
         const SsaNode *exit = ssa_terminator(*block);
         if (exit->opcode == SSA_RETURN &&
@@ -50,6 +54,15 @@ static bool returns_only_null(Trace *trace, const Clone *callee) {
             return false;
     }
     return true;
+}
+
+// Whether a warning says that an assignment to another field was meant for this one.
+static bool is_stored_misspelt(const Checker *checker, const char *field) {
+    VECTOR_EACH (warning, &checker->session->warnings)
+        if (string_equal((*warning)->warning_name, "unused-field") && (*warning)->fixes.count > 0 &&
+            string_equal((*warning)->fixes.items->replacement, field))
+            return true;
+    return false;
 }
 
 static bool gives_only_null(Trace *trace, const SsaNode *node, const CallTarget *target) {
@@ -63,7 +76,8 @@ static bool gives_only_null(Trace *trace, const SsaNode *node, const CallTarget 
         return target->function->result.kind == MIR_TYPE_NULL;
     case TARGET_READ:
         return checker->is_whole && !checker->sets_any_field &&
-               !table_get(&checker->stored, text_of(node->mir->name));
+               !table_get(&checker->stored, text_of(node->mir->name)) &&
+               !is_stored_misspelt(checker, node->mir->name);
     default:
         return false;
     }
@@ -199,7 +213,7 @@ static bool is_operand_certain(Checker *checker, const Fault *fault, size_t posi
     const SsaUse *use = &fault->place.node->operands.items[position];
     const Type *type = type_at(checker, fault->place, position);
     Trace trace = {checker, .budget = LONGEST_TRACE};
-    if (is_tested_by_name(use->node))
+    if (is_tested_by_name(use->node) || is_contradicted_parameter(checker, fault->place, position))
         return false;
     if (checker->is_cautious && is_tested(clone->function, use->node))
         return false;

@@ -234,9 +234,19 @@ static void add_alternative(Arena *arena, MirNames *names, const char *name) {
     VECTOR_PUSH(arena, names, name);
 }
 
+// What a plugin gives as `any` comes with every box that it could make.
+static bool is_from_plugin(const Type *type) {
+    VECTOR_EACH (shape, &type->shapes)
+        if ((*shape)->kind == SHAPE_FOREIGN)
+            return type->shapes.count > 1;
+    return false;
+}
+
 static const char *nested_text(Arena *arena, const Type *type, int depth) {
     if (!type || type_is_empty(type))
         return NULL;
+    if (is_from_plugin(type))
+        return "any";
     MirNames names = {0};
     Type scalars = {.kinds = type->kinds & ~(KIND_BOX | KIND_NULL)};
     if (scalars.kinds)

@@ -249,10 +249,13 @@ static void parse_record(Parser *parser, Node *record) {
 
 // As an editor sees it while the name is being typed: the next statement may follow the dot.
 static bool lacks_member_name(const Parser *parser) {
+    static const char *const statements[] = {"for", "if", "local", "loop", "return", "while"};
     const Token *next = ny_peek(parser, 1);
-    return parser->token->kind != TOKEN_WORD ||
-           (at(parser, "local") && parser->token->starts_line && ny_is_name(next) &&
-            !next->starts_line && token_is(next + 1, "="));
+    bool has_operand = !next->starts_line && (ny_is_name(next) || token_is(next, "me"));
+    for (size_t i = 0; i < COUNT_OF(statements); i++)
+        if (at(parser, statements[i]) && parser->token->starts_line && has_operand)
+            return true;
+    return parser->token->kind != TOKEN_WORD;
 }
 
 // ('.' | '?.' | '::') word (arguments | record)?
