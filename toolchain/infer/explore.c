@@ -48,18 +48,32 @@ static bool has_failed(Site site) {
     return type_is_empty(fact->type) && fact->targets.count == 0;
 }
 
-// What the node gives in the clones where it works. The unknown value would hide mistakes in all
-// that it flows into, and a callee often fails in a clone that no run enters, as for a null that
-// its caller has ruled out by a flag.
-static const Type *stand_in(Inference *inference, Site failure) {
-    if (inference->explores_the_rest || failure.node->opcode == SSA_BRANCH)
-        return unknown(inference);
+static const Type *type_in_other_clones(Inference *inference, Site site) {
     const Type *type = of_kinds(inference, 0);
     VECTOR_EACH (clone, &inference->typed->clones)
-        if ((*clone)->function == failure.clone->function &&
-            fact_of(*clone, failure.node)->is_reached)
-            type = type_union(inference->types, type, fact_of(*clone, failure.node)->type);
-    return type_is_empty(type) ? unknown(inference) : type;
+        if ((*clone)->function == site.clone->function && fact_of(*clone, site.node)->is_reached)
+            type = type_union(inference->types, type, fact_of(*clone, site.node)->type);
+    return type;
+}
+
+static bool meets_null(const Inference *inference, Site site) {
+    for (size_t i = 0; i < site.node->operands.count; i++)
+        if (operand_type(inference->typed, site.clone, site.node, i)->kinds == KIND_NULL)
+            return true;
+    return false;
+}
+
+// The unknown value hides mistakes in all that it flows into. So a node that works in other clones
+// gives what it gives there. If it fails on null, this clone goes no further: its caller has
+// probably ruled that null out in a way that types do not show.
+static void pass_failure(Inference *inference, Site site) {
+    const Type *usual = inference->explores_the_rest || site.node->opcode == SSA_BRANCH
+                            ? of_kinds(inference, 0)
+                            : type_in_other_clones(inference, site);
+    if (type_is_empty(usual))
+        solve_force(inference, site, unknown(inference));
+    else if (!meets_null(inference, site))
+        solve_force(inference, site, usual);
 }
 
 // A node counts as failed only once the types have settled, as a value may still be on its way.
@@ -70,7 +84,7 @@ static void pass_failures(Inference *inference) {
         inference->stuck = (Sites){0};
         VECTOR_EACH (site, &stuck)
             if (has_failed(*site))
-                solve_force(inference, *site, stand_in(inference, *site));
+                pass_failure(inference, *site);
         solve_settle(inference);
     }
 }
