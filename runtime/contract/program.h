@@ -41,6 +41,8 @@ typedef struct RecordClass {
     // Of a field that is null until a key without a field is set. From then on it is a Map of all
     // the keys, in order, with null for those that have fields. 0 if there can be no such key.
     uint64_t overflow_offset;
+    // mir14_record_next, which a program without records therefore does not link.
+    uint64_t (*next)(Runtime *runtime, Object *record, uint64_t *cursor, Value *key, Value *value);
 } RecordClass;
 
 typedef struct Class {
@@ -105,7 +107,8 @@ typedef struct Program {
     // mir14_collect_cycles, or NULL if no cycle can form, so that the collector is not linked.
     uint64_t (*collect_cycles)(Runtime *runtime);
     Entry start; // Runs the births of static boxes.
-    Entry main;  // Takes the array of arguments. NULL in a library.
+    Entry main;  // Takes the array of arguments, or null if the next is NULL. NULL in a library.
+    Array *(*make_arguments)(Runtime *runtime); // mir14_arguments, if main has a parameter.
     // mir14_load_plugins, or NULL without plugins, so that such a program does not link the loader.
     void (*load_plugins)(Runtime *runtime);
     const SiteRange *site_ranges;

@@ -40,7 +40,7 @@ static void finish_doomed(Runtime *runtime) {
         return;
     runtime->fibers->is_dropping = true;
     while (runtime->doomed_plugin_boxes)
-        mir14_foreign_finish_doomed(runtime);
+        foreign_finish_doomed(runtime);
     runtime->fibers->is_dropping = false;
 }
 

@@ -171,7 +171,7 @@ static uint64_t collect(Runtime *runtime, bool until_none_are_left) {
     } while (found && until_none_are_left);
     heap->is_collecting = false;
     if (!runtime->error) {
-        mir14_foreign_finish_doomed(runtime);
+        foreign_finish_doomed(runtime);
     }
     return total;
 }

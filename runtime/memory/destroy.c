@@ -133,8 +133,6 @@ static ALWAYS_INLINE void destroy(Runtime *runtime, Object *object, unsigned dep
         }
     } else if (object->class_id == CLASS_STRING) {
         string_free(runtime, (LongString *)object);
-    } else if (is_plain_array_of_numbers(object)) {
-        array_free(runtime, (Array *)object);
     } else {
         destroy_other(runtime, object, depth);
     }
@@ -238,7 +236,11 @@ static OUT_OF_LINE void destroy_other(Runtime *runtime, Object *object, unsigned
 }
 
 void mir14_destroy(Runtime *runtime, Object *object) {
-    destroy(runtime, object, 0);
+    if (is_plain_array_of_numbers(object)) {
+        array_free(runtime, (Array *)object);
+    } else {
+        destroy(runtime, object, 0);
+    }
 }
 
 void mir14_release_all(Runtime *runtime, Value *values, uint64_t count) {

@@ -2,25 +2,6 @@
 
 #include <stdlib.h>
 
-PluginBox *mir14_foreign_new(Runtime *runtime, uint64_t class_id, const char *name,
-                             uint64_t held_count) {
-    uint64_t held_size = held_count * sizeof(Value);
-    PluginBox *box = (PluginBox *)object_new(runtime, class_id, sizeof *box + held_size);
-    *box = (PluginBox){
-        .header = {.count = 1, .class_id = (uint16_t)class_id, .flags = OBJECT_IS_PLUGIN},
-        .name = name,
-        .older = runtime->newest_plugin_box,
-        .serial = runtime->plugin_boxes_made++,
-        .held_count = held_count,
-    };
-    memset(box->held, 0, held_size);
-    if (box->older) {
-        box->older->newer = box;
-    }
-    runtime->newest_plugin_box = box;
-    return box;
-}
-
 void mir14_foreign_unlink(Runtime *runtime, PluginBox *box) {
     if (box->older) {
         box->older->newer = box->newer;
@@ -68,13 +49,10 @@ static int compare_newest_first(const void *left, const void *right) {
     return (left_serial < right_serial) - (left_serial > right_serial);
 }
 
-void mir14_foreign_finish_doomed(Runtime *runtime) {
+static void finish_doomed(Runtime *runtime) {
     size_t count = 0;
     for (const PluginBox *box = runtime->doomed_plugin_boxes; box; box = box->next_doomed) {
         count++;
-    }
-    if (count == 0) {
-        return;
     }
     PluginBox **boxes = (PluginBox **)mir14_block_resize(runtime, NULL, count * sizeof *boxes);
     for (size_t index = 0; index < count; index++) {
@@ -89,7 +67,7 @@ void mir14_foreign_finish_doomed(Runtime *runtime) {
     mir14_block_free(runtime, (void *)boxes);
 }
 
-void mir14_foreign_finalise_all(Runtime *runtime) {
+static void finalise_all(Runtime *runtime) {
     while (runtime->newest_plugin_box) {
         PluginBox *box = runtime->newest_plugin_box;
         mir14_foreign_unlink(runtime, box);
@@ -99,4 +77,25 @@ void mir14_foreign_finalise_all(Runtime *runtime) {
             object_release(runtime, &box->header);
         }
     }
+}
+
+PluginBox *mir14_foreign_new(Runtime *runtime, uint64_t class_id, const char *name,
+                             uint64_t held_count) {
+    static const struct ForeignHooks hooks = {finish_doomed, finalise_all};
+    runtime->foreign_hooks = &hooks;
+    uint64_t held_size = held_count * sizeof(Value);
+    PluginBox *box = (PluginBox *)object_new(runtime, class_id, sizeof *box + held_size);
+    *box = (PluginBox){
+        .header = {.count = 1, .class_id = (uint16_t)class_id, .flags = OBJECT_IS_PLUGIN},
+        .name = name,
+        .older = runtime->newest_plugin_box,
+        .serial = runtime->plugin_boxes_made++,
+        .held_count = held_count,
+    };
+    memset(box->held, 0, held_size);
+    if (box->older) {
+        box->older->newer = box;
+    }
+    runtime->newest_plugin_box = box;
+    return box;
 }

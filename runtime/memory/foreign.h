@@ -41,8 +41,24 @@ void mir14_foreign_finish(Runtime *runtime, PluginBox *box);
 void mir14_foreign_finalise(Runtime *runtime, PluginBox *box);
 // Takes a box that is about to be freed off the list by age.
 void mir14_foreign_unlink(Runtime *runtime, PluginBox *box);
-// Queues an unreachable box, and keeps it alive, to be finalised by mir14_foreign_finish_doomed().
+// Queues an unreachable box, and keeps it alive, to be finalised by foreign_finish_doomed().
 void mir14_foreign_doom(Runtime *runtime, PluginBox *box);
-void mir14_foreign_finish_doomed(Runtime *runtime);
+
+// The first box sets these, so that a program without any links neither.
+struct ForeignHooks {
+    void (*finish_doomed)(Runtime *runtime);
+    void (*finalise_all)(Runtime *runtime);
+};
+
+static inline void foreign_finish_doomed(Runtime *runtime) {
+    if (runtime->doomed_plugin_boxes) {
+        runtime->foreign_hooks->finish_doomed(runtime);
+    }
+}
+
 // Finalises every box, newest first.
-void mir14_foreign_finalise_all(Runtime *runtime);
+static inline void foreign_finalise_all(Runtime *runtime) {
+    if (runtime->newest_plugin_box) {
+        runtime->foreign_hooks->finalise_all(runtime);
+    }
+}

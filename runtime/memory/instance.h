@@ -136,10 +136,13 @@ struct Runtime {
     uint64_t listing_count;
     // Finishes those of a map, or for NULL all of them. Abandons a listing that is itself given.
     void (*end_listings)(Runtime *runtime, const Object *object);
+    // Like that, it is set with the first listing, so that a program without any links neither.
+    void (*reach_listing)(Runtime *runtime, Array *array, uint64_t index);
 
     PluginBox *newest_plugin_box;
     uint64_t plugin_boxes_made;
-    PluginBox *doomed_plugin_boxes;  // Waiting for the end of a collection, or for a catch.
+    PluginBox *doomed_plugin_boxes; // Waiting for the end of a collection, or for a catch.
+    const struct ForeignHooks *foreign_hooks;
     bool has_failed_fini;            // A finaliser failed, so an exit status of 0 becomes 1.
     void *plugins;                   // Private to runtime/plugins.
     const PluginHooks *plugin_hooks; // NULL as long as `plugins` is.

@@ -113,7 +113,7 @@ static uint64_t count_leaks(Runtime *runtime) {
 
 static void finalise_plugin_boxes(Runtime *runtime, void *context) {
     (void)context;
-    mir14_foreign_finalise_all(runtime);
+    foreign_finalise_all(runtime);
 }
 
 uint64_t mir14_stop(Runtime *runtime) {

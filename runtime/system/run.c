@@ -49,7 +49,9 @@ static void run_main(Runtime *runtime, void *context) {
     mir14_start(runtime, run->program);
     if (runtime->error)
         mir14_exit_uncaught(runtime);
-    Value arguments = value_box(mir14_arguments(runtime));
+    Value arguments = run->program->make_arguments
+                          ? value_box(run->program->make_arguments(runtime))
+                          : value_null();
     Value result = run->program->main(runtime, NULL, &arguments);
     finish_tasks(runtime);
     if (runtime->error)

@@ -185,7 +185,7 @@ void mir14_raise_not_callable(Runtime *runtime, Value callee, uint64_t count) {
 Object *mir14_error_catch(Runtime *runtime) {
     Object *error = runtime->error;
     runtime->error = NULL;
-    mir14_foreign_finish_doomed(runtime);
+    foreign_finish_doomed(runtime);
     return error;
 }
 

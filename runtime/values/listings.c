@@ -73,6 +73,7 @@ Array *mir14_listing_new(Runtime *runtime, Map *map, bool lists_keys) {
     }
     runtime->listings[runtime->listing_count++] = listing;
     runtime->end_listings = end_listings;
+    runtime->reach_listing = mir14_listing_reach;
     array->header.flags |= OBJECT_IN_LISTING;
     map->header.flags |= OBJECT_IN_LISTING;
     return array;

@@ -19,7 +19,7 @@ void mir14_listings_save_entry(Runtime *runtime, const Map *map, const MapEntry 
 // Copies as far as the index, if the array is an unfinished listing.
 static inline void array_reach(Runtime *runtime, Array *array, uint64_t index) {
     if (array->header.flags & OBJECT_IN_LISTING) {
-        mir14_listing_reach(runtime, array, index);
+        runtime->reach_listing(runtime, array, index);
     }
 }
 

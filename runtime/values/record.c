@@ -171,8 +171,8 @@ static const RecordKey *key_with_rank(const RecordClass *class, Object *record, 
     return &class->keys[(const uint8_t *)memchr(ranks, (int)rank, class->key_count) - ranks];
 }
 
-bool mir14_record_next(const Runtime *runtime, Object *record, uint64_t *cursor, Value *key,
-                       Value *value) {
+uint64_t mir14_record_next(Runtime *runtime, Object *record, uint64_t *cursor, Value *key,
+                           Value *value) {
     const RecordClass *class = class_of(runtime, record);
     const Map *overflow = overflow_of(class, record);
     if (overflow ? !mir14_map_next(overflow, cursor, key, value)

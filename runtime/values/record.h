@@ -8,7 +8,3 @@ static inline bool value_is_record(const Runtime *runtime, Value value) {
     return value.tag == TAG_BOX && value_as_object(value)->class_id >= CLASS_FIRST_OF_PROGRAM &&
            runtime_class(runtime, value_as_object(value)->class_id)->kind == CLASS_KIND_RECORD;
 }
-
-// As mir14_map_next().
-bool mir14_record_next(const Runtime *runtime, Object *record, uint64_t *cursor, Value *key,
-                       Value *value);

@@ -130,11 +130,12 @@ static void close_container(Writer *writer) {
     object_release(writer->runtime, frame.container);
 }
 
-static bool next_entry(const Runtime *runtime, Frame *frame, Value *key) {
+static bool next_entry(Runtime *runtime, Frame *frame, Value *key) {
     if (frame->container->class_id == CLASS_MAP) {
         return mir14_map_next((const Map *)frame->container, &frame->cursor, key, &frame->pending);
     }
-    return mir14_record_next(runtime, frame->container, &frame->cursor, key, &frame->pending);
+    const RecordClass *class = runtime_class(runtime, frame->container->class_id)->record;
+    return class->next(runtime, frame->container, &frame->cursor, key, &frame->pending);
 }
 
 // Takes the next thing to show in a container, and writes what goes before it.

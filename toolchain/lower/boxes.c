@@ -116,6 +116,9 @@ void destroy(Body *body, Lowered box) {
               lir_int(CLASS_FREE));
     lir_store(builder, (LirPlace){box.payload, CELL_NEXT_OFFSET, LIR_PTR, LIR_ANY_REGION},
               lir_load(builder, list));
+    // This store is in no region, so that no access to the old box passes one to the cell's next
+    // box.
+    list.region = LIR_ANY_REGION;
     lir_store(builder, list, box.payload);
     merge_add(body, &merge, value_null(body), empty);
     make_call(body, call_to_destroy(body, box.payload));

@@ -37,6 +37,18 @@ static void add_counted_fields(Lowering *lowering, LirSymbol *classes, const Sha
     add_word(lowering, classes, fields ? fields->data.count / 2 : 0);
 }
 
+// Adds the address of a runtime function if the program needs it, so that it is linked only then.
+static void add_hook(Lowering *lowering, LirSymbol *data, RuntimeCall (*call_to)(Body *),
+                     bool is_needed) {
+    Body caller = {.arena = lowering->scratch, .runtime = lir_constant(LIR_PTR, 0)};
+    add_address(lowering, data, is_needed ? declare_callee(lowering, call_to(&caller)) : NULL);
+}
+
+static RuntimeCall any_call_to_record_next(Body *body) {
+    LirTerm pointer = lir_constant(LIR_PTR, 0);
+    return call_to_record_next(body, pointer, pointer, pointer, pointer);
+}
+
 static LirSymbol *describe_record(Lowering *lowering, const Shape *shape) {
     LirSymbol *keys = add_constant(lowering, "keys");
     VECTOR_EACH (key, &shape->keys) {
@@ -51,6 +63,7 @@ static LirSymbol *describe_record(Lowering *lowering, const Shape *shape) {
     add_word(lowering, record, shape->keys.count);
     add_word(lowering, record, layout_of(lowering, shape)->order_offset);
     add_word(lowering, record, overflow ? field_layout(lowering, overflow).offset : 0);
+    add_hook(lowering, record, any_call_to_record_next, true);
     return record;
 }
 
@@ -150,11 +163,11 @@ static void add_sites(Lowering *lowering, LirSymbol *program) {
                 ranges ? c_string(lowering, (Text){sites->names.items, sites->names.count}) : NULL);
 }
 
-// Adds the address of a runtime function if the program needs it, so that it is linked only then.
-static void add_hook(Lowering *lowering, LirSymbol *program, RuntimeCall (*call_to)(Body *),
-                     bool is_needed) {
-    Body caller = {.arena = lowering->scratch, .runtime = lir_constant(LIR_PTR, 0)};
-    add_address(lowering, program, is_needed ? declare_callee(lowering, call_to(&caller)) : NULL);
+// That is a built-in, so calls.def does not list it.
+static RuntimeCall call_to_arguments(Body *body) {
+    RuntimeCall call = {.name = "mir14_arguments", .returns = RETURNS_POINTER};
+    pass(body, &call, body->runtime);
+    return call;
 }
 
 static LirSymbol *list_constants(Lowering *lowering) {
@@ -179,6 +192,8 @@ static LirSymbol *describe_program(Lowering *lowering, const char *library) {
     add_hook(lowering, program, call_to_collect_cycles, lowering->plan->heap.may_make_cycles);
     add_address(lowering, program, entry_for_start(lowering));
     add_address(lowering, program, typed->main ? entry_for_main(lowering) : NULL);
+    add_hook(lowering, program, call_to_arguments,
+             typed->main && typed->program->main->parameters.count > 0);
     add_hook(lowering, program, call_to_load_plugins, typed->program->plugins.count);
     add_sites(lowering, program);
     add_address(lowering, program, typed->has_workers ? list_constants(lowering) : NULL);

@@ -209,6 +209,7 @@ void vm_finish_image(Vm *vm) {
     image->collect_cycles = mir14_collect_cycles;
     image->start = start;
     image->main = call_main;
+    image->make_arguments = mir14_arguments;
     image->load_plugins = mir14_load_plugins;
     image->constants = list_constants(vm);
 }
