@@ -67,7 +67,7 @@ shows_all mirvm main.hako --
 shows "check:21 twice:23 Shown.toString:32 main:39" mirvm main.hako -- runtime
 shows "check:21 twice:24 main:35" mirc --run main.hako -- inlined
 builds=("-g -O0" "-O2" "-g -O2")
-[ ! -f "$tools/../share/mir14/machines/$(uname -m).tmd" ] || builds+=(--backend=tmd)
+if has_description; then builds+=(--backend=tmd); fi
 for flags in "${builds[@]}"; do
     # shellcheck disable=SC2086 # A list of words.
     mirc $flags main.hako -o app

@@ -26,6 +26,11 @@ hello() {
     cat "$tests/lir/hello.lir"
 }
 
+# Whether the TMD back end can make code for this machine.
+has_description() {
+    [[ -f $tools/../share/mir14/machines/$(uname -m).tmd ]]
+}
+
 # Whether `ulimit -v` can be used. If not, the test counts as skipped.
 can_limit_memory() {
     grep -q __asan_init "$tools/mirvm" || return 0

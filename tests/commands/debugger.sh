@@ -6,8 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 needs gdb
 backend=--backend=${2:-llvm}
-[[ $backend != *tmd || -f $tools/../share/mir14/machines/$(uname -m).tmd ]] ||
-    skip "this machine has no description"
+[[ $backend != *tmd ]] || has_description || skip "this machine has no description"
 
 cat > shapes.mir <<'MIR'
 box Shape { sides }

@@ -6,8 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 needs gdb
 backend=--backend=${2:-llvm}
-[[ $backend != *tmd || -f $tools/../share/mir14/machines/$(uname -m).tmd ]] ||
-    skip "this machine has no description"
+[[ $backend != *tmd ]] || has_description || skip "this machine has no description"
 export ASAN_OPTIONS=detect_leaks=0 PYTHONDONTWRITEBYTECODE=1 LC_ALL=C.UTF-8
 gdb=(gdb -nx -iex "add-auto-load-safe-path $tools/../share/mir14/gdb")
 

@@ -10,6 +10,7 @@
 #include "lower/records.h"
 #include "lower/strings.h"
 #include "lower/suspension.h"
+#include "mir/builtin_types.h"
 
 static size_t receiver_count(const Builtin *builtin) {
     return builtin->receiver != BUILTIN_NONE;
@@ -192,10 +193,6 @@ static const struct {
 
 static Lowered check_parameter(Body *body, const Builtin *builtin, size_t position,
                                Lowered argument) {
-    static const MirTypeKind box_kinds[] = {
-        [BUILTIN_ARRAY] = MIR_TYPE_ARRAY, [BUILTIN_MAP] = MIR_TYPE_MAP,
-        [BUILTIN_WEAK] = MIR_TYPE_WEAK,   [BUILTIN_ERROR] = MIR_TYPE_ERROR,
-        [BUILTIN_FIBER] = MIR_TYPE_FIBER, [BUILTIN_FUNC] = MIR_TYPE_FUNC};
     BuiltinKind kind = builtin->parameters[position];
     const char *expected = builtin_expected(kind);
     Kinds kinds = kind == BUILTIN_FLOAT ? KIND_NUMBER : builtin_kinds(kind);
@@ -203,7 +200,7 @@ static Lowered check_parameter(Body *body, const Builtin *builtin, size_t positi
         return argument;
     if (kinds == 0) {
         const Type *fitting =
-            type_passing(body->types, argument.type, &(MirType){.kind = box_kinds[kind]});
+            type_passing(body->types, argument.type, &(MirType){.kind = builtin_type(kind)});
         return check_argument_type(body, builtin->name, position + 1, expected, fitting, argument);
     }
     argument = check_argument(body, builtin->name, position + 1, expected, kinds, argument);

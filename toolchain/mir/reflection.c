@@ -1,5 +1,6 @@
 #include "mir/reflection.h"
 
+#include "mir/builtin_types.h"
 #include "mir/writer.h"
 
 #include <stdlib.h>
@@ -205,16 +206,9 @@ static void write_call_method(Code *code, Selectors selectors, MirBlock *next) {
 
 // Ends the function with one part for each kind of value that is no declared box.
 static void write_for_other_values(Code *code, void (*write)(Code *, Selectors, MirBlock *)) {
-    static const MirTypeKind types[] = {
-        [BUILTIN_BOOL] = MIR_TYPE_BOOL,   [BUILTIN_INT] = MIR_TYPE_INT,
-        [BUILTIN_FLOAT] = MIR_TYPE_FLOAT, [BUILTIN_STRING] = MIR_TYPE_STRING,
-        [BUILTIN_ARRAY] = MIR_TYPE_ARRAY, [BUILTIN_MAP] = MIR_TYPE_MAP,
-        [BUILTIN_WEAK] = MIR_TYPE_WEAK,   [BUILTIN_ERROR] = MIR_TYPE_ERROR,
-        [BUILTIN_FIBER] = MIR_TYPE_FIBER, [BUILTIN_FUNC] = MIR_TYPE_FUNC,
-    };
     Arena *arena = code->reflection->arena;
     for (BuiltinKind kind = BUILTIN_BOOL; kind <= BUILTIN_FUNC; kind++)
-        write(code, find_selectors(arena, NULL, kind), when_kind(code, types[kind]));
+        write(code, find_selectors(arena, NULL, kind), when_kind(code, builtin_type(kind)));
     VECTOR_EACH (plugin, &code->reflection->program->plugins)
         VECTOR_EACH (box, &(*plugin)->boxes)
             write(code, find_selectors(arena, *box, BUILTIN_ANY), when_box(code, *box));
