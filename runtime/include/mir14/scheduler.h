@@ -1,4 +1,5 @@
-// For the one plugin that runs a program's tasks. Other plugins need only mir14/wait.h.
+// Private to the shipped plugin that runs a program's tasks, and may change. Other plugins need
+// only mir14/wait.h.
 #ifndef MIR14_SCHEDULER_H
 #define MIR14_SCHEDULER_H
 
