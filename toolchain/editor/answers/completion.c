@@ -43,6 +43,7 @@ static bool is_offered(const Completion *completion, const Symbol *symbol) {
 }
 
 static void add_symbols(Completion *completion, Symbols symbols) {
+    // The protocol's CompletionItemKind.
     static const int protocol_kinds[] = {
         [SYMBOL_FILE] = 17,    [SYMBOL_ALIAS] = 9,     [SYMBOL_PLUGIN] = 9,
         [SYMBOL_BOX] = 7,      [SYMBOL_INTERFACE] = 8, [SYMBOL_ENUM] = 13,
@@ -59,9 +60,7 @@ static void add_symbols(Completion *completion, Symbols symbols) {
             continue;
         cJSON_AddStringToObject(item, "detail",
                                 symbol_declaration(completion->index, symbol, NULL, NULL));
-        const char *comment = symbol_comment(completion->index->arena, symbol);
-        if (*comment)
-            message_add_markdown(item, "documentation", comment);
+        message_add_documentation(item, symbol_comment(completion->index->arena, symbol));
     }
 }
 

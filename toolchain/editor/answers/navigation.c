@@ -62,17 +62,17 @@ cJSON *answer_definition(const Query *query) {
     return locations;
 }
 
-static Mentions find_references(const Query *query, bool stays_in_program) {
+static Mentions find_references(const Query *query, Reach reach) {
     Index *index = query_index(query);
     const Mention *mention = query_mention(query, index);
     if (!mention || mention->meanings.count == 0)
         return (Mentions){0};
-    Search search = search_from(query, index, mention, false, stays_in_program);
+    Search search = search_from(query, index, mention, reach);
     return search_mentions(&search);
 }
 
 cJSON *answer_highlights(const Query *query) {
-    Mentions mentions = find_references(query, true);
+    Mentions mentions = find_references(query, REACH_PROGRAM);
     cJSON *highlights = cJSON_CreateArray();
     VECTOR_EACH (mention, &mentions)
         if (string_equal((*mention)->span.page->path, query->path) &&
@@ -83,7 +83,7 @@ cJSON *answer_highlights(const Query *query) {
 
 cJSON *answer_references(const Query *query) {
     bool takes_declarations = message_flag(query->parameters, "context.includeDeclaration");
-    Mentions mentions = find_references(query, false);
+    Mentions mentions = find_references(query, REACH_WORKSPACE);
     cJSON *locations = cJSON_CreateArray();
     VECTOR_EACH (mention, &mentions)
         if (takes_declarations || !(*mention)->is_declaration)

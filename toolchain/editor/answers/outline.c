@@ -10,6 +10,7 @@ enum {
     PROTOCOL_CONSTRUCTOR = 9
 };
 
+// The protocol's SymbolKind.
 static int protocol_kind(const Symbol *symbol) {
     static const int kinds[SYMBOL_VARIABLE] = {
         [SYMBOL_PLUGIN] = 2,   [SYMBOL_BOX] = 5,       [SYMBOL_INTERFACE] = 11, [SYMBOL_ENUM] = 10,

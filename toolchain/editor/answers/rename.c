@@ -84,11 +84,12 @@ static void check_mention(const Rename *rename, const Mention *mention) {
     if (mention->spelling == SPELLING_HIDDEN || mention->span.page->is_standard)
         REFUSE(query, "the code at %s uses '%s' in a way that cannot be renamed", place,
                rename->old_name);
-    VECTOR_EACH (meaning, &mention->meanings)
-        if (!search_wants(&rename->search, *meaning) || fixity_of(*meaning))
+    VECTOR_EACH (meaning, &mention->meanings) {
+        const char *fixity = fixity_of(*meaning);
+        if (fixity || !search_wants(&rename->search, *meaning))
             REFUSE(query, "at %s, '%s' may also mean '%s'%s%s", place, rename->old_name,
-                   (*meaning)->full_name, fixity_of(*meaning) ? ", which " : "",
-                   fixity_of(*meaning) ? fixity_of(*meaning) : "");
+                   (*meaning)->full_name, fixity ? ", which " : "", fixity ? fixity : "");
+    }
 }
 
 static const Diagnostic *first_error(const Analysis *analysis) {
@@ -209,9 +210,10 @@ static void check_meanings(const Rename *rename, const Index *index, const Table
     const Query *query = rename->query;
     Analysis *analysis = query_analysis(query, patches);
     analysis_run(analysis, index->analysis->program, DEPTH_PROBES);
-    if (first_error(analysis))
+    const Diagnostic *error = first_error(analysis);
+    if (error)
         REFUSE(query, "the name '%s' would be an error; %s", rename->new_name,
-               error_text(query->arena, analysis, first_error(analysis)));
+               error_text(query->arena, analysis, error));
     Mentions before = own_mentions(query->arena, index);
     Mentions after = own_mentions(query->arena, index_of_program(analysis));
     for (size_t i = 0; i < before.count || i < after.count; i++)
@@ -257,7 +259,7 @@ cJSON *answer_rename(const Query *query) {
     if (start->meanings.items[0]->kind == SYMBOL_REGISTER)
         new_name += *new_name == '%';
     Rename rename = {
-        query, start->name, new_name, search_from(query, index, start, true, false), {0}};
+        query, start->name, new_name, search_from(query, index, start, REACH_RENAMED), {0}};
     check_new_name(&rename);
     check_programs(&rename);
     rename.mentions = search_mentions(&rename.search);

@@ -50,7 +50,7 @@ static void spread_in(Search *search, const Index *index) {
     }
     VECTOR_EACH (each, &index->mentions) {
         const Mention *mention = *each;
-        if (search->follows_mentions && !mention->is_guess &&
+        if (search->reach == REACH_RENAMED && !mention->is_guess &&
             mention->spelling != SPELLING_HIDDEN && means_wanted(search, mention))
             VECTOR_EACH (meaning, &mention->meanings)
                 want(search, *meaning);
@@ -83,10 +83,10 @@ static void add_programs(Search *search) {
     for (size_t i = 0; i < search->symbols.count; i++) {
         const Symbol *symbol = search->symbols.items[i];
         if (symbol->span.page && !symbol_is_local(symbol) &&
-            !(search->follows_mentions && symbol->span.page->is_standard))
+            !(search->reach == REACH_RENAMED && symbol->span.page->is_standard))
             add_programs_reading(search, symbol->span.page->path);
     }
-    if (!search->follows_mentions || !search->symbols.items[0]->container)
+    if (search->reach != REACH_RENAMED || !search->symbols.items[0]->container)
         return;
     Mentions mentions = search_mentions(search);
     VECTOR_EACH (mention, &mentions)
@@ -94,9 +94,8 @@ static void add_programs(Search *search) {
             add_programs_reading(search, (*mention)->span.page->path);
 }
 
-Search search_from(const Query *query, Index *index, const Mention *mention, bool follows_mentions,
-                   bool stays_in_program) {
-    Search search = {query, .follows_mentions = follows_mentions};
+Search search_from(const Query *query, Index *index, const Mention *mention, Reach reach) {
+    Search search = {query, .reach = reach};
     add_index(&search, index);
     VECTOR_EACH (meaning, &mention->meanings)
         want(&search, *meaning);
@@ -104,7 +103,7 @@ Search search_from(const Query *query, Index *index, const Mention *mention, boo
         size = search.symbols.count + search.indexes.count;
         VECTOR_EACH (each, &search.indexes)
             spread_in(&search, *each);
-        if (!stays_in_program)
+        if (reach != REACH_PROGRAM)
             add_programs(&search);
     }
     return search;

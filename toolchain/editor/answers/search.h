@@ -4,10 +4,15 @@
 
 #include "editor/answers/query.h"
 
+typedef enum Reach {
+    REACH_PROGRAM,   // Only the program that the first mention is in.
+    REACH_WORKSPACE, // Every program that can see the symbols.
+    REACH_RENAMED,   // Also the other meanings of each mention, which must be renamed together.
+} Reach;
+
 typedef struct Search {
     const Query *query;
-    // Also takes in the other meanings of each mention, as those that must be renamed together.
-    bool follows_mentions;
+    Reach reach;
     VECTOR(Index *) indexes;
     Symbols symbols; // Each once, from the index in which it was first seen.
     Table wanted;    // By place.
@@ -16,9 +21,8 @@ typedef struct Search {
 } Search;
 
 // Starts from the mention's meanings, with their families. Only the index that the mention is from
-// is used if they belong to one function, or with `stays_in_program`.
-Search search_from(const Query *query, Index *index, const Mention *mention, bool follows_mentions,
-                   bool stays_in_program);
+// is used if they belong to one function.
+Search search_from(const Query *query, Index *index, const Mention *mention, Reach reach);
 
 bool search_wants(const Search *search, const Symbol *symbol);
 // The mentions of the symbols, by file and position; each place once. Where one program can only

@@ -85,9 +85,7 @@ static cJSON *describe_call(Index *index, const Mention *callee, int argument) {
             cJSON *signature = message_append(signatures);
             cJSON_AddStringToObject(signature, "label", label);
             add_parameters(signature, index->arena, label, parameters);
-            if (*symbol_comment(index->arena, *overload))
-                message_add_markdown(signature, "documentation",
-                                     symbol_comment(index->arena, *overload));
+            message_add_documentation(signature, symbol_comment(index->arena, *overload));
         }
     }
     cJSON_AddNumberToObject(help, "activeSignature", active < 0 ? 0 : active);

@@ -3,8 +3,12 @@
 
 #include "editor/model/index.h"
 
+#define EXPORT_FIXITY "is exported, so C code relies on its name"
+
 // symbols.c
 
+// What follows the last dot, or else the whole name.
+const char *last_part(const char *name);
 // Where the name stands at the location. Of `a.b` or `a::b` that is the last part. The span has no
 // page if the name is not there, as in code that the compiler made up.
 Span span_of_name(Index *index, Location at, const char *name);

@@ -89,19 +89,27 @@ Symbols builtin_symbols(Index *index, BuiltinKind receiver, const char *name) {
     return symbols;
 }
 
+Symbol *builtin_function(Index *index, const char *name) {
+    Symbols overloads = builtin_symbols(index, BUILTIN_NONE, name);
+    return overloads.count > 0 ? overloads.items[0] : NULL;
+}
+
 // Its module is read only if the program has a call of it.
 static Symbol *library_symbol(Index *index, const LibraryMethod *method, BuiltinKind receiver) {
     const Box *box =
         table_get(&index->analysis->checked.loaded.nyash->standard_boxes, text_of(method->box));
     const Symbol *owner = box ? symbol_declared_at(index, box->location) : NULL;
     Symbol *symbol = owner ? member_of_box(owner, method->name, method->argument_count + 1) : NULL;
-    if (symbol || symbol_of_entity(index, method))
-        return symbol ? symbol : symbol_of_entity(index, method);
+    if (!symbol)
+        symbol = symbol_of_entity(index, method);
+    if (symbol)
+        return symbol;
     symbol =
         declare_builtin(index, SYMBOL_METHOD,
                         method->receiver == MIR_TYPE_ANY ? BUILTIN_ANY : receiver, method->name);
     tie_entity(index, method, symbol);
-    for (; symbol->least_arguments < method->argument_count; symbol->least_arguments++)
+    symbol->least_arguments = method->argument_count;
+    for (size_t i = 0; i < method->argument_count; i++)
         VECTOR_PUSH(index->arena, &symbol->parameters, (SymbolParameter){.annotation = "any"});
     return symbol;
 }
@@ -139,6 +147,11 @@ Receivers receivers_of_box(Index *index, const Symbol *box) {
     Receivers receivers = {0};
     VECTOR_PUSH(index->arena, &receivers, (Receiver){BUILTIN_NONE, .box = box->location});
     return receivers;
+}
+
+// A declared box has only the built-in methods of every value.
+static BuiltinKind builtin_kind_of(Receiver receiver) {
+    return receiver.builtin ? receiver.builtin : BUILTIN_ANY;
 }
 
 static Symbol *builtin_member(Index *index, Mention *mention, BuiltinKind kind, size_t count) {
@@ -192,9 +205,9 @@ void resolve_member(Index *index, Mention *mention, Receivers receivers, size_t 
         has_map |= receiver->builtin == BUILTIN_MAP;
         const Symbol *box = symbol_declared_at(index, receiver->box);
         Symbol *member = box ? member_of_box(box, mention->name, argument_count) : NULL;
-        BuiltinKind kind = receiver->builtin ? receiver->builtin : BUILTIN_ANY;
-        add_meaning(index, mention,
-                    member ? member : builtin_member(index, mention, kind, argument_count));
+        if (!member)
+            member = builtin_member(index, mention, builtin_kind_of(*receiver), argument_count);
+        add_meaning(index, mention, member);
     }
 }
 
@@ -211,7 +224,7 @@ Symbols members_of(Index *index, Receiver receiver) {
                 VECTOR_PUSH(arena, &members, *symbol);
     VECTOR_EACH (key, &receiver.keys)
         VECTOR_PUSH(arena, &members, declare_builtin(index, SYMBOL_FIELD, BUILTIN_MAP, *key));
-    BuiltinKind kind = receiver.builtin ? receiver.builtin : BUILTIN_ANY;
+    BuiltinKind kind = builtin_kind_of(receiver);
     Symbols built_in = builtin_symbols(index, kind, NULL);
     VECTOR_EACH (member, &built_in)
         VECTOR_PUSH(arena, &members, *member);

@@ -15,6 +15,8 @@ Receivers receivers_of_box(Index *index, const Symbol *box);
 
 // With BUILTIN_NONE, the functions. A NULL name gives all that programs may call.
 Symbols builtin_symbols(Index *index, BuiltinKind receiver, const char *name);
+// The first of that name, or NULL.
+Symbol *builtin_function(Index *index, const char *name);
 
 bool is_reflection(const char *function);
 // If the function is one of reflection, adds a hidden mention of each member that the call may

@@ -13,11 +13,6 @@ struct MirPage {
 
 static const char *const plugin_fixity = "is part of a plugin's interface, on which C code relies";
 
-static const char *last_part(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot ? dot + 1 : name;
-}
-
 static const char *annotation_of(Arena *arena, MirType type) {
     if (type.kind == MIR_TYPE_ANY)
         return NULL;
@@ -65,7 +60,7 @@ Symbol *declare_mir_function(Index *index, const MirFunction *function) {
         model.keyword = "extern";
         model.fixity = function->symbol ? NULL : "is the name of a C function";
     } else if (function->is_exported) {
-        model.fixity = "is exported, so C code relies on its name";
+        model.fixity = EXPORT_FIXITY;
     }
     describe_parameters(index, &model, function);
     return declare(index, model);
@@ -143,6 +138,8 @@ static Symbol *mention_box(Index *index, const MirPage *page, Location at, const
 }
 
 static void extend_lineage(Index *index, Symbol *box, Symbol *ancestor) {
+    if (!ancestor)
+        return;
     VECTOR_EACH (known, &box->lineage)
         if (*known == ancestor)
             return;
@@ -158,9 +155,15 @@ static void inherit(Index *index, Location box) {
             symbol_declared_at(index, resolved->location) != symbol)
             continue;
         VECTOR_EACH (ancestor, &resolved->lineage)
-            if (symbol_declared_at(index, (*ancestor)->location))
-                extend_lineage(index, symbol, symbol_declared_at(index, (*ancestor)->location));
+            extend_lineage(index, symbol, symbol_declared_at(index, (*ancestor)->location));
     }
+}
+
+static void link_method(Index *index, const MirPage *page, const MirFunction *method,
+                        Symbol *symbol) {
+    symbol->container = mention_box(index, page, method->location, method->owner_name);
+    if (symbol->container)
+        VECTOR_PUSH(index->arena, &symbol->container->members, symbol);
 }
 
 void link_mir_page(Index *index, const MirPage *page) {
@@ -171,11 +174,9 @@ void link_mir_page(Index *index, const MirPage *page) {
         const MirFunction *function = *each;
         Symbol *symbol = symbol_declared_at(index, function->location);
         if (symbol && function->owner_name)
-            symbol->container = mention_box(index, page, function->location, function->owner_name);
+            link_method(index, page, function, symbol);
         else if (symbol)
             join_families(symbol, look_up(index, page, function->name, 0));
-        if (symbol && function->owner_name && symbol->container)
-            VECTOR_PUSH(index->arena, &symbol->container->members, symbol);
     }
 }
 
@@ -194,8 +195,7 @@ static void index_statics(Index *index, const MirPage *page, Location line, MirO
 
 static void index_builtin_call(Index *index, const MirFunction *function,
                                const MirInstruction *call, Mention *callee) {
-    Symbols overloads = builtin_symbols(index, BUILTIN_NONE, call->name);
-    add_meaning(index, callee, overloads.count > 0 ? overloads.items[0] : NULL);
+    add_meaning(index, callee, builtin_function(index, call->name));
     const MirOperand *operands = call->operands.items;
     if (call->operands.count == 0 || operands[0].kind != MIR_OPERAND_REGISTER)
         return;

@@ -16,15 +16,14 @@ static const char *default_text(Index *index, const Parameter *parameter) {
 }
 
 static void declare_function(Index *index, const Function *function, Symbol *box) {
-    const char *dot = strrchr(function->name, '.');
     Symbol model = {box ? SYMBOL_METHOD : SYMBOL_FUNCTION,
-                    dot ? dot + 1 : function->name,
+                    last_part(function->name),
                     box ? NULL : function->name,
                     function->location,
                     span_of_name(index, function->location, function->name),
                     box,
                     box ? NULL : "function",
-                    function->is_exported ? "is exported, so C code relies on its name" : NULL,
+                    function->is_exported ? EXPORT_FIXITY : NULL,
                     .annotation = function->result_type};
     if (box && box->kind == SYMBOL_VARIANT && string_equal(function->name, "birth"))
         model.full_name = box->full_name;

@@ -26,8 +26,7 @@ Symbol *find_qualifier(Index *index, const char *path, Location at) {
     const File *file = ny_file_of(nyash, at.source);
     const Import *own = table_get(&file->aliases, text_of(path));
     const Box *box = ny_find_box(nyash, path, NULL, at);
-    const char *dot = strrchr(path, '.');
-    if (box && string_equal(box->name, dot ? dot + 1 : path) &&
+    if (box && string_equal(box->name, last_part(path)) &&
         (!own || !own->alias || box->file == file))
         return symbol_of_box(index, box);
     Symbol *plugin = own && own->alias ? NULL : find_plugin(index, path);

@@ -28,6 +28,11 @@ static const Type *type_of(const Walker *walker, const void *syntax) {
     return type_of_syntax(walker->index->inferred, syntax);
 }
 
+// The target of an assignment has the type of what it is given.
+static const Type *type_of_use(const Walker *walker, const Node *node, const Node *parent) {
+    return type_of(walker, parent && parent->kind == NODE_ASSIGN ? child(parent, 1) : node);
+}
+
 static Mention *mention_node(const Walker *walker, const Node *node, Symbol *meaning) {
     Index *index = walker->index;
     return mention(index, span_of_name(index, node->location, node->name), node->name, meaning);
@@ -78,11 +83,10 @@ static Symbol *find_callee(const Walker *walker, const Node *name, size_t count)
     const Function *function = ny_find_function(walker->nyash, name->name, name->location);
     if (function)
         return symbol_of_function(index, function, count);
-    Symbols built_in = builtin_symbols(index, BUILTIN_NONE, name->name);
+    Symbol *built_in = builtin_function(index, name->name);
     Boxes owners = boxes_with(&walker->nyash->static_methods, name->name);
-    if (built_in.count > 0 && !(owners.count == 1 && is_reflection(name->name)))
-        return built_in.items[0];
-
+    if (built_in && !(owners.count == 1 && is_reflection(name->name)))
+        return built_in;
     if (!own && owners.count == 1)
         own = ny_choose_method(owners.items[0], name->name, count);
     return own ? symbol_declared_at(index, own->location) : NULL;
@@ -103,8 +107,7 @@ static Symbol *find_name(const Walker *walker, const Node *node, const Node *par
     const Function *function = ny_find_function(nyash, node->name, node->location);
     if (function && !(qualifier && is_receiver))
         return symbol_declared_at(index, function->location);
-    Symbols built_in = builtin_symbols(index, BUILTIN_NONE, node->name);
-    return qualifier || built_in.count == 0 ? qualifier : built_in.items[0];
+    return qualifier ? qualifier : builtin_function(index, node->name);
 }
 
 static const char *string_argument(const Node *call, size_t position) {
@@ -131,8 +134,7 @@ static void index_name(const Walker *walker, const Node *node, const Node *paren
         return;
     name->node = node;
     name->box = symbol_of_box(index, walker->box);
-    bool is_assigned = parent && parent->kind == NODE_ASSIGN;
-    add_type(index, name, type_of(walker, is_assigned ? child(parent, 1) : node));
+    add_type(index, name, type_of_use(walker, node, parent));
     if (!parent || parent->kind != NODE_CALL || parent->children.count < 2)
         return;
     if (string_equal(node->name, "isType") || string_equal(node->name, "asType"))
@@ -188,8 +190,10 @@ static Receivers find_receivers(const Walker *walker, const Node *node) {
         return receivers_of_box(index, symbol);
     Receivers receivers =
         receivers_of(index->arena, widest_type_of_syntax(index->inferred, receiver));
-    if (receivers.items[0].builtin == BUILTIN_ANY && annotated_box(walker, receiver))
-        return receivers_of_box(index, annotated_box(walker, receiver));
+    const Symbol *annotated =
+        receivers.items[0].builtin == BUILTIN_ANY ? annotated_box(walker, receiver) : NULL;
+    if (annotated)
+        return receivers_of_box(index, annotated);
     if (symbol)
         VECTOR_PUSH(index->arena, &receivers, receivers_of_box(index, symbol).items[0]);
     return receivers;
@@ -206,7 +210,6 @@ static void index_record_members(const Walker *walker, Nodes members, const Ment
     VECTOR_EACH (each, &members) {
         const Node *member = *each;
         Span span = span_of_name(index, member->location, member->name);
-
         Mention *field = is_short(member, child(member, 0))
                              ? mention_apart(index, span, member->name, SPELLING_SHORT_FIELD)
                              : mention(index, span, member->name, NULL);
@@ -225,8 +228,7 @@ static void index_member(const Walker *walker, const Node *node, const Node *par
     member->receivers = find_receivers(walker, node);
     if (member->meanings.count == 0 || member->is_declaration)
         resolve_member(index, member, member->receivers, count);
-    bool is_assigned = parent && parent->kind == NODE_ASSIGN;
-    add_type(index, member, type_of(walker, is_assigned ? child(parent, 1) : node));
+    add_type(index, member, type_of_use(walker, node, parent));
     if (node->kind == NODE_RECORD)
         index_record_members(walker, children_from(node, 1), member);
     if (string_equal(node->name, "is") || string_equal(node->name, "as"))
@@ -277,11 +279,9 @@ static void index_value(const Walker *walker, const Node *node, const Node *pare
     case NODE_NEW:
         mention_path(index, node->name, node->location);
         break;
-    case NODE_BUILTIN: {
-        Symbols built_in = builtin_symbols(index, BUILTIN_NONE, node->name);
-        mention_node(walker, node, built_in.count > 0 ? built_in.items[0] : NULL);
+    case NODE_BUILTIN:
+        mention_node(walker, node, builtin_function(index, node->name));
         break;
-    }
     case NODE_LAMBDA:
         VECTOR_EACH (parameter, &node->children)
             if ((*parameter)->variable)

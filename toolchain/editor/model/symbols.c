@@ -11,6 +11,11 @@ static SpanKey key_of(Span span) {
     return (SpanKey){span.page, span.start};
 }
 
+const char *last_part(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
 Span span_of_name(Index *index, Location at, const char *name) {
     Span span = span_at(index->analysis, at);
     if (!span.page || span.page->language == LANGUAGE_OTHER)

@@ -96,3 +96,8 @@ void message_add_markdown(cJSON *object, const char *key, const char *text) {
     cJSON_AddStringToObject(content, "kind", "markdown");
     cJSON_AddStringToObject(content, "value", text);
 }
+
+void message_add_documentation(cJSON *object, const char *comment) {
+    if (*comment)
+        message_add_markdown(object, "documentation", comment);
+}

@@ -35,3 +35,5 @@ void message_add_location(cJSON *object, Arena *arena, const Workspace *workspac
 // Adds a TextEdit to the array.
 void message_add_edit(cJSON *array, Span span, const char *text);
 void message_add_markdown(cJSON *object, const char *key, const char *text);
+// Adds nothing for an empty comment.
+void message_add_documentation(cJSON *object, const char *comment);
