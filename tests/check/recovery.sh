@@ -149,6 +149,38 @@ func main() {
 }
 EOF
 
+reports heads.mir <<'EOF'
+func broken(%a %b) { //!
+  ret %a
+}
+static box Lost { x y } //!
+func Lost.size(%me) { ret 1 }
+func Kept.twice(%me, ) { ret 2 } //!
+box Kept { }
+func main() {
+  %a = call broken(1, 2)
+  %b = boxcall Lost.size()
+  %k = call new Kept()
+  %c = boxcall %k.twice()
+  call prnt(%a) //!
+  ret %z //!
+}
+EOF
+
+reports elif.hako <<'EOF'
+function main(args) {
+  if args.length() == 1 {
+    print(1)
+  } elif args.length() == 2 { //!
+    print(2)
+  } elif (args.length() == 3) { //!
+    print(nowhere) //!
+  } else {
+    print(3)
+  }
+}
+EOF
+
 # Text that ends anywhere gives errors or none, and never ends the tool.
 source=$tests/check/mistakes/slips.hako
 for ((length = 7; length < $(wc -c < "$source"); length += 37)); do

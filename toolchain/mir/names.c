@@ -1,5 +1,6 @@
 #include "mir/names.h"
 
+#include "mir/placeholder.h"
 #include "support/diagnostic.h"
 
 void fail_duplicate(Session *session, const char *noun, const char *name, Location first,
@@ -38,6 +39,8 @@ void *namespace_find(const Namespace *names, const char *name, const Source *fil
 
 void namespace_fail(const Namespace *names, Suggestion suggestion, const Source *file,
                     Location location) {
+    if (mir_is_lost(names->program, suggestion.wanted))
+        session_abandon(names->session, EXIT_BAD_INPUT);
     const Declaration *hidden = table_get(&names->by_name, text_of(suggestion.wanted));
     if (hidden)
         fail_at(names->session, location, "%s '%s' is private to %s", names->noun, hidden->name,

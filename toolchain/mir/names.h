@@ -14,6 +14,7 @@ typedef struct Declaration {
 
 typedef struct Namespace {
     Session *session;
+    const MirProgram *program;
     const char *noun; // For messages: "box".
     Table by_name;
     VECTOR(Declaration *) in_order;
@@ -25,7 +26,8 @@ void namespace_declare(Namespace *names, Declaration declaration);
 // The item that `name` means in `file`, or NULL.
 void *namespace_find(const Namespace *names, const char *name, const Source *file);
 
-// Fails for a name that was not found. `suggestion` may have seen other candidates already.
+// Fails for a name that was not found; with no message if a syntax error has cost its declaration.
+// `suggestion` may have seen other candidates already.
 _Noreturn void namespace_fail(const Namespace *names, Suggestion suggestion, const Source *file,
                               Location location);
 

@@ -115,9 +115,7 @@ static void parse_declaration(Parser *parser) {
     }
 }
 
-static void parse_next_declaration(void *data) {
-    Parser *parser = data;
-    parser_skip_newlines(parser);
+static void parse_next_declaration(Parser *parser) {
     if (parser->token.kind == TOKEN_END)
         return;
     parse_declaration(parser);
@@ -137,14 +135,9 @@ void mir_parse_with_notes(MirProgram *program, const Source *source, MirNameNote
                      .cursor = mir_lexer_new(session, source),
                      .notes = notes};
     parser.token = (Token){TOKEN_NEWLINE, .location = cursor_location(&parser.cursor)};
-    bool is_whole = true;
-    while (parser.token.kind != TOKEN_END) {
-        if (parser_try_line(&parser, parse_next_declaration, &parser))
-            continue;
-        parser_skip_declaration(&parser);
-        is_whole = false;
-    }
-    // Every use of a declaration that was lost would be another error.
-    if (!is_whole)
+    bool can_go_on = true;
+    while (parser.token.kind != TOKEN_END)
+        can_go_on &= parser_try_declaration(&parser, parse_next_declaration);
+    if (!can_go_on)
         session_abandon(session, EXIT_BAD_INPUT);
 }

@@ -5,7 +5,8 @@
 
 // Adds the file's declarations to the program, and its `use` lines to `imports`. Labels and
 // registers are bound here; every other name is left for mir_resolve(). It records every
-// syntax error. A body that has one is discarded; after one in a declaration, it fails at the end.
+// syntax error. A body that has one is discarded, and a declaration that has one is left out. After
+// one in a `use`, a `scope` or a `plugin`, it fails at the end.
 void mir_parse(MirProgram *program, const Source *source);
 
 typedef enum MirNameRole {

@@ -56,8 +56,9 @@ void parse_origin(Parser *parser);
 bool parser_try_line(Parser *parser, void (*parse)(void *data), void *data);
 // Whether the token is a declaration's keyword, at the left margin.
 bool parser_at_declaration(const Parser *parser);
-// Goes on at the next such line.
-void parser_skip_declaration(Parser *parser);
+// After an error, leaves the declaration out and goes on at the next such line. Gives false if
+// there is no telling which names are lost with it.
+bool parser_try_declaration(Parser *parser, void (*parse)(Parser *parser));
 
 void parse_extern(Parser *parser, bool is_private);
 void parse_constant(Parser *parser);

@@ -8,5 +8,8 @@
 MirInstruction mir_placeholder(Arena *arena);
 bool mir_is_placeholder(const MirInstruction *instruction);
 
+// Whether a declaration that could not be read may have had the name, or its part after a dot.
+bool mir_is_lost(const MirProgram *program, const char *name);
+
 // Replaces the function's body with one that returns such a value.
 void mir_discard_body(MirProgram *program, MirFunction *function);

@@ -227,6 +227,7 @@ typedef struct MirProgram {
     VECTOR(MirBox *) boxes;
     VECTOR(MirPlugin *) plugins;
     VECTOR(MirImport) imports;
+    VECTOR(Text) lost_declarations; // The text of those that were left out for a syntax error.
     Location script;    // Where the top-level statements start, if Nyash made `main` of them.
     MirFunction *main;  // Resolved. NULL in a library.
     bool has_callbacks; // After mir_prepare(): any extern may call a closure.

@@ -65,6 +65,11 @@ static void declare_function(Resolver *resolver, MirFunction *function) {
                                         function->is_private, NULL});
 }
 
+static bool has_lost_owner(const Resolver *resolver, const MirFunction *method) {
+    return mir_is_lost(resolver->program, method->owner_name) &&
+           !namespace_find(&resolver->boxes, method->owner_name, method->location.source);
+}
+
 // As in C, several files may declare one extern or constant. The program keeps the first.
 static void declare_functions(Resolver *resolver) {
     MirProgram *program = resolver->program;
@@ -79,6 +84,8 @@ static void declare_functions(Resolver *resolver) {
             if (earlier && mir_repeats(earlier, function))
                 continue;
             declare_function(resolver, function);
+        } else if (has_lost_owner(resolver, function)) {
+            continue;
         }
         function->index = count;
         program->functions.items[count++] = function;
@@ -119,7 +126,7 @@ static void declare_method(Resolver *resolver, MirFunction *method) {
 }
 
 static void number_plugins(MirProgram *program) {
-    Namespace plugins = {.session = program->session, .noun = "plugin"};
+    Namespace plugins = {program->session, program, .noun = "plugin"};
     uint32_t number = 0;
     VECTOR_EACH (each, &program->plugins) {
         MirPlugin *plugin = *each;
@@ -213,6 +220,8 @@ static void weigh_methods(Arena *arena, Overloads *overloads, const MirBox *box,
 
 static _Noreturn void reject_count(const Resolver *resolver, const Overloads *overloads) {
     const MirInstruction *call = overloads->call;
+    if (mir_is_lost(resolver->program, call->form == MIR_CALL_NEW ? "birth" : call->name))
+        session_abandon(resolver->session, EXIT_BAD_INPUT);
     fail_at(resolver->session, name_location(call), "'%s%s' takes %s argument%s, but is given %zu",
             call->form == MIR_CALL_NEW ? "new " : "", call->name, overloads->counts,
             string_equal(overloads->counts, "1") ? "" : "s", overloads->given);
@@ -382,7 +391,7 @@ void mir_resolve(MirProgram *program) {
                          .session = session,
                          .arena = session->arena,
                          .boxes = resolve_boxes(program),
-                         .functions = {.session = session, .noun = "function"}};
+                         .functions = {session, program, .noun = "function"}};
     declare_functions(&resolver);
     VECTOR_EACH (function, &program->functions) {
         enter(&resolver, *function);

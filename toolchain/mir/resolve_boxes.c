@@ -94,7 +94,7 @@ static void inherit(Inheritance *inheritance, MirBox *box) {
 
 Namespace resolve_boxes(MirProgram *program) {
     Session *session = program->session;
-    Namespace boxes = {.session = session, .noun = "box"};
+    Namespace boxes = {session, program, .noun = "box"};
     for (uint32_t i = 0; i < program->boxes.count; i++) {
         MirBox *box = program->boxes.items[i];
         box->index = i;

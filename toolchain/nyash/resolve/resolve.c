@@ -1,3 +1,4 @@
+#include "mir/placeholder.h"
 #include "nyash/resolve/names.h"
 #include "nyash/syntax/parse.h"
 
@@ -20,7 +21,8 @@ File *ny_file_of(Nyash *nyash, const Source *source) {
 }
 
 bool ny_is_lost(const Nyash *nyash, const char *name) {
-    if (nyash->has_lost_declarations || set_has(&nyash->lost_names, name))
+    if (nyash->has_lost_declarations || set_has(&nyash->lost_names, name) ||
+        mir_is_lost(nyash->program, name))
         return true;
     VECTOR_EACH (file, &nyash->files)
         if (set_has(&(*file)->skipped_words, name) || set_has(&(*file)->skipped_words, "using"))

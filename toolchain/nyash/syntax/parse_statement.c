@@ -45,8 +45,10 @@ void ny_return_last_expression(Parser *parser, Node *block) {
 Node *ny_parse_if(Parser *parser) {
     Node *choice = ny_node_new(parser->session, NODE_IF, ny_advance(parser)->location, NULL);
     do {
-        ny_node_add(parser->session, choice, ny_parse_header(parser));
-        ny_node_add(parser->session, choice, ny_parse_block(parser));
+        do {
+            ny_node_add(parser->session, choice, ny_parse_header(parser));
+            ny_node_add(parser->session, choice, ny_parse_block(parser));
+        } while (ny_accept_elif(parser));
         if (!ny_accept_token(parser, "else"))
             return choice;
     } while (ny_accept_token(parser, "if"));

@@ -75,6 +75,8 @@ bool ny_try_item(Parser *parser, ParseInto parse, void *into);
 void ny_try_brackets(Parser *parser, ParseInto parse, Node *node);
 // Reports a declaration that starts with `def`, `class` or a misspelt keyword, and puts that right.
 void ny_mend_keyword(Parser *parser);
+// Reports an `elif` that stands for `else if`, and passes it.
+bool ny_accept_elif(Parser *parser);
 // The expression before a block. After an error it goes on with that block, if there is one.
 Node *ny_parse_header(Parser *parser);
 

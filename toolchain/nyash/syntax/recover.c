@@ -128,6 +128,29 @@ void ny_mend_keyword(Parser *parser) {
     word->spelling = keyword;
 }
 
+// The token after the block that ends the line's condition, or `word` if there is no such block.
+static const Token *after_branch(const Token *word) {
+    const Token *token = word + 1;
+    while (!ends_list(token) && !token->starts_line && !token_is(token, "{") &&
+           !token_is(token, "if"))
+        token += token->span + 1;
+    return token_is(token, "{") ? token + token->span + 1 : word;
+}
+
+// `elif` is no keyword, so `elif (x) { }` may be a call and a block. But no `else` can follow
+// those.
+bool ny_accept_elif(Parser *parser) {
+    const Token *token = parser->token;
+    while (token_is(token, "elif") && after_branch(token) != token)
+        token = after_branch(token);
+    if (token == parser->token || !token_is(token, "else"))
+        return false;
+    Diagnostic *error =
+        error_at(parser->session, ny_advance(parser)->location, "expected 'else if', found 'elif'");
+    VECTOR_PUSH(parser->session->arena, &error->fixes, (DiagnosticFix){error->range, "else if"});
+    return true;
+}
+
 static void parse_expression_into(Parser *parser, void *node) {
     *(Node **)node = ny_parse_expression(parser);
 }
