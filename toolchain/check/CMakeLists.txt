@@ -4,9 +4,12 @@ mir14_add_stage(check
     claims.c
     declarations.c
     doubts.c
+    evidence.c
     faults.c
+    identity.c
     members.c
     mixtures.c
+    namesakes.c
     nulls.c
     operands.c
     origins.c

@@ -15,7 +15,7 @@ static const TypedProgram *check_program(Arena *arena, Loaded loaded, const Chec
                        program,
                        .written_count = program->functions.count,
                        .is_whole = !is_library && session->errors.count == 0};
-    nyash_lint(loaded.nyash, arena, checker.is_whole);
+    SharedNames shared_names = nyash_lint(loaded.nyash, arena, checker.is_whole);
     survey_program(&checker);
     mir_prepare(program);
 
@@ -30,6 +30,7 @@ static const TypedProgram *check_program(Arena *arena, Loaded loaded, const Chec
     explore_the_rest(exploration);
     checker.is_cautious = true;
     judge_faults(&checker, &verdicts);
+    warn_of_unread_namesakes(&checker, shared_names);
     return exploration.typed;
 }
 

@@ -4,6 +4,7 @@
 
 #include "check/declarations.h"
 #include "infer/typed.h"
+#include "nyash/lint/lint.h"
 #include "nyash/lower/claims.h"
 #include "support/warning.h"
 
@@ -16,12 +17,14 @@ typedef enum FaultKind {
     FAULT_CONDITION, // Null or a box.
     FAULT_TYPE,      // A value that is not `expected`.
     FAULT_ARGUMENT,  // Likewise, for a parameter of `callee`.
+    FAULT_REFUSAL,   // A value that Nyash tests for itself, as it does for a format.
     FAULT_RAISE,     // The library raises a TypeError of its own.
     FAULT_CALL,      // Every way through the callee meets a fault.
     // A run goes on after these.
-    FAULT_CLAIM,   // A value contradicts an annotation that nothing enforces.
-    FAULT_KEY,     // `map.name` reads a key that is never stored.
-    FAULT_MIXTURE, // A number meets a string, and one of them is a literal.
+    FAULT_CLAIM,    // A value contradicts an annotation that nothing enforces.
+    FAULT_KEY,      // `map.name` reads a key that is never stored.
+    FAULT_MIXTURE,  // A number meets a string, and one of them is a literal.
+    FAULT_IDENTITY, // `==` between two values that have just been made.
 } FaultKind;
 
 // A node in one clone.
@@ -44,6 +47,13 @@ typedef struct Fault {
     const struct Fault *cause; // In the callee.
 } Fault;
 
+// What all the methods of one name have in common.
+typedef struct Methods {
+    uint64_t arities; // A bit for each number of arguments.
+    Kinds receivers;
+    Kinds results;
+} Methods;
+
 typedef struct Checker {
     Session *session;
     Arena *arena; // For all but the warnings.
@@ -60,7 +70,7 @@ typedef struct Checker {
     Table probed;  // The set of the names that has_method() and its like ask about.
     Table stored;  // The set of the fields and constant keys that are given more than null.
     Table fields;  // The set of the names of all boxes' fields.
-    Table arities; // From a method's name to a set of bits, one for each number of arguments.
+    Table methods; // From a name to its Methods.
     Declarations declarations;
     MemberList members; // Of all values.
 
@@ -76,20 +86,31 @@ typedef struct Checker {
 void survey_program(Checker *checker);
 // Whether any value at all has such a method.
 bool is_method_known(const Checker *checker, const char *name, size_t argument_count);
+// Its kinds are KIND_ANY unless all methods of the name are known to be built in.
+Methods methods_named(const Checker *checker, const char *name);
 // Its author is not the user: it is part of std/, or made up by the compiler.
 bool is_library_code(const Checker *checker, const MirFunction *function);
 Places callers_of(Checker *checker, const Clone *clone);
 bool is_lambda(const MirFunction *function);
 bool is_same_place(Location left, Location right);
+bool has_warning(const Checker *checker, const char *name, Location line);
 // Where the author wrote it.
 Location location_of(const MirInstruction *instruction);
+
+// evidence.c
+
+// The kinds that an operand can have, by how it is made and what has been done to it; or KIND_ANY.
+Kinds evident_kinds(const Checker *checker, Place place, size_t position);
 
 // operands.c
 
 // Whether it holds values of which the compiler knows nothing.
 bool is_opaque(const Type *type);
-// The type of an operand, without what is unknown only because this very node has failed.
+// The type of an operand, without what is unknown only because this very node has failed. That
+// of an operator is narrowed to its evident kinds.
 const Type *type_at(const Checker *checker, Place place, size_t position);
+// The kinds of a literal, with no difference between ints and floats.
+Kinds family_of(const MirOperand *literal);
 
 // faults.c
 
@@ -106,6 +127,14 @@ bool is_contradicted_parameter(const Checker *checker, Place place, size_t posit
 // mixtures.c
 
 Fault find_mixture(const Checker *checker, Place place);
+
+// identity.c
+
+Fault find_vain_identity(const Checker *checker, Place place);
+
+// namesakes.c
+
+void warn_of_unread_namesakes(const Checker *checker, SharedNames names);
 
 // members.c
 
@@ -142,8 +171,6 @@ void warn_of_possible_nulls(Checker *checker);
 // results.c
 
 void warn_of_dropped_results(Checker *checker);
-// Whether a value on that line has been warned of, here or for its syntax.
-bool has_dropped_value(const Checker *checker, Location line);
 
 // report.c
 

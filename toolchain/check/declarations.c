@@ -5,8 +5,11 @@
 static void add_box(Arena *arena, Declarations *declarations, const Nyash *nyash, const Box *box) {
     MemberList *members = ARENA_NEW(arena, MemberList);
     table_set(arena, &declarations->by_box, TABLE_KEY(box->mir), members);
+    if (box->enumeration)
+        table_set(arena, &declarations->variants, TABLE_KEY(box->mir), box);
     VECTOR_EACH (method, &box->methods)
-        VECTOR_PUSH(arena, members, (Member){(*method)->name, false, (*method)->parameters.count});
+        VECTOR_PUSH(arena, members,
+                    (Member){(*method)->name, .argument_count = (*method)->parameters.count});
     VECTOR_EACH (field, &box->fields) {
         VECTOR_PUSH(arena, members, (Member){(*field)->name, .is_field = true});
         if (boxes_with(&nyash->callable_fields, (*field)->name).count > 0)
@@ -24,7 +27,8 @@ Declarations gather_declarations(Arena *arena, const Nyash *nyash) {
         MemberList *members = method->receiver == MIR_TYPE_ARRAY ? &declarations.of_arrays
                               : method->receiver == MIR_TYPE_MAP ? &declarations.of_maps
                                                                  : &declarations.of_every_value;
-        VECTOR_PUSH(arena, members, (Member){method->name, false, method->argument_count});
+        VECTOR_PUSH(arena, members,
+                    (Member){method->name, .argument_count = method->argument_count});
     }
     return declarations;
 }

@@ -7,13 +7,15 @@
 typedef struct Member {
     const char *name;
     bool is_field;
-    size_t argument_count; // Of a method.
+    size_t argument_count;  // Of a method.
+    const Builtin *builtin; // Or NULL.
 } Member;
 
 typedef VECTOR(Member) MemberList;
 
 typedef struct Declarations {
-    Table by_box; // From the MirBox of each Nyash box to its own MemberList.
+    Table by_box;   // From the MirBox of each Nyash box to its own MemberList.
+    Table variants; // The set of the MirBoxes of enums' values.
     MemberList of_arrays;
     MemberList of_maps;
     MemberList of_every_value;

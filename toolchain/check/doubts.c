@@ -45,7 +45,7 @@ static bool is_always_passed_null(Trace *trace, const Clone *clone, const SsaNod
 
 static bool returns_only_null(Trace *trace, const Clone *callee) {
     VECTOR_EACH (node, &callee->function->nodes)
-        if ((*node)->mir && has_dropped_value(trace->checker, (*node)->mir->location))
+        if ((*node)->mir && has_warning(trace->checker, "unused-value", (*node)->mir->location))
             return false;
     VECTOR_EACH (block, &callee->function->blocks) {
         const SsaNode *exit = ssa_terminator(*block);
@@ -86,7 +86,8 @@ static bool gives_only_null(Trace *trace, const SsaNode *node, const CallTarget 
 // Whether it is null as the program is written, and not for want of a value in this program.
 static bool is_surely_null(Trace *trace, const Clone *clone, const SsaNode *value) {
     if (value->literal)
-        return value->literal->kind == MIR_OPERAND_NULL;
+        return value->literal->kind == MIR_OPERAND_NULL &&
+               !has_warning(trace->checker, "empty-block", value->mir->location);
     if (--trace->budget < 0)
         return false;
     if (ssa_is_function_parameter(value))
@@ -157,13 +158,13 @@ static bool is_tested_by_name(const SsaNode *value) {
 }
 
 // Such a test may be the reason why no run gets here. A literal does not list its users.
-static bool is_tested(const SsaFunction *function, const SsaNode *value) {
-    const SsaNodes *users = value->literal ? &function->nodes : &value->users;
+static bool is_tested(Place use, const SsaNode *value) {
+    const SsaNodes *users = value->literal ? &use.clone->function->nodes : &value->users;
     VECTOR_EACH (each, users) {
         const SsaNode *test = *each;
         bool is_test = test->opcode == SSA_IS ||
                        (test->opcode == SSA_COMPARE && !operator_orders(test->mir->operation));
-        for (size_t i = 0; is_test && i < test->operands.count; i++)
+        for (size_t i = 0; is_test && test != use.node && i < test->operands.count; i++)
             if (test->operands.items[i].node == value)
                 return true;
     }
@@ -215,7 +216,7 @@ static bool is_operand_certain(Checker *checker, const Fault *fault, size_t posi
     Trace trace = {checker, .budget = LONGEST_TRACE};
     if (is_tested_by_name(use->node) || is_contradicted_parameter(checker, fault->place, position))
         return false;
-    if (checker->is_cautious && is_tested(clone->function, use->node))
+    if (checker->is_cautious && is_tested(fault->place, use->node))
         return false;
     // A field or a call may have been tested in an earlier read: `if me.hook != null { me.hook()
     // }`.
@@ -231,7 +232,7 @@ static bool is_operand_certain(Checker *checker, const Fault *fault, size_t posi
 bool is_certain(Checker *checker, const Fault *fault) {
     const char *name = fault->place.node->mir->name;
     bool is_member = fault->kind == FAULT_MEMBER || fault->kind == FAULT_KEY;
-    if (fault->kind == FAULT_RAISE)
+    if (fault->kind == FAULT_RAISE || fault->kind == FAULT_IDENTITY)
         return true;
     if (is_member && may_be_expected_missing(checker, name))
         return false;

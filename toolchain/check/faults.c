@@ -207,12 +207,34 @@ static bool raises_type_error(const SsaNode *call) {
            kind->kind == MIR_OPERAND_STRING && text_equal(kind->string, text_of("TypeError"));
 }
 
+// Where a test of its own has failed, Nyash raises a TypeError that ends in the value's
+// type_name(). The test and the raise are at one place, as an author's would not be.
+static Fault check_refusal(const Checker *checker, Place place) {
+    const SsaNode *name = place.node;
+    const SsaNode *message = name->users.count == 1 ? name->users.items[0] : NULL;
+    if (!message || message->opcode != SSA_BINOP || message->users.count != 1)
+        return (Fault){0};
+    const SsaNode *raise = message->users.items[0];
+    const MirOperand *start = message->operands.items[0].node->literal;
+    if (!start || !raises_type_error(raise) || name->block->predecessors.count != 1 ||
+        !is_same_place(ssa_terminator(name->block->predecessors.items[0])->mir->location,
+                       raise->mir->location) ||
+        is_opaque(type_at(checker, place, 0)))
+        return (Fault){0};
+    return (Fault){FAULT_REFUSAL, .expected = start->string.bytes};
+}
+
+static bool has_computed_keys(const Shape *map) {
+    return !type_is_within(map->slots[SLOT_COMPUTED].type, KIND_NULL);
+}
+
 // A map gives null for a key that it lacks, so a misspelt one shows only later, if at all.
 static bool reads_absent_key(const Checker *checker, Place place) {
-    if (fact_of(place.clone, place.node)->type->kinds != KIND_NULL)
+    const Type *value = fact_of(place.clone, place.node)->type;
+    if (value->kinds != KIND_NULL && !type_is_unknown(value)) // `map.key += 1` stores the unknown.
         return false;
     VECTOR_EACH (shape, &type_at(checker, place, 0)->shapes)
-        if ((*shape)->kind != SHAPE_MAP)
+        if ((*shape)->kind != SHAPE_MAP || (type_is_unknown(value) && has_computed_keys(*shape)))
             return false;
     return !table_get(&checker->stored, text_of(place.node->mir->name));
 }
@@ -231,6 +253,8 @@ static Fault check_node(const Checker *checker, Place place) {
     case SSA_AS:
         return check_type(checker, place);
     case SSA_CALL:
+        if (node->mir->builtin && builtin_is(node->mir->builtin, "mir14_type_name"))
+            return check_refusal(checker, place);
         if (raises_type_error(node) && is_library_code(checker, place.clone->function->mir))
             return (Fault){.kind = FAULT_RAISE};
         return check_targets(checker, place);
@@ -255,6 +279,8 @@ Fault find_fault(Checker *checker, Place place) {
         fault = find_contradiction(checker, place);
     if (fault.kind == FAULT_NONE && place.node->operands.count == 2)
         fault = find_mixture(checker, place);
+    if (fault.kind == FAULT_NONE)
+        fault = find_vain_identity(checker, place);
     fault.place = place;
     if (fault.kind > FAULT_DOUBTFUL && !is_certain(checker, &fault))
         fault.kind = FAULT_DOUBTFUL;

@@ -21,7 +21,7 @@ static void add_declared(const Checker *checker, MemberList *members, const MirB
     VECTOR_EACH (method, &box->methods)
         for (size_t count = mir_required_arguments(*method);
              count <= (*method)->parameters.count && !mir_is_plugin_birth(*method); count++)
-            add(checker, members, (Member){(*method)->method_name, false, count - 1});
+            add(checker, members, (Member){(*method)->method_name, .argument_count = count - 1});
     for (size_t i = 0; i < box->own_fields.count && !box->plugin; i++)
         add(checker, members, (Member){box->own_fields.items[i], .is_field = true});
     if (box->plugin)
@@ -31,7 +31,8 @@ static void add_declared(const Checker *checker, MemberList *members, const MirB
 static void add_built_in(const Checker *checker, MemberList *members, BuiltinKind receiver) {
     for (size_t i = 0; i < builtin_count; i++)
         if (builtins[i].receiver == receiver)
-            add(checker, members, (Member){builtins[i].name, false, builtins[i].parameter_count});
+            add(checker, members,
+                (Member){builtins[i].name, false, builtins[i].parameter_count, &builtins[i]});
     if (receiver == BUILTIN_ARRAY)
         add_all(checker, members, &checker->declarations.of_arrays);
     else if (receiver == BUILTIN_MAP)

@@ -24,6 +24,11 @@ bool is_opaque(const Type *type) {
     return false;
 }
 
+Kinds family_of(const MirOperand *literal) {
+    Kinds kinds = ssa_literal_kinds(literal);
+    return kinds & KIND_NUMBER ? KIND_NUMBER : kinds;
+}
+
 static bool is_stored_in(const SsaNode *value, const char *field) {
     VECTOR_EACH (user, &value->users)
         if ((*user)->opcode == SSA_FIELD_SET && string_equal((*user)->mir->name, field))
@@ -51,7 +56,7 @@ static bool is_unknown_by_feedback(Loop *loop, const SsaNode *value) {
     return true;
 }
 
-const Type *type_at(const Checker *checker, Place place, size_t position) {
+static const Type *type_without_feedback(const Checker *checker, Place place, size_t position) {
     const TypedProgram *typed = checker->typed;
     const SsaUse *use = &place.node->operands.items[position];
     const Type *type = use_type(typed, place.clone, use);
@@ -60,4 +65,16 @@ const Type *type_at(const Checker *checker, Place place, size_t position) {
         return type;
     const Type *known = type_difference(typed->types, type, typed->unknown->type);
     return type_is_empty(known) ? type : known;
+}
+
+const Type *type_at(const Checker *checker, Place place, size_t position) {
+    const Type *type = type_without_feedback(checker, place, position);
+    bool is_operator = place.node->opcode == SSA_BINOP || place.node->opcode == SSA_COMPARE;
+    if (!is_operator || (count_tags(type->kinds) <= 1 && !type_is_unknown(type)))
+        return type;
+    Kinds kinds = evident_kinds(checker, place, position);
+    if (kinds == KIND_ANY)
+        return type;
+    kinds &= type_is_unknown(type) ? KIND_ANY : type->kinds;
+    return kinds ? type_of_kinds(checker->typed->types, kinds) : type;
 }

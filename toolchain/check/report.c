@@ -185,11 +185,16 @@ static const char *message_of(Report *report) {
     case FAULT_ARGUMENT:
         return string_format(arena, "argument %zu of '%s' must be %s, not %s", fault->argument,
                              fault->callee, fault->expected, operand_text(report, fault->first));
+    case FAULT_REFUSAL:
+        return string_format(arena, "%s%s", fault->expected, operand_text(report, 0));
     case FAULT_CLAIM:
         return string_format(arena, "%s is declared %s, but is given %s", fault->callee,
                              fault->expected, operand_text(report, fault->first));
     case FAULT_MIXTURE:
         return odd_mixture(report);
+    case FAULT_IDENTITY:
+        report->kind = WARNING_IDENTITY_COMPARISON;
+        return identity_message(report->node->mir->operation);
     default:
         return "it raises a TypeError for these arguments";
     }

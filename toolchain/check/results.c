@@ -73,16 +73,6 @@ static bool runs_off_end(const SsaNode *exit) {
            !text_equal(text_of_token(exit->mir->location), text_of("return"));
 }
 
-bool has_dropped_value(const Checker *checker, Location line) {
-    VECTOR_EACH (warning, &checker->session->warnings) {
-        Location start = (*warning)->range.start;
-        if (start.source == line.source && start.line == line.line &&
-            string_equal((*warning)->warning_name, "unused-value"))
-            return true;
-    }
-    return false;
-}
-
 static void check_lambda(Checker *checker, const Clone *clone) {
     VECTOR_EACH (block, &clone->function->blocks) {
         SsaNodes calls = {0};
@@ -91,7 +81,7 @@ static void check_lambda(Checker *checker, const Clone *clone) {
             !is_result_wanted(checker, clone, 0))
             continue;
         VECTOR_EACH (call, &calls)
-            if (!has_dropped_value(checker, location_of((*call)->mir)))
+            if (!has_warning(checker, "unused-value", location_of((*call)->mir)))
                 warn_at(
                     checker->session, WARNING_UNUSED_VALUE, location_of((*call)->mir),
                     "this value is dropped, and the lambda gives null; write 'return' before it");

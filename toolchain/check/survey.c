@@ -9,13 +9,21 @@ static uint64_t arity_bit(size_t argument_count) {
     return (uint64_t)1 << (argument_count < 63 ? argument_count : 63);
 }
 
-static void add_arities(Checker *checker, const char *name, uint64_t bits) {
-    uint64_t *known = table_get(&checker->arities, text_of(name));
+// Gives KIND_ANY for a box.
+static Kinds kinds_of(BuiltinKind kind) {
+    return builtin_kinds(kind) ? builtin_kinds(kind) : KIND_ANY;
+}
+
+static void add_method(Checker *checker, const char *name, uint64_t arities,
+                       const Builtin *builtin) {
+    Methods *known = table_get(&checker->methods, text_of(name));
     if (!known) {
-        known = ARENA_NEW(checker->arena, uint64_t);
-        table_set(checker->arena, &checker->arities, text_of(name), known);
+        known = ARENA_NEW(checker->arena, Methods);
+        table_set(checker->arena, &checker->methods, text_of(name), known);
     }
-    *known |= bits;
+    known->arities |= arities;
+    known->receivers |= builtin ? kinds_of(builtin->receiver) : KIND_ANY;
+    known->results |= builtin ? kinds_of(builtin->result) : KIND_ANY;
 }
 
 static bool is_probe(const char *name) {
@@ -72,17 +80,24 @@ void survey_program(Checker *checker) {
         if (member->is_field)
             add_name(checker, &checker->fields, text_of(member->name));
         else
-            add_arities(checker, member->name, arity_bit(member->argument_count));
+            add_method(checker, member->name, arity_bit(member->argument_count), member->builtin);
     checker->has_open_boxes |=
         checker->program->plugins.count > 0 && is_method_known(checker, "method_missing", 2);
     VECTOR_EACH (field, &checker->declarations.callable_fields)
-        add_arities(checker, *field, UINT64_MAX);
+        add_method(checker, *field, UINT64_MAX, NULL);
 }
 
 bool is_method_known(const Checker *checker, const char *name, size_t argument_count) {
-    const uint64_t *known = table_get(&checker->arities, text_of(name));
+    const Methods *known = table_get(&checker->methods, text_of(name));
     return checker->has_open_boxes || strchr(name, ':') ||
-           (known && (*known & arity_bit(argument_count)));
+           (known && (known->arities & arity_bit(argument_count)));
+}
+
+Methods methods_named(const Checker *checker, const char *name) {
+    const Methods *known = table_get(&checker->methods, text_of(name));
+    bool are_all_known = checker->is_whole && !checker->has_open_boxes &&
+                         !table_get(&checker->stored, text_of(name));
+    return known && are_all_known ? *known : (Methods){UINT64_MAX, KIND_ANY, KIND_ANY};
 }
 
 bool is_library_code(const Checker *checker, const MirFunction *function) {
@@ -111,6 +126,16 @@ bool is_same_place(Location left, Location right) {
 
 bool is_lambda(const MirFunction *function) {
     return strstr(function->name, ":fn") != NULL;
+}
+
+bool has_warning(const Checker *checker, const char *name, Location line) {
+    VECTOR_EACH (warning, &checker->session->warnings) {
+        Location start = (*warning)->range.start;
+        if (start.source == line.source && start.line == line.line &&
+            string_equal((*warning)->warning_name, name))
+            return true;
+    }
+    return false;
 }
 
 Location location_of(const MirInstruction *instruction) {

@@ -84,8 +84,8 @@ static bool has_other_way(const Clone *clone, const SsaNode *node) {
 // Gives the clones in which it fails, or none if it works in any.
 static Clones failing_clones(const Judge *judge, const Fault *fault) {
     const SsaNode *node = fault->place.node;
-    bool is_leftover =
-        fault->kind == FAULT_MEMBER || fault->kind == FAULT_TYPE || fault->kind == FAULT_CALL;
+    bool is_leftover = fault->kind == FAULT_MEMBER || fault->kind == FAULT_TYPE ||
+                       fault->kind == FAULT_REFUSAL || fault->kind == FAULT_CALL;
     Clones failing = {0};
     VECTOR_EACH (clone, &judge->families[fault->place.clone->function->mir->index]) {
         const Fault *own = fault_at(judge, *clone, node);
@@ -106,7 +106,13 @@ static bool is_excused(const Judge *judge, const Fault *fault) {
     return is_sheltered(judge->checker, fault->place.clone->function->mir, fault->place.node->mir);
 }
 
+// The text that an odd sum gives is to blame for the other sums and the calls on its line.
 static bool is_explained(const Judge *judge, const Fault *fault) {
+    const SsaNode *node = fault->place.node;
+    bool is_sum = fault->kind == FAULT_MIXTURE && node->opcode == SSA_BINOP;
+    if ((is_sum || fault->kind == FAULT_CALL) &&
+        has_warning(judge->checker, "mixed-operands", node->mir->location))
+        return true;
     while (fault && *verdict_at(judge, fault->place) != VERDICT_REPORTED)
         fault = fault->cause;
     return fault != NULL;

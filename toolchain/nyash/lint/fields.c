@@ -2,23 +2,32 @@
 // assignment makes a new one.
 #include "nyash/lint/linter.h"
 
-// The boxes that read the name through `me`. A NULL among them is a read of any other value.
-static void add_reader(Linter *linter, const char *name, const Box *box) {
-    Boxes *readers = table_get(&linter->read_fields, text_of(name));
+// What reads the fields of one name.
+typedef struct Readers {
+    Boxes boxes;       // Through `me`.
+    SharedName others; // As `value.name`.
+    bool may_be_any;   // Patterns, calls, reflection and MIR, whose receivers are not looked into.
+} Readers;
+
+static Readers *readers_of(Linter *linter, const char *name) {
+    Readers *readers = table_get(&linter->read_fields, text_of(name));
     if (!readers) {
-        readers = ARENA_NEW(linter->arena, Boxes);
+        readers = ARENA_NEW(linter->arena, Readers);
+        readers->others.name = name;
         table_set(linter->arena, &linter->read_fields, text_of(name), readers);
     }
-    if (readers->count > 0 && (!readers->items[0] || VECTOR_LAST(readers) == box))
-        return;
-    if (!box)
-        readers->count = 0;
-    VECTOR_PUSH(linter->arena, readers, (Box *)box);
+    return readers;
 }
 
 void lint_note_read(Linter *linter, const Node *member) {
-    bool is_own = member->kind != NODE_MEMBER && child(member, 0)->kind == NODE_ME;
-    add_reader(linter, member->name, is_own ? linter->box : NULL);
+    Readers *readers = readers_of(linter, member->name);
+    bool is_own = member->kind != NODE_MEMBER && child(member, 0)->kind == NODE_ME && linter->box;
+    if (!is_own && member->kind == NODE_FIELD)
+        VECTOR_PUSH(linter->arena, &readers->others.reads, member->location);
+    else if (!is_own)
+        readers->may_be_any = true;
+    else if (readers->boxes.count == 0 || VECTOR_LAST(&readers->boxes) != linter->box)
+        VECTOR_PUSH(linter->arena, &readers->boxes, (Box *)linter->box);
 }
 
 static void gather_reflection(Linter *linter, const MirInstruction *call) {
@@ -27,7 +36,7 @@ static void gather_reflection(Linter *linter, const MirInstruction *call) {
         linter->reads_any_field |=
             string_equal(call->name, "field_names") || string_equal(call->name, "get_field");
     else if (!string_equal(call->name, "set_field"))
-        add_reader(linter, name->string.bytes, NULL);
+        readers_of(linter, name->string.bytes)->may_be_any = true;
 }
 
 static void gather_instruction(Linter *linter, const MirInstruction *instruction, bool is_nyash) {
@@ -36,7 +45,7 @@ static void gather_instruction(Linter *linter, const MirInstruction *instruction
     if (is_nyash)
         return;
     if (instruction->form == MIR_BOXCALL_GET)
-        add_reader(linter, instruction->name, NULL);
+        readers_of(linter, instruction->name)->may_be_any = true;
     VECTOR_EACH (operand, &instruction->operands)
         if (operand->kind == MIR_OPERAND_STRING)
             table_set(linter->arena, &linter->strings, operand->string, operand);
@@ -59,22 +68,36 @@ static bool descends_from(const Box *box, const Box *ancestor) {
 }
 
 // Two parents of one child share their fields too.
-static bool is_read(const Linter *linter, const Box *box, const char *field) {
-    Boxes readers = boxes_with(&linter->read_fields, field);
-    VECTOR_EACH (reader, &readers)
-        if (!*reader || descends_from(*reader, box) || descends_from(box, *reader) ||
+static bool is_read_as_own(const Readers *readers, const Box *box) {
+    VECTOR_EACH (reader, &readers->boxes)
+        if (descends_from(*reader, box) || descends_from(box, *reader) ||
             ((*reader)->has_children && box->has_children))
             return true;
     return false;
 }
 
-static Suggestion suggest_read_field(const Linter *linter, const Box *box, const Field *field) {
+static bool may_be_read(const Readers *readers, const Box *box) {
+    return readers->may_be_any || readers->others.reads.count > 0 || is_read_as_own(readers, box);
+}
+
+static Suggestion suggest_read_field(Linter *linter, const Box *box, const Field *field) {
     Suggestion suggestion = {.wanted = field->name};
     VECTOR_EACH (ancestor, &box->lineage)
         VECTOR_EACH (other, &(*ancestor)->fields)
-            if (is_read(linter, box, (*other)->name))
+            if (may_be_read(readers_of(linter, (*other)->name), box))
                 suggestion_consider(&suggestion, (*other)->name);
     return suggestion;
+}
+
+Diagnostic *warn_of_unread_field(Session *session, const char *name, WrittenField field) {
+    return warn_at(session, WARNING_UNUSED_FIELD, field.location,
+                   "the field '%s' of '%s' is never read", name, field.box_name);
+}
+
+static void leave_to_types(Linter *linter, SharedName *name, WrittenField field) {
+    if (name->fields.count == 0)
+        VECTOR_PUSH(linter->arena, &linter->shared_names, name);
+    VECTOR_PUSH(linter->arena, &name->fields, field);
 }
 
 // The parser makes a field of such a word, in case it was meant as one.
@@ -85,18 +108,25 @@ static bool is_modifier(const char *name) {
 
 // Other programs may read the fields of an imported box. There it takes a likely misspelling.
 static void check_field(Linter *linter, const Box *box, const Field *field) {
+    Readers *readers = readers_of(linter, field->name);
     if (field->kind == FIELD_COMPUTED || field->is_constant || field->name[0] == '_' ||
-        strchr(field->name, ':') || is_modifier(field->name) || is_read(linter, box, field->name))
+        strchr(field->name, ':') || is_modifier(field->name) || readers->may_be_any ||
+        is_read_as_own(readers, box))
         return;
+    bool is_private = linter->is_whole && !box->file->is_imported && !linter->reads_any_field;
+    WrittenField written = {box->mir, box->name, field->location};
+    if (readers->others.reads.count > 0) {
+        if (is_private && box->mir && !field->is_static)
+            leave_to_types(linter, &readers->others, written);
+        return;
+    }
     Suggestion suggestion = {0};
     if (field->is_implied)
         suggestion = suggest_read_field(linter, box, field);
-    bool is_private = linter->is_whole && !box->file->is_imported && !linter->reads_any_field;
     bool is_misspelt = suggestion.best && (is_private || !field->is_set_in_birth);
     if (!is_private && !is_misspelt)
         return;
-    Diagnostic *warning = warn_at(linter->session, WARNING_UNUSED_FIELD, field->location,
-                                  "the field '%s' of '%s' is never read", field->name, box->name);
+    Diagnostic *warning = warn_of_unread_field(linter->session, field->name, written);
     diagnostic_suggest(linter->session, warning, &suggestion);
 }
 

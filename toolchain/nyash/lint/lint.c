@@ -97,8 +97,17 @@ static void gather(Linter *linter, const Node *node) {
         lint_note_raise(linter, node);
 }
 
+// Elsewhere, as in an arm of a `match`, `{}` is a way to do nothing.
+static bool takes_only_values(const Node *node) {
+    return node->kind == NODE_LOCAL || node->kind == NODE_ASSIGN || node->kind == NODE_FILL ||
+           node->kind == NODE_COALESCE || node->kind == NODE_ARRAY || node->kind == NODE_MAP ||
+           node->kind == NODE_CALL || node->kind == NODE_METHOD || node->kind == NODE_NEW;
+}
+
 static void inspect(Linter *linter, const Node *node) {
     Arena *arena = linter->arena;
+    for (size_t i = 0; takes_only_values(node) && i < node->children.count; i++)
+        lint_empty_block(linter, child(node, i));
     if (node->kind == NODE_NAME && node->variable) {
         table_set(arena, &linter->read_locals, TABLE_KEY(node->variable), node);
     } else if (node->kind == NODE_LOCAL && node->variable) {
@@ -163,6 +172,12 @@ static void warn_of_unread_locals(Linter *linter) {
     }
 }
 
+static void walk_initial(Linter *linter, const Node *value) {
+    if (linter->warns)
+        lint_empty_block(linter, value);
+    walk(linter, value, true);
+}
+
 static void walk_functions(Linter *linter, Functions functions, bool warns) {
     VECTOR_EACH (each, &functions) {
         const Function *function = *each;
@@ -171,7 +186,7 @@ static void walk_functions(Linter *linter, Functions functions, bool warns) {
         linter->warns = warns && function->mir && function->mir->blocks.count > 0;
         VECTOR_EACH (parameter, &function->parameters)
             if (parameter->initial)
-                walk(linter, parameter->initial, true);
+                walk_initial(linter, parameter->initial);
         walk_body(linter, function->body, "function");
         warn_of_unread_locals(linter);
     }
@@ -187,7 +202,7 @@ static void walk_file(Linter *linter, const File *file) {
         linter->warns = is_warned_of(file) && !file->is_imported;
         VECTOR_EACH (field, &(*box)->fields)
             if ((*field)->initial && !(*field)->has_definition)
-                walk(linter, (*field)->initial, true);
+                walk_initial(linter, (*field)->initial);
         walk_functions(linter, (*box)->methods, is_warned_of(file));
     }
     linter->box = NULL;
@@ -203,10 +218,10 @@ static void walk_scripts(Linter *linter) {
     warn_of_unread_locals(linter);
 }
 
-void nyash_lint(Nyash *nyash, Arena *scratch, bool is_whole) {
+SharedNames nyash_lint(Nyash *nyash, Arena *scratch, bool is_whole) {
     Linter linter = {nyash, nyash->session, scratch, .is_whole = is_whole};
     if (nyash->files.count == 0)
-        return;
+        return (SharedNames){0};
     VECTOR_EACH (file, &nyash->files)
         walk_file(&linter, *file);
     walk_scripts(&linter);
@@ -218,4 +233,5 @@ void nyash_lint(Nyash *nyash, Arena *scratch, bool is_whole) {
         lint_annotations(&linter, *file);
         lint_fields(&linter, *file);
     }
+    return linter.shared_names;
 }

@@ -1,6 +1,7 @@
 // What the files of this stage share.
 #pragma once
 
+#include "nyash/lint/lint.h"
 #include "nyash/resolve/names.h"
 
 typedef struct Linter {
@@ -11,9 +12,10 @@ typedef struct Linter {
 
     // Gathered from all code, whether or not it is warned of.
     Table strings;     // The set of the string literals.
-    Table read_fields; // From a name to the Boxes that read it: see fields.c.
+    Table read_fields; // From a name to its Readers: see fields.c.
     MirNames raised;   // The kinds of error that are given as literals.
     bool reads_any_field;
+    SharedNames shared_names;
     Nodes clauses; // The `catch` clauses to check, once all that is known.
     Nodes kinds;   // Likewise, the strings that a caught error's kind() is compared with.
 
@@ -54,6 +56,8 @@ void lint_reach(Linter *linter, const Node *node);
 void lint_dropped_value(Linter *linter, const Node *statement);
 // For the block of a function or a lambda. Gives the statement that it warned of, or NULL.
 const Node *lint_last_value(Linter *linter, const Node *body, const char *what);
+// For a node that is stored or passed.
+void lint_empty_block(Linter *linter, const Node *value);
 void lint_comparison(Linter *linter, const Node *comparison);
 // Where a statement's text starts, which for `a + b` is not its location.
 Location lint_start_of(const Node *node);

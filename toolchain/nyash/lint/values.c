@@ -133,6 +133,17 @@ void lint_dropped_value(Linter *linter, const Node *statement) {
             may_assign ? "; did you mean '='?" : "");
 }
 
+void lint_empty_block(Linter *linter, const Node *value) {
+    Location at = value->location;
+    if (value->kind != NODE_BLOCK_VALUE || child(value, 0)->kind != NODE_BLOCK ||
+        child(value, 0)->children.count > 0 || linter->session->errors.count > 0)
+        return;
+    Diagnostic *warning =
+        warn_at(linter->session, WARNING_EMPTY_BLOCK, at,
+                "'{}' is an empty block, which gives null; an empty map is '%%{}'");
+    VECTOR_PUSH(linter->session->arena, &warning->fixes, (DiagnosticFix){{at, at}, "%"});
+}
+
 // Comparisons.
 
 static bool makes_variant(const Linter *linter, const Node *node) {
@@ -157,16 +168,20 @@ static bool holds_variant(const Linter *linter, const Node *name) {
     return name->kind == NODE_NAME && value && makes_variant(linter, value);
 }
 
+const char *identity_message(Operator operation) {
+    return operation == OPERATOR_EQ
+               ? "'==' compares identity, so this is always false; equals() compares content"
+               : "'!=' compares identity, so this is always true; equals() compares content";
+}
+
 void lint_comparison(Linter *linter, const Node *comparison) {
     const Node *left = child(comparison, 0);
     const Node *right = child(comparison, 1);
-    bool is_equality = comparison->operation == OPERATOR_EQ;
-    if (!is_equality && comparison->operation != OPERATOR_NE)
+    if (comparison->operation != OPERATOR_EQ && comparison->operation != OPERATOR_NE)
         return;
     bool are_apart = left->variable != right->variable && holds_variant(linter, left) &&
                      holds_variant(linter, right);
     if (are_apart || is_fresh(linter, left) || is_fresh(linter, right))
-        warn_at(linter->session, WARNING_IDENTITY_COMPARISON, comparison->location,
-                "'%s' compares identity, so this is always %s; equals() compares content",
-                is_equality ? "==" : "!=", is_equality ? "false" : "true");
+        warn_at(linter->session, WARNING_IDENTITY_COMPARISON, comparison->location, "%s",
+                identity_message(comparison->operation));
 }
