@@ -9,5 +9,5 @@ mapfile -t programs < <(find "$apps" -name main.hako -o -name '*_test.hako' -o -
 ends 0 "reported: " "$2" "${SEED:-1}" "${COUNT:-100}" "${programs[@]}"
 echo "$printed"
 read -r _ reported _ count < <(grep '^reported: ' <<< "$printed")
-# A change to the apps draws other slips, so this leaves room for chance.
-((100 * reported >= 75 * count)) || fail "only $reported of $count slips were reported"
+# A change to the apps draws other slips. If this fails after one, judge by a larger COUNT.
+((100 * reported >= 85 * count)) || fail "only $reported of $count slips were reported"
