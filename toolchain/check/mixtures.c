@@ -116,10 +116,11 @@ static bool is_for_any_kind(Mixture comparison) {
                                 : literal->kind == MIR_OPERAND_INT && literal->integer == 0);
 }
 
-static bool is_odd_comparison(Mixture comparison) {
+static FaultKind judge_comparison(Mixture comparison) {
     Kinds own = family_of(comparison.literal);
-    return (own == KIND_NUMBER || own == KIND_STRING) && !(comparison.kinds & (own | KIND_BOX)) &&
-           !is_for_any_kind(comparison);
+    bool is_odd = (own == KIND_NUMBER || own == KIND_STRING) &&
+                  !(comparison.kinds & (own | KIND_BOX)) && !is_for_any_kind(comparison);
+    return is_odd ? FAULT_MIXTURE : FAULT_NONE;
 }
 
 // The comparisons that a `match` makes, and the sums of a template, are not the author's.
@@ -143,9 +144,11 @@ Fault find_mixture(const Checker *checker, Place place) {
                        position == 1, value, type->kinds & ~KIND_NULL};
     if (mixture.kinds == 0)
         return (Fault){.kind = FAULT_DOUBTFUL};
-    if (is_opaque(type) || !is_written_operator(node))
+    if (is_opaque(type))
         return (Fault){0};
-    if (is_sum)
-        return (Fault){judge_sum(mixture), .first = position};
-    return (Fault){is_odd_comparison(mixture) ? FAULT_MIXTURE : FAULT_NONE, .first = position};
+    FaultKind kind = is_sum ? judge_sum(mixture) : judge_comparison(mixture);
+    // Finding the token is slow, so it comes last.
+    if (kind == FAULT_MIXTURE && !is_written_operator(node))
+        return (Fault){0};
+    return (Fault){kind, .first = position};
 }

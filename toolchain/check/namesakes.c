@@ -40,7 +40,8 @@ static const Table *boxes_read(const Checker *checker, const Table *receivers, F
         VECTOR_PUSH(checker->arena, &types, type);
     }
     Table *boxes = ARENA_NEW(checker->arena, Table);
-    VECTOR_EACH (shape, &type_union_all(checker->typed->types, types)->shapes) {
+    const Type *all = type_union_all(checker->typed->types, types);
+    VECTOR_EACH (shape, &all->shapes) {
         if ((*shape)->kind == SHAPE_FOREIGN)
             return NULL;
         for (size_t i = 0; (*shape)->box && i < (*shape)->box->lineage.count; i++)
