@@ -18,6 +18,8 @@ endif()
 function(add_differential_test name seed count routes)
   add_test(NAME differential/${name}
     COMMAND mirdiff --seed=${seed} --count=${count} --routes=${routes})
+  # CTest starts the costliest first, so that no core idles while one of these ends.
+  set_tests_properties(differential/${name} PROPERTIES COST ${count})
 endfunction()
 
 add_differential_test(trips 1 30 text,phi,json,json-phi)

@@ -396,6 +396,18 @@ INLINE Operation *compare_and_branch(Vm *vm, Operation *operation, Value *frame,
     return go_if(operation, is_equal == (which == OPERATOR_EQ));
 }
 
+// Nyash asks whether it has an array or a map before each `for`, and before a call of a method that
+// the library also gives to those.
+INLINE Operation *test_and_branch(Vm *vm, Operation *operation, Value *frame) {
+    MirTypeKind kind = operation->site->instruction->type.kind;
+    if (kind != MIR_TYPE_ARRAY && kind != MIR_TYPE_MAP)
+        return evaluate(vm, operation, frame);
+    bool passes = value_has_class(vm_read(vm, frame, operation->first),
+                                  kind == MIR_TYPE_ARRAY ? CLASS_ARRAY : CLASS_MAP);
+    drop(vm, operation, frame);
+    return go_if(operation, passes);
+}
+
 INLINE Operation *branch(Vm *vm, Operation *operation, Value *frame) {
     Value condition = vm_read(vm, frame, operation->first);
     if (LIKELY(condition.tag == TAG_BOOL))
@@ -433,6 +445,8 @@ INLINE Operation *step_within_frame(Vm *vm, Operation *operation, Value *frame, 
         return compare(vm, operation, frame);
     case CODE_IF_EQ ... CODE_IF_GE:
         return compare_and_branch(vm, operation, frame, OPERATOR_EQ + (code - CODE_IF_EQ));
+    case CODE_IF_IS:
+        return test_and_branch(vm, operation, frame);
     case CODE_SWITCH:
         return vm_switch(vm, operation->table, vm_read(vm, frame, operation->first));
     case CODE_TRACE:
