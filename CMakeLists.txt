@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Mir14 VERSION 0.1.0 LANGUAGES C)
+project(Mir14 VERSION 0.2.0 LANGUAGES C)
 
 # The tools must run on the host, so a cross build takes them from a Mir14 that was built for it.
 if(CMAKE_CROSSCOMPILING)

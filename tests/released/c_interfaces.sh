@@ -13,14 +13,19 @@ plugin_works() {
     done
 }
 
-mirc --library=rules -c "$release/host/rules.hako" -o rules.o
-for headers in "$release/include" "$tools/../include"; do
-    cc -c -I"$headers" "$release"/host/*.c
+# host_works HEADERS
+host_works() {
+    mirc --library=rules -c "$release/host/rules.hako" -o rules.o
+    cc -c -I"$1" "$release"/host/*.c
     mirld checkout.o rules_glue.o rules.o -o checkout
     prints "$(cat "$release/host/checkout.txt")" ./checkout JP mug=2
     complains "OrderError: we do not deliver to Mars" ./checkout Mars mug=1
+}
 
-    cc -shared -fPIC -I"$headers" "$release"/plugin/*.c -o probe.mir14.so
+plugin=$(basename "$release"/plugin/*_glue.c _glue.c)
+for headers in "$release/include" "$tools/../include"; do
+    [[ ! -d $release/host ]] || host_works "$headers"
+    cc -shared -fPIC -I"$headers" "$release"/plugin/*.c -o "$plugin.mir14.so"
     plugin_works "$PWD" vm
 done
 

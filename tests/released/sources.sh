@@ -11,4 +11,9 @@ for program in "$3"/programs/*.hako "$3"/printed/*.{mir,json}; do
     done
 done
 
-ends 0 "makespan 177 (optimal)" mirsched "$3/problems/dna-robot.asl"
+shopt -s nullglob
+for dump in "$3"/printed/*.lir; do
+    prints "$(cat "$dump")" mirc --emit=lir "$dump"
+done
+
+[[ ! -d $3/problems ]] || ends 0 "makespan 177 (optimal)" mirsched "$3/problems/dna-robot.asl"
