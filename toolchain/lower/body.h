@@ -81,7 +81,7 @@ typedef struct Body {
     size_t first_waiting;
     const SsaNode *node;
     bool is_doomed; // These nodes are being written again, for a path that is certain to fail.
-    bool ignores_field_regions; // One access stands for those of several classes.
+    bool accesses_in_common; // One access stands for those of several classes.
     bool is_freeing; // A box is being freed in line, so what it holds is left to the runtime.
 
     // Counts.

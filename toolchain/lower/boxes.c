@@ -14,7 +14,7 @@ static Cell field_cell(const Body *body, LirTerm box, const Variable *field) {
     Cell cell = {{box, layout.offset, LIR_I64, region_of(field, PART_PAYLOAD)},
                  {box, layout.tag_offset, LIR_U8, region_of(field, PART_TAG)},
                  layout.tag_offset != 0};
-    if (body->ignores_field_regions) {
+    if (body->accesses_in_common) {
         cell.payload.region = LIR_ANY_REGION;
         cell.tag.region = LIR_ANY_REGION;
     }
@@ -43,7 +43,7 @@ static Lowered evaluate_constant(Body *body, const Clone *clone, const SsaNode *
 
 Lowered read_field(Body *body, LirTerm box, const Variable *field) {
     Constant constant = body->lowering->plan->constants[field->index];
-    if (!constant.node || !is_reachable(body))
+    if (!constant.node || body->accesses_in_common || !is_reachable(body))
         return load_field(body, box, field);
     return evaluate_constant(body, constant.clone, constant.node);
 }

@@ -240,9 +240,9 @@ static void access_in_common(Body *body, Dispatch *dispatch, const Targets *targ
         VECTOR_PUSH(body->arena, &receivers, (*target)->receiver);
     CallTarget common = *targets->items[0];
     common.receiver = type_union_all(body->types, receivers);
-    body->ignores_field_regions = true;
+    body->accesses_in_common = true;
     test_for(body, dispatch, &common);
-    body->ignores_field_regions = false;
+    body->accesses_in_common = false;
 }
 
 Lowered lower_dispatch(Body *body, const Operands *operands) {
